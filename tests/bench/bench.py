@@ -1,0 +1,133 @@
+#!/usr/bin/env python3
+"""Times pproftui beside go tool pprof, and checks that they print the same report.
+
+The reference is $PPROF, or else the pprof of the go on PATH.
+"""
+
+import argparse
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from generate import write_heap_profile
+
+# Each report is a row of the table for every profile.
+REPORTS = {"top": ["-top", "-cum", "-nodecount=10"]}
+
+MAX_RUNS = 11
+BUDGET_SECONDS = 20.0
+COLUMNS = ["profile", "report", "time", "pprof", "faster", "memory", "pprof", "smaller", "output"]
+
+
+@dataclass(frozen=True)
+class Measurement:
+    seconds: float
+    peak_kib: int
+    output: bytes
+
+
+def run_once(command: list[str]) -> Measurement:
+    # A child of Python starts with Python's peak memory as its own; a child of GNU time does not.
+    start = time.perf_counter()
+    done = subprocess.run(["time", "-f", "%M", *command], stdin=subprocess.DEVNULL, capture_output=True)
+    seconds = time.perf_counter() - start
+    if done.returncode != 0:
+        sys.exit(f"bench: {command[0]} failed:\n{done.stderr.decode(errors='replace')}")
+    return Measurement(seconds, int(done.stderr.split()[-1]), done.stdout)
+
+
+def measure(command: list[str]) -> Measurement:
+    """Returns the median time and the highest peak of as many runs as the budget allows."""
+    runs: list[Measurement] = []
+    while len(runs) < MAX_RUNS and sum(run.seconds for run in runs) < BUDGET_SECONDS:
+        runs.append(run_once(command))
+    return Measurement(
+        statistics.median(run.seconds for run in runs), max(run.peak_kib for run in runs), runs[0].output
+    )
+
+
+def find_reference() -> str | None:
+    """Finds the binary itself, so that the go command's own start is not counted against it."""
+    if os.environ.get("PPROF"):
+        return os.environ["PPROF"]
+    if not shutil.which("go"):
+        return None
+    found = subprocess.run(["go", "tool", "-n", "pprof"], capture_output=True, text=True)
+    return found.stdout.strip() or None
+
+
+def source_arguments(pproftui: str, profile: Path) -> list[str]:
+    """Names the files, and the heaviest sample type of a heap profile. Trying it also warms the cache."""
+    paths = sorted(path for path in profile.iterdir() if path.is_file()) if profile.is_dir() else [profile]
+    files = [str(path) for path in paths]
+    heap = ["-sample_index=alloc_space", *files]
+    return heap if subprocess.run([pproftui, "-top", *heap], capture_output=True).returncode == 0 else files
+
+
+def cells(ours: Measurement, theirs: Measurement | None) -> list[str]:
+    def duration(measured: Measurement) -> str:
+        return f"{measured.seconds * 1000:.0f} ms"
+
+    def memory(measured: Measurement) -> str:
+        return f"{measured.peak_kib / 1024:.1f} MiB"
+
+    if theirs is None:
+        return [duration(ours), "-", "-", memory(ours), "-", "-", "-"]
+    return [
+        duration(ours), duration(theirs), f"{theirs.seconds / ours.seconds:.1f}x",
+        memory(ours), memory(theirs), f"{theirs.peak_kib / ours.peak_kib:.1f}x",
+        "same" if ours.output == theirs.output else "DIFFERS",
+    ]
+
+
+def compare(pproftui: str, reference: str | None, profile: Path) -> Iterator[list[str]]:
+    sources = source_arguments(pproftui, profile)
+    for report, flags in REPORTS.items():
+        print(f"bench: timing {report} on {profile.name}", file=sys.stderr)
+        ours = measure([pproftui, *flags, *sources])
+        theirs = measure([reference, *flags, *sources]) if reference else None
+        yield [profile.name, report, *cells(ours, theirs)]
+
+
+def print_table(rows: list[list[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows)]
+    for name, *figures in rows:
+        print(name.ljust(widths[0]), *map(str.rjust, figures, widths[1:]), sep="  ")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("pproftui", help="the binary to time")
+    parser.add_argument("profiles", nargs="*", type=Path, default=[], metavar="profile",
+                        help="a file, or a folder of files to merge (default: a generated heap profile)")
+    args = parser.parse_args()
+
+    pproftui = os.path.abspath(args.pproftui)
+    if not os.access(pproftui, os.X_OK):
+        parser.error(f"cannot run {args.pproftui}")
+    if not shutil.which("time"):
+        sys.exit("bench: measuring memory needs GNU time (Debian package: time)")
+    reference = find_reference()
+    if reference is None:
+        print("bench: found neither $PPROF nor go tool pprof; timing only pproftui", file=sys.stderr)
+
+    with tempfile.TemporaryDirectory() as scratch:
+        profiles: list[Path] = args.profiles
+        if not profiles:
+            profiles = [Path(scratch, "generated-heap.pb.gz")]
+            write_heap_profile(profiles[0])
+        rows = [row for profile in profiles for row in compare(pproftui, reference, profile)]
+
+    print_table([COLUMNS, *rows])
+    return int(any(row[-1] == "DIFFERS" for row in rows))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
