@@ -1,0 +1,96 @@
+# Callbacks share signatures, so an unused parameter is normal.
+WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla \
+	-Wno-unused-parameter
+AM_CPPFLAGS = -include config.h -I$(srcdir)/src $(DEPS_CFLAGS) $(CMOCKA_CFLAGS)
+AM_CFLAGS = -std=c11 $(WARNINGS) $(WERROR)
+LDADD = libpproftui.a $(DEPS_LIBS)
+
+bin_PROGRAMS = pproftui
+pproftui_SOURCES = src/main.c
+
+noinst_LIBRARIES = libpproftui.a
+libpproftui_a_SOURCES = \
+	src/base/error.c src/base/error.h \
+	src/base/intern.c src/base/intern.h \
+	src/base/memory.c src/base/memory.h \
+	src/base/output.c src/base/output.h \
+	src/base/path.c src/base/path.h \
+	src/base/pattern.c src/base/pattern.h \
+	src/base/progress.c src/base/progress.h \
+	src/base/signals.c src/base/signals.h \
+	src/base/text.c src/base/text.h \
+	src/base/units.c src/base/units.h \
+	src/profile/builder.c src/profile/builder.h \
+	src/profile/merge.c src/profile/merge.h \
+	src/profile/profile.c src/profile/profile.h \
+	src/symbol/source.c src/symbol/source.h \
+	src/input/gzip.c src/input/gzip.h \
+	src/input/load.c src/input/load.h \
+	src/input/pprof.c \
+	src/input/pprof_file.c src/input/pprof_file.h \
+	src/input/pprof_samples.c src/input/pprof_samples.h \
+	src/input/reader.c src/input/reader.h \
+	src/input/stream.c src/input/stream.h \
+	src/input/wire.h \
+	src/query/cache.c src/query/cache.h \
+	src/query/edges.c src/query/edges.h \
+	src/query/frames.c src/query/frames.h \
+	src/query/label_filter.c src/query/label_filter.h \
+	src/query/name_filter.c src/query/name_filter.h \
+	src/query/nodes.c src/query/nodes.h \
+	src/query/query.c src/query/query.h \
+	src/query/ranking.c src/query/ranking.h \
+	src/query/result.c src/query/result.h \
+	src/query/routines.c src/query/routines.h \
+	src/query/rows.c src/query/rows.h \
+	src/query/subject.c src/query/subject.h \
+	src/query/tag_frames.c src/query/tag_frames.h \
+	src/query/tags.c src/query/tags.h \
+	src/report/header.c src/report/header.h \
+	src/report/list.c \
+	src/report/report.h \
+	src/report/settings.c \
+	src/report/table.c src/report/table.h \
+	src/report/tags.c \
+	src/report/top.c \
+	src/report/traces.c \
+	src/report/tree.c \
+	src/report/values.c src/report/values.h \
+	src/command/commands.c src/command/commands.h \
+	src/command/complete.c src/command/complete.h \
+	src/command/flags.c src/command/flags.h \
+	src/command/help.c src/command/help.h \
+	src/command/line.c src/command/line.h \
+	src/command/options.c src/command/options.h \
+	src/command/session.c src/command/session.h \
+	src/ui/editor.c src/ui/editor.h \
+	src/ui/plain.c src/ui/plain.h \
+	src/ui/run.c src/ui/run.h
+
+BUILT_SOURCES = proto/profile.pb-c.c proto/profile.pb-c.h fallback_terminfo.h
+nodist_libpproftui_a_SOURCES = $(BUILT_SOURCES)
+CLEANFILES = $(BUILT_SOURCES)
+
+proto/profile.pb-c.c: proto/profile.proto
+	$(AM_V_GEN)$(PROTOC_C) --proto_path=$(srcdir) --c_out=. $(srcdir)/proto/profile.proto
+proto/profile.pb-c.h: proto/profile.pb-c.c
+	@:
+
+# Servers often lack the entry for the user's terminal, so every build carries one.
+fallback_terminfo.h:
+	$(AM_V_GEN)entry=$$($(INFOCMP) -x -0 -q -Q2 xterm-256color | grep -o 'b64:.*') && \
+	printf '%s\n' "$$entry" | fold -w 76 | sed 's/.*/"&",/' >$@
+
+TESTS = $(check_PROGRAMS) tests/cli/reference.sh tests/cli/differences.sh tests/cli/errors.sh
+AM_TESTS_ENVIRONMENT = export PPROFTUI='$(abs_builddir)/pproftui' srcdir='$(abs_srcdir)';
+
+EXTRA_DIST = setup data doc proto/profile.proto tests/cli tests/bench
+
+bench: pproftui
+	python3 -B $(srcdir)/tests/bench/bench.py ./pproftui $(BENCH_FILES)
+
+tidy: $(BUILT_SOURCES)
+	find $(srcdir)/src $(srcdir)/tests -name '*.c' | sort | xargs -P "$$(nproc)" -I @ \
+	clang-tidy --quiet @ -- -std=c11 $(WARNINGS) $(DEFS) -I. $(AM_CPPFLAGS)
+
+.PHONY: bench tidy

@@ -1,0 +1,95 @@
+#include "base/memory.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/signals.h"
+
+void memory_exhausted(void)
+{
+    signals_restore_terminal();
+    fputs("pproftui: out of memory\n", stderr);
+    _exit(1);
+}
+
+static void *checked(void *block)
+{
+    if (!block)
+        memory_exhausted();
+    return block;
+}
+
+void *xcalloc(size_t count, size_t size)
+{
+    return checked(calloc(MAX(count, 1), MAX(size, 1)));
+}
+
+void *xrealloc(void *block, size_t count, size_t size)
+{
+    return checked(reallocarray(block, MAX(count, 1), MAX(size, 1)));
+}
+
+char *xstrdup(const char *text)
+{
+    return checked(strdup(text));
+}
+
+char *xstrndup(const char *text, size_t length)
+{
+    return checked(strndup(text, length));
+}
+
+char *xformat(const char *format, ...)
+{
+    char *text;
+    va_list args;
+
+    va_start(args, format);
+    int length = vasprintf(&text, format, args);
+    va_end(args);
+    return checked(length < 0 ? NULL : text);
+}
+
+uint32_t *indices_new(size_t count)
+{
+    return memset(xrealloc(NULL, count, sizeof(uint32_t)), 0xff, count * sizeof(uint32_t));
+}
+
+void *array_grow(void *items, size_t *capacity, size_t wanted, size_t size)
+{
+    *capacity = MAX(wanted, *capacity + *capacity / 2 + 8);
+    return xrealloc(items, *capacity, size);
+}
+
+void sort_items(void *items, size_t count, size_t size, compare_fn *compare, const void *context)
+{
+    if (count > 1)
+        qsort_r(items, count, size, compare, (void *)context);
+}
+
+void string_list_free(string_list *list)
+{
+    array_each (item, list)
+        free(*item);
+    array_free(list);
+}
+
+bool string_list_has(const string_list *list, const char *text)
+{
+    array_each (item, list)
+        if (strcmp(*item, text) == 0)
+            return true;
+    return false;
+}
+
+static int compare_strings(const void *left, const void *right, void *context)
+{
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+void string_list_sort(string_list *list)
+{
+    array_sort(list, compare_strings, NULL);
+}

@@ -1,0 +1,20 @@
+/* An output file that takes the place of an old one only once it is complete. */
+#ifndef BASE_OUTPUT_H
+#define BASE_OUTPUT_H
+
+#include <stdio.h>
+
+#include "base/error.h"
+
+struct output {
+    FILE *file;
+    char *path;
+    char *temporary; /* NULL when writing straight to a device or a pipe */
+};
+
+bool output_open(struct output *output, const char *path, struct error *err);
+/* Each of these closes the output. */
+bool output_commit(struct output *output, struct error *err);
+void output_discard(struct output *output);
+
+#endif

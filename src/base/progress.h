@@ -1,0 +1,28 @@
+/* Long work says how far it is, and learns whether to stop. */
+#ifndef BASE_PROGRESS_H
+#define BASE_PROGRESS_H
+
+#include "base/error.h"
+
+struct progress {
+    /* `done` runs from 0 to 1, or is negative when unknown. Returning false cancels the work. */
+    bool (*report)(void *context, const char *activity, double done);
+    void *context;
+};
+
+/* False, with the error "cancelled", when the work should stop. `progress` may be NULL; a total of 0 is
+ * unknown. */
+bool progress_report(const struct progress *progress, const char *activity, size_t done, size_t total,
+                     struct error *err);
+
+/* For tight loops: reports only now and then. */
+static inline bool progress_step(const struct progress *progress, const char *activity, size_t done,
+                                 size_t total, struct error *err)
+{
+    return done % 1024 != 1023 || progress_report(progress, activity, done, total, err);
+}
+
+/* Seconds on a clock that never goes back. */
+double progress_clock(void);
+
+#endif

@@ -1,0 +1,20 @@
+/* What signal handlers need, which is the program's one piece of global state. */
+#ifndef BASE_SIGNALS_H
+#define BASE_SIGNALS_H
+
+#include <signal.h>
+#include <stdbool.h>
+#include <termios.h>
+
+/* From now on the signal only raises a flag, and interrupts a blocked system call. */
+void signals_catch(int number);
+/* Whether the signal came since the last call. */
+bool signals_take(int number);
+bool signals_pending(int number);
+
+/* Until released, a fatal signal or a lack of memory writes `reset` to the terminal and restores `modes`. */
+void signals_guard_terminal(int fd, const struct termios *modes, const char *reset);
+void signals_release_terminal(void);
+void signals_restore_terminal(void);
+
+#endif

@@ -1,0 +1,151 @@
+#include "command/commands.h"
+
+#include <stdarg.h>
+
+#include "base/output.h"
+#include "command/help.h"
+
+static bool run_quit(struct session *session, const struct request *request, const struct console *console,
+                     struct error *err)
+{
+    session->finished = true;
+    return true;
+}
+
+static bool run_undo(struct session *session, const struct request *request, const struct console *console,
+                     struct error *err)
+{
+    return session_undo(session, err);
+}
+
+static bool run_redo(struct session *session, const struct request *request, const struct console *console,
+                     struct error *err)
+{
+    return session_redo(session, err);
+}
+
+static bool run_reset(struct session *session, const struct request *request, const struct console *console,
+                      struct error *err)
+{
+    return session_apply(session, &session->initial, err);
+}
+
+static bool run_clear(struct session *session, const struct request *request, const struct console *console,
+                      struct error *err)
+{
+    static const enum filter cleared[] = {FILTER_FOCUS, FILTER_IGNORE, FILTER_HIDE, FILTER_TAGFOCUS,
+                                          FILTER_TAGIGNORE};
+    struct settings next = session->settings;
+
+    for (size_t i = 0; i < COUNT_OF(cleared); i++)
+        next.query.filters[cleared[i]] = "";
+    return session_apply(session, &next, err);
+}
+
+static bool run_help(struct session *session, const struct request *request, const struct console *console,
+                     struct error *err)
+{
+    return help_print(console->out, request->argument, err);
+}
+
+static bool run_options(struct session *session, const struct request *request, const struct console *console,
+                        struct error *err)
+{
+    help_print_options(console->out, session);
+    return true;
+}
+
+static const struct command rows[] = {
+    {"top", "text", ARGS_FILTERS, "The heaviest functions", report_top, .view = "Top", .prompt_rows = 10},
+    {"tree", NULL, ARGS_FILTERS, "Each function with its callers and callees", .report = report_tree},
+    {"peek", NULL, ARGS_FUNCTION, "The callers and callees of matching functions", .report = report_peek},
+    {"list", NULL, ARGS_FUNCTION, "The source of matching functions, with the cost of each line",
+     .report = report_list},
+    {"traces", NULL, ARGS_FILTERS, "Every sample with its stack", .report = report_traces},
+    {"tags", NULL, ARGS_TAG_FILTERS, "The total by the values of each label", .report = report_tags},
+    {"comments", NULL, ARGS_FILTERS, "The profile's comments", .report = report_comments},
+    {":", NULL, ARGS_NONE, "Clear focus, ignore, hide, tagfocus and tagignore", .run = run_clear},
+    {"undo", NULL, ARGS_NONE, "Take back the last change of an option", .run = run_undo},
+    {"redo", NULL, ARGS_NONE, "Make that change again", .run = run_redo},
+    {"reset", NULL, ARGS_NONE, "Return to the options at the start", .run = run_reset},
+    {"options", "o", ARGS_NONE, "List the options and their values", .run = run_options},
+    {"help", "?", ARGS_TEXT, "List the commands and options, or explain one", .run = run_help},
+    {"quit", "q exit", ARGS_NONE, "Leave", .run = run_quit},
+};
+
+const struct command_table commands = {rows, COUNT_OF(rows)};
+
+const struct command *command_find(const char *name)
+{
+    array_each (command, &commands) {
+        string_list aliases = text_split(command->aliases ? command->aliases : "", " ");
+        bool found = text_equal(command->name, name) || string_list_has(&aliases, name);
+
+        string_list_free(&aliases);
+        if (found)
+            return command;
+    }
+    return NULL;
+}
+
+void console_notef(const struct console *console, const char *format, ...)
+{
+    char text[sizeof(struct error)];
+    va_list args;
+
+    va_start(args, format);
+    vsnprintf(text, sizeof text, format, args);
+    va_end(args);
+    console->note(console->context, text);
+}
+
+/* The report's own result is the latest in the cache. */
+static void note_idle_filters(const struct session *session, const struct console *console)
+{
+    const struct result *result = session->cache.recent[0];
+
+    for (enum filter filter = 0; result && filter < FILTER_COUNT; filter++)
+        if (result->unmatched[filter])
+            console_notef(console, "%s matches nothing in this profile", filter_name(filter));
+}
+
+static bool write_report(const struct command *command, struct report report, const struct console *console,
+                         struct error *err)
+{
+    struct output output;
+
+    if (!output_open(&output, report.settings->output, err))
+        return false;
+    report.out = output.file;
+    report.row_limit = 0;
+    if (!command->report(&report, err)) {
+        output_discard(&output);
+        return false;
+    }
+    if (!output_commit(&output, err))
+        return false;
+    console_notef(console, "wrote %s", report.settings->output);
+    return true;
+}
+
+bool command_run(struct session *session, const struct request *request, const struct console *console,
+                 struct error *err)
+{
+    const struct command *command = request->command;
+    struct report report = {console->out,      &session->cache,         &request->settings,
+                            request->argument, session->sources.binary, console->row_limit};
+
+    if (command->run)
+        return command->run(session, request, console, err);
+    if (!(*request->settings.output ? write_report(command, report, console, err)
+                                    : command->report(&report, err)))
+        return false;
+    note_idle_filters(session, console);
+    return true;
+}
+
+bool command_print_header(struct session *session, FILE *out, struct error *err)
+{
+    return report_header(
+        &(struct report){out, &session->cache, &session->settings, "", session->sources.binary, 0}, err);
+}

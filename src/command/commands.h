@@ -1,0 +1,59 @@
+/* One row for each command. A flag, a script, the prompt and a key all run the same row. */
+#ifndef COMMAND_COMMANDS_H
+#define COMMAND_COMMANDS_H
+
+#include "command/session.h"
+
+enum command_arguments {
+    ARGS_NONE,
+    ARGS_FILTERS,     /* [N] [focus]... [-ignore]... [-cum] [>file] */
+    ARGS_TAG_FILTERS, /* the same, with the words taken as tagfocus and tagignore */
+    ARGS_FUNCTION,    /* a pattern, then the same */
+    ARGS_TEXT,        /* the rest of the line */
+};
+
+struct request;
+
+/* Where a command writes. */
+struct console {
+    FILE *out;
+    void (*note)(void *context, const char *text); /* warnings and confirmations */
+    void *context;
+    size_t row_limit; /* of a report that goes to `out` */
+};
+
+struct command {
+    const char *name;
+    const char *aliases; /* separated by spaces; may be NULL */
+    enum command_arguments arguments;
+    const char *help;
+    report_fn *report; /* a command with a report is also a flag */
+    bool (*run)(struct session *session, const struct request *request, const struct console *console,
+                struct error *err);
+    const char *view; /* the view that it opens in the UI; Log if NULL */
+    int prompt_rows;  /* the node count at the prompt, if none is set */
+};
+
+struct command_table {
+    const struct command *items;
+    size_t count;
+};
+
+extern const struct command_table commands;
+
+/* One use of a command. Its strings are in the session's pool. */
+struct request {
+    const struct command *command; /* NULL if the line only set an option */
+    struct settings settings;      /* the session's, with what the arguments change for this command alone */
+    const char *argument;
+    bool counted; /* the arguments gave a node count */
+};
+
+const struct command *command_find(const char *name);
+bool command_run(struct session *session, const struct request *request, const struct console *console,
+                 struct error *err);
+/* Prints the lines that describe the profile. */
+bool command_print_header(struct session *session, FILE *out, struct error *err);
+void console_notef(const struct console *console, const char *format, ...) PRINTF_LIKE(2, 3);
+
+#endif

@@ -1,0 +1,188 @@
+#include "command/flags.h"
+
+#include "command/help.h"
+
+static bool add_base(struct invocation *invocation, const char *name, const char *value, struct error *err)
+{
+    struct sources *sources = &invocation->session->sources;
+    bool subtract = text_equal(name, "base");
+
+    if (!*value)
+        return true;
+    if (sources->sides[SIDE_BASE].count && sources->subtract != subtract)
+        return error_set(err, "-base and -diff_base cannot be used together");
+    sources->subtract = subtract;
+    array_push(&sources->sides[SIDE_BASE], xstrdup(value));
+    return true;
+}
+
+static bool select_type(struct invocation *invocation, const char *name, const char *value, struct error *err)
+{
+    struct session *session = invocation->session;
+
+    session->settings.query.sample_index =
+        pool_keep(&session->pool, text_ends_with(name, "_delay") ? "delay" : name);
+    session->settings.query.mean |= text_equal(name, "mean_delay");
+    return true;
+}
+
+static bool set_symbolize(struct invocation *invocation, const char *name, const char *value,
+                          struct error *err)
+{
+    return text_equal(value, "none") || text_equal(value, "no") ||
+           error_set(err,
+                     "-symbolize=%s is not supported: names come from the profile, as with -symbolize=none",
+                     value);
+}
+
+static bool set_mode(struct invocation *invocation, const char *name, const char *value, struct error *err)
+{
+    invocation->repl |= text_equal(name, "repl");
+    invocation->help |= text_equal(name, "help");
+    invocation->version |= text_equal(name, "version");
+    return true;
+}
+
+static bool replace_http(struct invocation *invocation, const char *name, const char *value,
+                         struct error *err)
+{
+    invocation->notice = "-http starts no server: the terminal views replace the web pages";
+    return true;
+}
+
+static const struct flag rows[] = {
+    {"diff_base", true, "A profile to compare with; percentages are of its total", add_base},
+    {"base", true, "A profile to subtract, such as an earlier reading of a counter", add_base},
+    {"inuse_space", false, "Short for -sample_index=inuse_space", select_type},
+    {"inuse_objects", false, "Short for -sample_index=inuse_objects", select_type},
+    {"alloc_space", false, "Short for -sample_index=alloc_space", select_type},
+    {"alloc_objects", false, "Short for -sample_index=alloc_objects", select_type},
+    {"contentions", false, "Short for -sample_index=contentions", select_type},
+    {"total_delay", false, "Short for -sample_index=delay", select_type},
+    {"mean_delay", false, "Short for -sample_index=delay -mean", select_type},
+    {"symbolize", true, "none: use only the names in the profile", set_symbolize},
+    {"http", true, "Accepted for pprof's sake; opens the terminal views", replace_http},
+    {"repl", false, "Use a plain line prompt in place of the views", set_mode},
+    {"help", false, "Print this text", set_mode},
+    {"version", false, "Print the version", set_mode},
+};
+
+const struct flag_table flags = {rows, COUNT_OF(rows)};
+
+struct parser {
+    struct invocation *invocation;
+    char *const *next, *const *end;
+    const char *chosen[64]; /* for each option: the choice that a flag such as -cum made */
+};
+
+static const struct flag *flag_find(const char *name)
+{
+    array_each (flag, &flags)
+        if (text_equal(flag->name, text_equal(name, "h") ? "help" : name))
+            return flag;
+    return NULL;
+}
+
+static bool set_report(struct invocation *invocation, const struct command *command, const char *value,
+                       struct error *err)
+{
+    if (command->arguments == ARGS_FUNCTION && !*value)
+        return error_set(err, "-%s needs a function", command->name);
+    if (invocation->report && invocation->report != command)
+        return error_set(err, "-%s and -%s are both reports; choose one", invocation->report->name,
+                         command->name);
+    invocation->report = command;
+    invocation->argument = value;
+    return true;
+}
+
+static bool set_choice(struct parser *parser, const struct option *option, const char *name,
+                       struct error *err)
+{
+    struct session *session = parser->invocation->session;
+    const char **chosen = &parser->chosen[option - options.items];
+
+    if (*chosen && !text_equal(*chosen, name))
+        return error_set(err, "-%s and -%s contradict each other", *chosen, name);
+    *chosen = pool_keep(&session->pool, name);
+    return option_set(option, &session->settings, name, false, &session->pool, err);
+}
+
+/* `value` is NULL when the word had no "=". */
+static bool parse_flag(struct parser *parser, const char *name, const char *value, bool add,
+                       struct error *err)
+{
+    struct invocation *invocation = parser->invocation;
+    const struct flag *flag = flag_find(name);
+    const struct option *option = option_find(name), *group = option_of_choice(name);
+    const struct command *command = command_find(name);
+    bool enabled = true;
+
+    if (command && !command->report)
+        command = NULL;
+    if (!flag && !option && !group && !command)
+        return help_unknown("flag", "-", name, err);
+    if ((flag && flag->takes_value) || (option && option->kind != OPTION_BOOL) ||
+        (command && command->arguments == ARGS_FUNCTION)) {
+        if (!value && parser->next == parser->end)
+            return error_set(err, "-%s needs a value", name);
+        value = value ? value : *parser->next++;
+    } else if (value && !option && !option_parse_bool(value, &enabled, err)) {
+        return error_wrap(err, "-%s", name);
+    }
+    value = value ? value : "";
+    invocation->compact_labels_given |= text_equal(name, "compact_labels");
+    if (!enabled)
+        return true;
+    if (option)
+        return option_set(option, &invocation->session->settings, value, add, &invocation->session->pool,
+                          err);
+    if (flag)
+        return flag->apply(invocation, flag->name, value, err);
+    return command ? set_report(invocation, command, value, err) : set_choice(parser, group, name, err);
+}
+
+static bool parse_word(struct parser *parser, const char *word, struct error *err)
+{
+    word += word[1] == '-' ? 2 : 1;
+
+    const char *equals = strchr(word, '=');
+    bool add = equals && equals > word && equals[-1] == '+';
+    char *name = xstrndup(word, equals ? (size_t)(equals - word) - add : strlen(word));
+    bool ok = parse_flag(parser, name, equals ? equals + 1 : NULL, add, err);
+
+    free(name);
+    return ok;
+}
+
+static bool check(struct invocation *invocation, struct error *err)
+{
+    struct sources *sources = &invocation->session->sources;
+    string_list *names = &sources->sides[SIDE_NEW];
+
+    if (invocation->help || invocation->version)
+        return true;
+    if (names->count > 1 && load_is_executable(names->items[0])) {
+        sources->binary = names->items[0];
+        memmove(names->items, names->items + 1, --names->count * sizeof *names->items);
+    }
+    return names->count || error_set(err, "no profile given; try pproftui cpu.pb.gz, or --help");
+}
+
+bool flags_parse(struct invocation *invocation, int count, char *const *words, struct error *err)
+{
+    struct parser parser = {invocation, words, words + count, {0}};
+    bool only_sources = false;
+
+    while (parser.next < parser.end) {
+        const char *word = *parser.next++;
+
+        if (only_sources || word[0] != '-' || !word[1])
+            array_push(&invocation->session->sources.sides[SIDE_NEW], xstrdup(word));
+        else if (text_equal(word, "--"))
+            only_sources = true;
+        else if (!parse_word(&parser, word, err))
+            return false;
+    }
+    return check(invocation, err);
+}

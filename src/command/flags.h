@@ -1,0 +1,33 @@
+/* The command line. Reports and options come from their own tables; the other flags are listed here. */
+#ifndef COMMAND_FLAGS_H
+#define COMMAND_FLAGS_H
+
+#include "command/commands.h"
+
+struct invocation {
+    struct session *session; /* receives the sources and the settings */
+    const struct command *report;
+    const char *argument;
+    bool repl, help, version;
+    bool compact_labels_given;
+    const char *notice; /* to tell the user before starting */
+};
+
+struct flag {
+    const char *name;
+    bool takes_value;
+    const char *help;
+    bool (*apply)(struct invocation *invocation, const char *name, const char *value, struct error *err);
+};
+
+struct flag_table {
+    const struct flag *items;
+    size_t count;
+};
+
+extern const struct flag_table flags;
+
+/* A failure is wrong usage. */
+bool flags_parse(struct invocation *invocation, int count, char *const *words, struct error *err);
+
+#endif

@@ -1,0 +1,233 @@
+#include "command/line.h"
+
+#include <ctype.h>
+
+#include "command/help.h"
+
+#define SPACES " \t"
+
+struct word {
+    char sign; /* '-', '>' or 0 */
+    char *text;
+    bool quoted;
+};
+
+/* Splits in place. Backslashes belong to the patterns, so only quotes around a whole word are special. */
+static bool next_word(char **cursor, struct word *word, struct error *err)
+{
+    char *at = *cursor + strspn(*cursor, SPACES);
+
+    *word = (struct word){0};
+    if (*at == '>' || (*at == '-' && !isdigit((unsigned char)at[1]))) {
+        word->sign = *at++;
+        at += word->sign == '>' ? strspn(at, SPACES) : 0;
+    }
+    word->quoted = *at == '"' || *at == '\'';
+    word->text = at + word->quoted;
+
+    char *end = word->quoted ? strchr(at + 1, *at) : at + strcspn(at, SPACES);
+
+    while (word->quoted && end && end[1] && !strchr(SPACES, end[1]))
+        end = strchr(end + 1, *at);
+    if (!end)
+        return error_set(err, "the quote %c is never closed", *at);
+    *cursor = end + (*end != '\0');
+    *cursor += strspn(*cursor, SPACES);
+    *end = '\0';
+    return *word->text || error_set(err, word->sign == '>' ? "> needs a file name" : "an argument is empty");
+}
+
+char *line_quote(const char *word)
+{
+    if (!strpbrk(word, SPACES) && !strchr("-\"'>", *word))
+        return xstrdup(word);
+    return xformat(strchr(word, '"') ? "'%s'" : "\"%s\"", word);
+}
+
+static bool is_number(const char *text)
+{
+    text += *text == '-';
+    return *text && !text[strspn(text, "0123456789")];
+}
+
+static bool set_named(struct session *session, struct settings *settings, const char *name, const char *value,
+                      struct error *err)
+{
+    return option_set(option_find(name), settings, value, false, &session->pool, err);
+}
+
+static bool read_filters(struct session *session, char *rest, struct request *request, struct error *err)
+{
+    bool tags = request->command->arguments == ARGS_TAG_FILTERS;
+    struct settings *settings = &request->settings;
+    text_buffer focus = {0}, ignore = {0};
+    bool ok = true;
+
+    for (struct word word; ok && *rest && (ok = next_word(&rest, &word, err));) {
+        const char *flag = word.sign == '-' && !word.quoted ? word.text + (*word.text == '-') : "";
+
+        if (word.sign == '>')
+            ok = set_named(session, settings, "output", word.text, err);
+        else if (text_equal(flag, "cum") || text_equal(flag, "flat"))
+            ok = set_named(session, settings, "sort", flag, err);
+        else if (!word.sign && !word.quoted && is_number(word.text))
+            ok = request->counted = set_named(session, settings, "nodecount", word.text, err);
+        else
+            text_join(word.sign ? &ignore : &focus, "|", word.text);
+    }
+    ok =
+        ok &&
+        (!focus.count || set_named(session, settings, tags ? "tagfocus" : "focus", text_of(&focus), err)) &&
+        (!ignore.count || set_named(session, settings, tags ? "tagignore" : "ignore", text_of(&ignore), err));
+    array_free(&focus);
+    array_free(&ignore);
+    return ok;
+}
+
+static bool read_arguments(struct session *session, char *rest, struct request *request, struct error *err)
+{
+    const struct command *command = request->command;
+    struct word word;
+
+    switch (command->arguments) {
+    case ARGS_NONE:
+        return !*rest || error_set(err, "%s takes no arguments", command->name);
+    case ARGS_TEXT:
+        request->argument = pool_keep(&session->pool, rest);
+        return true;
+    case ARGS_FUNCTION:
+        if (!*rest || *rest == '>')
+            return error_set(err, "%s needs a function, as in: %s main.main", command->name, command->name);
+        if (!next_word(&rest, &word, err))
+            return false;
+        array_push(&session->pool, xformat("%s%s", word.sign ? "-" : "", word.text));
+        request->argument = array_last(&session->pool);
+        return read_filters(session, rest, request, err);
+    default:
+        return read_filters(session, rest, request, err);
+    }
+}
+
+/* Also takes the forms that `options` prints: "" for nothing, and a remark after //: */
+static const char *clean_value(char *value)
+{
+    char *remark = strstr(value, "//:");
+
+    if (remark)
+        *remark = '\0';
+    value = text_trim(value);
+
+    size_t length = strlen(value);
+
+    if (length < 2 || (*value != '"' && *value != '\'') || value[length - 1] != *value)
+        return value;
+    value[length - 1] = '\0';
+    return value + 1;
+}
+
+static bool choose(struct session *session, struct settings *next, const char *choice, const char *value,
+                   struct error *err)
+{
+    bool chosen = true;
+
+    return (!value || !*value || option_parse_bool(value, &chosen, err) || error_wrap(err, "%s", choice)) &&
+           option_set(option_of_choice(choice), next, chosen ? choice : "", false, &session->pool, err);
+}
+
+/* "alloc_space" selects that type, and "mean_delay" and "total_delay" also say whether to take the mean. */
+static bool select_type(struct session *session, struct settings *next, const char *word)
+{
+    bool mean = text_starts_with(word, "mean_"), total = text_starts_with(word, "total_");
+
+    for (uint32_t type = 0; type < session->profile->types.count; type++) {
+        const char *name = profile_type_name(session->profile, type);
+        bool plain = text_equal(word, name);
+
+        if (plain || ((mean || total) && text_equal(strchr(word, '_') + 1, name))) {
+            next->query.sample_index = pool_keep(&session->pool, name);
+            next->query.mean = plain ? next->query.mean : mean;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* `value` is NULL for a bare name. */
+static bool run_setting(struct session *session, const char *name, const char *value, bool add,
+                        struct error *err)
+{
+    const struct option *option = option_find(name);
+    struct settings next = session->settings;
+    bool ok;
+
+    if (option && !value && option->kind != OPTION_BOOL)
+        ok = error_set(err, "%s needs a value: %s=...", name, name);
+    else if (option)
+        ok = option_set(option, &next, value ? value : "", add, &session->pool, err);
+    else if (option_of_choice(name))
+        ok = choose(session, &next, name, value, err);
+    else
+        ok = (!value && select_type(session, &next, name)) ||
+             help_unknown(value ? "option" : "command", "", name, err);
+    return ok && session_apply(session, &next, err);
+}
+
+/* "top10" is "top 10". */
+static const struct command *find_with_count(char *name, const char **count)
+{
+    size_t length = strlen(name);
+
+    while (length && isdigit((unsigned char)name[length - 1]))
+        length--;
+
+    char *bare = xstrndup(name, length);
+    const struct command *command = command_find(bare);
+
+    free(bare);
+    *count = name + length;
+    return command && (!**count || command->report) ? command : NULL;
+}
+
+static bool run_trimmed(struct session *session, char *line, const struct console *console,
+                        struct request *request, struct error *err)
+{
+    size_t length = strcspn(line, SPACES "=+>");
+    char *rest = line + length + strspn(line + length, SPACES);
+    char *name = xstrndup(line, length);
+    const char *count;
+    bool add = text_starts_with(rest, "+="), ok;
+
+    if (add || *rest == '=') {
+        ok = run_setting(session, name, clean_value(rest + add + 1), add, err);
+    } else if ((request->command = find_with_count(name, &count))) {
+        request->counted = *count;
+        ok = (!*count || set_named(session, &request->settings, "nodecount", count, err)) &&
+             read_arguments(session, rest, request, err);
+        if (request->settings.trimming.node_count < 0 && request->command->prompt_rows)
+            request->settings.trimming.node_count = request->command->prompt_rows;
+        ok = ok && command_run(session, request, console, err);
+    } else if (*rest && option_find(name)) {
+        ok = error_set(err, "an option is set with =, as in: %s=%s", name, rest);
+    } else {
+        ok = run_setting(session, *rest && (!length || option_of_choice(name)) ? line : name, NULL, false,
+                         err);
+    }
+    free(name);
+    return ok;
+}
+
+bool line_run(struct session *session, const char *line, const struct console *console,
+              struct request *request, struct error *err)
+{
+    char *copy = xstrdup(line);
+    char *text = text_trim(text_line_content(copy));
+
+    if (*text == ':' && text[1])
+        text = text_trim(text + 1);
+    *request = (struct request){.settings = session->settings, .argument = ""};
+
+    bool ok = !*text || *text == '#' || run_trimmed(session, text, console, request, err);
+
+    free(copy);
+    return ok;
+}

@@ -1,0 +1,226 @@
+#include "command/options.h"
+
+#include <math.h>
+#include <strings.h>
+
+#define AT(field) offsetof(struct settings, field)
+#define FILTER_AT(filter) (AT(query.filters) + (filter) * sizeof(const char *))
+
+static const char *const granularities[] = {"functions", "filefunctions", "files",
+                                            "lines",     "addresses",     NULL};
+static const char *const sorts[] = {"flat", "cum", NULL};
+
+static const struct option rows[] = {
+    {"focus", OPTION_NAME_PATTERN, FILTER_AT(FILTER_FOCUS),
+     .help = "Keep samples with a matching frame; += narrows"},
+    {"ignore", OPTION_NAME_PATTERN, FILTER_AT(FILTER_IGNORE),
+     .help = "Drop samples with a matching frame; += adds"},
+    {"hide", OPTION_NAME_PATTERN, FILTER_AT(FILTER_HIDE),
+     .help = "Charge matching frames to their callers; += adds"},
+    {"show", OPTION_NAME_PATTERN, FILTER_AT(FILTER_SHOW), .help = "Hide all frames but the matching ones"},
+    {"show_from", OPTION_NAME_PATTERN, FILTER_AT(FILTER_SHOW_FROM),
+     .help = "Start each stack at its first matching frame"},
+    {"prune_from", OPTION_NAME_PATTERN, FILTER_AT(FILTER_PRUNE_FROM),
+     .help = "End each stack at its last matching frame"},
+    {"tagfocus", OPTION_LABEL_PATTERN, FILTER_AT(FILTER_TAGFOCUS),
+     .help = "Keep samples by label: key=pattern, or a range such as 1kb:4mb"},
+    {"tagignore", OPTION_LABEL_PATTERN, FILTER_AT(FILTER_TAGIGNORE),
+     .help = "Drop samples by label, written as for tagfocus"},
+    {"tagshow", OPTION_LABEL_PATTERN, FILTER_AT(FILTER_TAGSHOW),
+     .help = "List only the labels whose key matches"},
+    {"taghide", OPTION_LABEL_PATTERN, FILTER_AT(FILTER_TAGHIDE),
+     .help = "Leave out the labels whose key matches"},
+    {"tagroot", OPTION_LABEL_KEYS, AT(query.tagroot),
+     .help = "Put the values of these labels above each stack"},
+    {"tagleaf", OPTION_LABEL_KEYS, AT(query.tagleaf),
+     .help = "Put the values of these labels below each stack"},
+    {"sample_index", OPTION_SAMPLE_TYPE, AT(query.sample_index),
+     .help = "What to measure: a sample type's name or number"},
+    {"mean", OPTION_BOOL, AT(query.mean), .help = "Divide values by the first sample type, a count"},
+    {"unit", OPTION_TEXT, AT(query.unit),
+     .help = "Unit of values: ms, MB..., auto, or minimum for one that fits"},
+    {"divide_by", OPTION_DIVISOR, AT(divide_by), .help = "Divide all values by this number"},
+    {"normalize", OPTION_BOOL, AT(query.normalize), .help = "Scale the profile to the total of its base"},
+    {"relative_percentages", OPTION_BOOL, AT(query.relative_percentages),
+     .help = "Take percentages of what the filters keep"},
+    {"sort", OPTION_CHOICE, AT(trimming.sort), "Order of rows", sorts, true},
+    {"granularity", OPTION_CHOICE, AT(query.granularity), "What one row stands for", granularities, true},
+    {"noinlines", OPTION_BOOL, AT(query.noinlines),
+     .help = "Charge inlined calls to the function they are in"},
+    {"showcolumns", OPTION_BOOL, AT(query.showcolumns), .help = "Tell the columns of a line apart"},
+    {"nodecount", OPTION_COUNT, AT(trimming.node_count),
+     .help = "Most rows to list; 0 for all, -1 for the report's default"},
+    {"nodefraction", OPTION_FRACTION, AT(trimming.node_fraction),
+     .help = "Leave out rows whose cum is under this part of the total"},
+    {"edgefraction", OPTION_FRACTION, AT(trimming.edge_fraction),
+     .help = "Leave out calls under this part of the total"},
+    {"trim", OPTION_BOOL, AT(trim), .help = "Apply nodecount, nodefraction and edgefraction"},
+    {"drop_negative", OPTION_BOOL, AT(trimming.drop_negative),
+     .help = "Leave out rows that fell against the base"},
+    {"compact_labels", OPTION_BOOL, AT(compact_labels),
+     .help = "Leave the profile's description out of reports"},
+    {"source_path", OPTION_PATH, AT(query.source_path),
+     .help = "Folders to search for source, separated by colons"},
+    {"trim_path", OPTION_PATH, AT(query.trim_path),
+     .help = "Prefixes to cut from recorded paths, separated by colons"},
+    {"output", OPTION_PATH, AT(output), .help = "Write reports to this file"},
+};
+
+const struct option_table options = {rows, COUNT_OF(rows)};
+
+const struct option *option_find(const char *name)
+{
+    array_each (option, &options)
+        if (text_equal(option->name, name))
+            return option;
+    return NULL;
+}
+
+static int choice_index(const struct option *option, const char *word)
+{
+    for (int i = 0; option->choices[i]; i++)
+        if (text_equal(option->choices[i], word))
+            return i;
+    return -1;
+}
+
+const struct option *option_of_choice(const char *word)
+{
+    array_each (option, &options)
+        if (option->bare_choices && choice_index(option, word) >= 0)
+            return option;
+    return NULL;
+}
+
+bool option_takes_terms(const struct option *option)
+{
+    return option->kind == OPTION_NAME_PATTERN || option->kind == OPTION_LABEL_PATTERN;
+}
+
+const char *pool_keep(string_list *pool, const char *text)
+{
+    array_push(pool, xstrdup(text));
+    return array_last(pool);
+}
+
+bool option_parse_bool(const char *text, bool *value, struct error *err)
+{
+    static const char *const words[] = {"false", "true", "0", "1", "f",   "t",
+                                        "no",    "yes",  "n", "y", "off", "on"};
+
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (strcasecmp(text, words[i]) == 0) {
+            *value = i % 2;
+            return true;
+        }
+    }
+    return error_set(err, "'%s' is neither true nor false", text);
+}
+
+static bool parse_count(const char *text, int *value, struct error *err)
+{
+    char *end;
+    long number = strtol(text, &end, 10);
+
+    if (end == text || *end)
+        return error_set(err, "'%s' is not a whole number", text);
+    *value = (int)CLAMP(number, -1, INT32_MAX);
+    return true;
+}
+
+static bool parse_real(const char *text, bool may_be_zero, double *value, struct error *err)
+{
+    char *end;
+    double number = strtod(text, &end);
+
+    if (end == text || *end || !isfinite(number))
+        return error_set(err, "'%s' is not a number", text);
+    if (may_be_zero ? number < 0 : !(number > 1e-300))
+        return error_set(err, may_be_zero ? "must not be negative" : "must be more than zero");
+    *value = number;
+    return true;
+}
+
+static bool parse_choice(const struct option *option, const char *text, int *value, struct error *err)
+{
+    int index = *text ? choice_index(option, text) : 0;
+    text_buffer all = {0};
+
+    if (index >= 0) {
+        *value = index;
+        return true;
+    }
+    for (const char *const *choice = option->choices; *choice; choice++)
+        text_join(&all, ", ", *choice);
+    error_format(err, "'%s' is not one of %s", text, text_of(&all));
+    array_free(&all);
+    return false;
+}
+
+static bool set_field(const struct option *option, void *field, const char *value, bool add,
+                      string_list *pool, struct error *err)
+{
+    const char **text = field;
+
+    if (add && !option_takes_terms(option))
+        return error_set(err, "only a filter takes +=");
+    switch (option->kind) {
+    case OPTION_BOOL:
+        return option_parse_bool(*value ? value : "true", field, err);
+    case OPTION_COUNT:
+        return parse_count(value, field, err);
+    case OPTION_FRACTION:
+    case OPTION_DIVISOR:
+        return parse_real(value, option->kind == OPTION_FRACTION, field, err);
+    case OPTION_CHOICE:
+        return parse_choice(option, value, field, err);
+    default:
+        if (!add || !**text) {
+            *text = pool_keep(pool, value);
+        } else if (*value) {
+            array_push(pool, xformat("%s" TERM_SEPARATOR "%s", *text, value));
+            *text = array_last(pool);
+        }
+        return true;
+    }
+}
+
+bool option_set(const struct option *option, struct settings *settings, const char *value, bool add,
+                string_list *pool, struct error *err)
+{
+    return set_field(option, (char *)settings + option->offset, value, add, pool, err) ||
+           error_wrap(err, "%s", option->name);
+}
+
+char *option_get(const struct option *option, const struct settings *settings)
+{
+    const void *field = (const char *)settings + option->offset;
+
+    switch (option->kind) {
+    case OPTION_BOOL:
+        return xstrdup(*(const bool *)field ? "true" : "false");
+    case OPTION_COUNT:
+        return xformat("%d", *(const int *)field);
+    case OPTION_FRACTION:
+    case OPTION_DIVISOR:
+        return xformat("%.15g", *(const double *)field);
+    case OPTION_CHOICE:
+        return xstrdup(option->choices[*(const int *)field]);
+    default:
+        return xstrdup(*(const char *const *)field);
+    }
+}
+
+bool settings_equal(const struct settings *left, const struct settings *right)
+{
+    bool equal = true;
+
+    array_each (option, &options) {
+        char *a = option_get(option, left), *b = option_get(option, right);
+
+        equal &= text_equal(a, b);
+        free(a);
+        free(b);
+    }
+    return equal;
+}

@@ -1,0 +1,32 @@
+/* An open profile and the settings in force, with undo. A command that fails changes none of it. */
+#ifndef COMMAND_SESSION_H
+#define COMMAND_SESSION_H
+
+#include "command/options.h"
+#include "input/load.h"
+
+typedef ARRAY(struct settings) settings_list;
+
+struct session {
+    struct sources sources;
+    struct profile *profile;
+    struct progress progress; /* whoever drives the session may set it at any time */
+    struct result_cache cache;
+    struct settings settings, initial;
+    settings_list undo, redo;
+    string_list pool; /* the strings of all settings */
+    bool finished;
+};
+
+/* A session does not move once it is initialized. */
+void session_init(struct session *session);
+/* Loads the sources, and checks the settings against the profile. */
+bool session_open(struct session *session, struct error *err);
+void session_free(struct session *session);
+
+/* Checks the settings, then puts them in force as one step of undo. */
+bool session_apply(struct session *session, const struct settings *settings, struct error *err);
+bool session_undo(struct session *session, struct error *err);
+bool session_redo(struct session *session, struct error *err);
+
+#endif

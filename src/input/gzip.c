@@ -1,0 +1,69 @@
+#include "input/gzip.h"
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+struct gzip {
+    struct stream packed;
+    z_stream zlib;
+    bool in_member;
+};
+
+bool gzip_detect(const struct stream *stream)
+{
+    return stream_starts_with(stream, "\x1f\x8b", 2);
+}
+
+static bool read_inflated(void *context, uint8_t *into, size_t room, size_t *got, struct error *err)
+{
+    struct gzip *gzip = context;
+
+    gzip->zlib.next_out = into;
+    gzip->zlib.avail_out = (uInt)room;
+    while (gzip->zlib.avail_out == room) {
+        if (!stream_want(&gzip->packed, 2, err))
+            return false;
+        if (!gzip->in_member) {
+            if (!stream_available(&gzip->packed))
+                break;
+            if (!gzip_detect(&gzip->packed))
+                return error_set(err, "corrupt: other bytes follow the gzip data");
+            inflateReset(&gzip->zlib);
+        }
+        gzip->zlib.next_in = gzip->packed.at;
+        gzip->zlib.avail_in = (uInt)MIN(stream_available(&gzip->packed), UINT_MAX);
+
+        int status = inflate(&gzip->zlib, Z_NO_FLUSH);
+
+        gzip->packed.at = gzip->zlib.next_in;
+        gzip->in_member = status != Z_STREAM_END;
+        if (status == Z_MEM_ERROR)
+            memory_exhausted();
+        if (status == Z_BUF_ERROR)
+            return error_set(err, "cut off: the gzip data ends early, after %zu bytes", gzip->packed.total);
+        if (status != Z_OK && status != Z_STREAM_END)
+            return error_set(err, "corrupt gzip data: %s", gzip->zlib.msg ? gzip->zlib.msg : "unreadable");
+    }
+    *got = room - gzip->zlib.avail_out;
+    return true;
+}
+
+static void close_inflated(void *context)
+{
+    struct gzip *gzip = context;
+
+    inflateEnd(&gzip->zlib);
+    stream_close(&gzip->packed);
+    free(gzip);
+}
+
+void gzip_wrap(struct stream *stream)
+{
+    enum { EXPECT_GZIP_HEADER = 16 };
+    struct gzip *gzip = xcalloc(1, sizeof *gzip);
+
+    gzip->packed = *stream;
+    if (inflateInit2(&gzip->zlib, MAX_WBITS + EXPECT_GZIP_HEADER) != Z_OK)
+        memory_exhausted();
+    *stream = stream_over((struct stream_source){read_inflated, close_inflated, gzip}, stream->limit);
+}

@@ -1,0 +1,24 @@
+/* From the names of sources to one profile. */
+#ifndef INPUT_LOAD_H
+#define INPUT_LOAD_H
+
+#include "base/progress.h"
+#include "profile/profile.h"
+
+#define DEFAULT_MAX_INPUT ((size_t)2 << 30)
+
+/* Owns its strings. */
+struct sources {
+    string_list sides[SIDE_COUNT];
+    bool subtract; /* -base, not -diff_base */
+    char *binary;  /* the program that was profiled, or NULL */
+};
+
+/* Errors name the source. */
+bool load_sources(const struct sources *sources, const struct progress *progress, struct profile **out,
+                  struct error *err);
+/* Whether the file is a program rather than a profile. */
+bool load_is_executable(const char *path);
+void sources_free(struct sources *sources);
+
+#endif

@@ -1,0 +1,75 @@
+#include "input/reader.h"
+
+#include <ctype.h>
+
+#include "input/gzip.h"
+
+static const struct reader *const readers[] = {&pprof_reader};
+
+/* A download of a .gz file is often compressed once more in transit. */
+#define MAX_LAYERS 4
+
+static bool unpack(struct stream *stream, struct error *err)
+{
+    for (int layer = 0; stream_want(stream, READER_PEEK, err); layer++) {
+        if (!gzip_detect(stream))
+            return true;
+        if (layer == MAX_LAYERS)
+            return error_set(err, "compressed more than %d times over", MAX_LAYERS);
+        gzip_wrap(stream);
+    }
+    return false;
+}
+
+static bool refuse(const char *head, size_t size, struct error *err)
+{
+    char *copy = xstrndup(head, size);
+    char *text = text_trim(text_line_content(copy));
+    char *title = strcasestr(text, "<title>");
+
+    if (!*text) {
+        error_format(err, "the file is empty");
+    } else if (*text == '<' && title) {
+        title += strlen("<title>");
+        error_format(err, "not a profile but an HTML page, titled \"%.*s\"",
+                     (int)MIN(strcspn(title, "<\r\n"), 80), title);
+    } else if (*text == '<' && (strcasestr(text, "html") || strstr(text, "</"))) {
+        error_format(err, "not a profile but an HTML page");
+    } else {
+        error_format(err, "not a profile: it is text that begins \"%.*s\"",
+                     (int)MIN(strcspn(text, "\r\n"), 60), text);
+    }
+    free(copy);
+    return false;
+}
+
+static bool read_any(const struct reading *reading, struct error *err)
+{
+    const char *head = (const char *)reading->stream->at;
+    size_t size = MIN(stream_available(reading->stream), READER_PEEK);
+
+    for (size_t i = 0; i < COUNT_OF(readers); i++)
+        if (readers[i]->detect(head, size))
+            return readers[i]->read(reading, err);
+    return refuse(head, size, err);
+}
+
+bool reader_read(struct stream *stream, const char *name, const struct progress *progress,
+                 struct profile **out, struct error *err)
+{
+    struct builder builder;
+
+    builder_init(&builder);
+
+    bool ok = unpack(stream, err) && read_any(&(struct reading){name, stream, &builder, progress}, err);
+
+    if (ok)
+        *out = builder_freeze(&builder);
+    builder_discard(&builder);
+    return ok;
+}
+
+void reading_warn(const struct reading *reading, const char *warning)
+{
+    array_push(&reading->builder->profile->warnings, xformat("%s: %s", reading->name, warning));
+}

@@ -1,0 +1,34 @@
+/* One reader for each format, chosen by content and never by file name. */
+#ifndef INPUT_READER_H
+#define INPUT_READER_H
+
+#include "input/stream.h"
+#include "profile/builder.h"
+
+/* What a reader gets. It adds the sample types, at least one input, and the samples. */
+struct reading {
+    const char *name;
+    struct stream *stream;
+    struct builder *builder;
+    const struct progress *progress;
+};
+
+struct reader {
+    const char *name;
+    /* Judges by the first bytes, as many as READER_PEEK unless the input is shorter. */
+    bool (*detect)(const char *head, size_t size);
+    bool (*read)(const struct reading *reading, struct error *err);
+};
+
+#define READER_PEEK ((size_t)64 * 1024)
+
+extern const struct reader pprof_reader;
+
+/* Unpacks the stream if it is compressed, and reads it. Errors do not name the source. */
+bool reader_read(struct stream *stream, const char *name, const struct progress *progress,
+                 struct profile **out, struct error *err);
+
+/* Adds a warning that names the source. */
+void reading_warn(const struct reading *reading, const char *warning);
+
+#endif

@@ -1,0 +1,47 @@
+/* Bytes on their way in, seen through a window, so that a large input is never in memory whole. */
+#ifndef INPUT_STREAM_H
+#define INPUT_STREAM_H
+
+#include "base/progress.h"
+
+struct stream_source {
+    /* Gives at least one byte, or none at the end. */
+    bool (*read)(void *context, uint8_t *into, size_t room, size_t *got, struct error *err);
+    void (*close)(void *context);
+    void *context;
+};
+
+struct stream {
+    const uint8_t *at, *end; /* the window; a reader consumes by moving `at` */
+    struct stream_source source;
+    ARRAY(uint8_t) buffer;
+    size_t total;
+    size_t limit; /* more bytes than this are an error */
+    bool ended;
+};
+
+/* Widens the window to `size` bytes, or to all that is left. This moves the bytes. */
+bool stream_fill(struct stream *stream, size_t size, struct error *err);
+void stream_close(struct stream *stream);
+
+static inline size_t stream_available(const struct stream *stream)
+{
+    return (size_t)(stream->end - stream->at);
+}
+
+static inline bool stream_want(struct stream *stream, size_t size, struct error *err)
+{
+    return stream_available(stream) >= size || stream_fill(stream, size, err);
+}
+
+bool stream_starts_with(const struct stream *stream, const char *magic, size_t size);
+
+/* A stream that reads from `source`, and closes it. */
+struct stream stream_over(struct stream_source source, size_t limit);
+/* A file, device or pipe; "-" is standard input. */
+bool stream_open_file(struct stream *stream, const char *path, size_t limit, const struct progress *progress,
+                      struct error *err);
+/* Borrows the bytes. */
+struct stream stream_over_memory(const void *bytes, size_t size);
+
+#endif

@@ -1,0 +1,62 @@
+#include "profile/profile.h"
+
+#include "base/text.h"
+
+void profile_free(struct profile *profile)
+{
+    if (!profile)
+        return;
+    intern_free(&profile->strings);
+    intern_free(&profile->functions);
+    intern_free(&profile->locations);
+    intern_free(&profile->stacks);
+    intern_free(&profile->label_sets);
+    array_free(&profile->mappings);
+    array_free(&profile->types);
+    array_free(&profile->samples);
+    array_free(&profile->values);
+    array_free(&profile->inputs);
+    array_free(&profile->comments);
+    array_free(&profile->marked_sets);
+    free(profile->label_units);
+    string_list_free(&profile->warnings);
+    free(profile);
+}
+
+static uint32_t type_named(const struct profile *profile, const char *name)
+{
+    for (uint32_t type = 0; type < profile->types.count; type++)
+        if (text_equal(profile_type_name(profile, type), name))
+            return type;
+    return NONE;
+}
+
+uint32_t profile_find_type(const struct profile *profile, const char *name)
+{
+    uint32_t type = NONE;
+
+    if (!*name) {
+        if (profile->default_type != EMPTY_STRING)
+            type = type_named(profile, profile_string(profile, profile->default_type));
+        return type == NONE ? (uint32_t)profile->types.count - 1 : type;
+    }
+    if (!name[strspn(name, "0123456789")]) {
+        unsigned long number = strtoul(name, NULL, 10);
+
+        return number < profile->types.count ? (uint32_t)number : NONE;
+    }
+    type = type_named(profile, name);
+    /* Older heap profiles call "inuse_space" just "space". */
+    if (type == NONE && text_starts_with(name, "inuse_"))
+        type = type_named(profile, name + strlen("inuse_"));
+    return type;
+}
+
+size_t profile_count_inputs(const struct profile *profile, enum side side)
+{
+    size_t count = 0;
+
+    array_each (input, &profile->inputs)
+        count += input->side == side;
+    return count;
+}

@@ -1,0 +1,142 @@
+/*
+ * The model: arrays linked by 32-bit indices, each kind of thing interned by content.
+ * A builder fills it; after that it is const, and no query changes it.
+ */
+#ifndef PROFILE_PROFILE_H
+#define PROFILE_PROFILE_H
+
+#include "base/intern.h"
+
+/* String 0 is "", and label set 0 is the empty set. */
+enum { EMPTY_STRING = 0, NO_LABELS = 0 };
+
+/* How pprof marks the samples that came from -diff_base. */
+#define BASE_LABEL "pprof::base"
+
+enum side { SIDE_NEW, SIDE_BASE, SIDE_COUNT };
+
+struct sample_type {
+    uint32_t name, unit;
+};
+
+struct mapping {
+    uint64_t start, limit, offset;
+    uint32_t file, build_id;
+    bool has_functions;
+};
+
+struct function {
+    uint32_t name, system_name, file;
+    int32_t start_line; /* 0 when unknown */
+};
+
+struct line {
+    uint32_t function;
+    int32_t number, column;
+    uint32_t unused; /* keeps interned locations aligned */
+};
+
+struct location {
+    uint64_t address;
+    uint32_t mapping; /* or NONE */
+    uint32_t line_count;
+    struct line lines[]; /* inlined callees first */
+};
+
+struct label {
+    int64_t number;
+    uint32_t key;
+    uint32_t text; /* NONE in a numeric label */
+    uint32_t unit;
+    uint32_t unused; /* no padding in what is interned */
+};
+
+struct label_set {
+    const struct label *items; /* those of one key are adjacent, in the file's order */
+    size_t count;
+};
+
+struct stack {
+    const uint32_t *locations; /* leaf first */
+    uint32_t depth;
+};
+
+struct sample {
+    uint32_t stack, labels, input;
+};
+
+/* One file or fetch. A saved diff makes two, one for each side. */
+struct input {
+    uint32_t name;
+    enum side side;
+    int64_t time_nanos, duration_nanos;
+    int64_t period; /* in the unit of the profile's period type */
+};
+
+struct profile {
+    struct interner strings, functions, locations, stacks, label_sets;
+    ARRAY(struct mapping) mappings; /* the program itself first */
+    ARRAY(struct sample_type) types;
+    ARRAY(struct sample) samples;
+    ARRAY(int64_t) values; /* one for each sample and type; those of a base are not negated */
+    ARRAY(struct input) inputs;
+    index_list comments;
+    index_list marked_sets; /* for each label set, its twin with BASE_LABEL; only with several inputs */
+    uint32_t *label_units;  /* for each string that is the key of a numeric label, its unit */
+    struct sample_type period_type;
+    uint32_t default_type, drop_frames, keep_frames, doc_url; /* strings */
+    int64_t time_nanos, duration_nanos;
+    bool merged;     /* from several files, so equal samples count as one */
+    bool subtracted; /* the base came from -base: its samples cancel equal ones, and carry no mark */
+    string_list warnings;
+};
+
+void profile_free(struct profile *profile);
+
+/* By name, by number, or the default for "". NONE if there is no such type. */
+uint32_t profile_find_type(const struct profile *profile, const char *name);
+size_t profile_count_inputs(const struct profile *profile, enum side side);
+
+static inline const char *profile_string(const struct profile *profile, uint32_t index)
+{
+    return intern_item(&profile->strings, index);
+}
+
+static inline const char *profile_type_name(const struct profile *profile, uint32_t type)
+{
+    return profile_string(profile, profile->types.items[type].name);
+}
+
+static inline const char *profile_type_unit(const struct profile *profile, uint32_t type)
+{
+    return profile_string(profile, profile->types.items[type].unit);
+}
+
+static inline const struct function *profile_function(const struct profile *profile, uint32_t index)
+{
+    return intern_item(&profile->functions, index);
+}
+
+static inline const struct location *profile_location(const struct profile *profile, uint32_t index)
+{
+    return intern_item(&profile->locations, index);
+}
+
+static inline struct stack profile_stack(const struct profile *profile, uint32_t index)
+{
+    return (struct stack){intern_item(&profile->stacks, index),
+                          (uint32_t)(intern_size(&profile->stacks, index) / sizeof(uint32_t))};
+}
+
+static inline struct label_set profile_labels(const struct profile *profile, uint32_t index)
+{
+    return (struct label_set){intern_item(&profile->label_sets, index),
+                              intern_size(&profile->label_sets, index) / sizeof(struct label)};
+}
+
+static inline const int64_t *profile_values(const struct profile *profile, size_t sample)
+{
+    return profile->values.items + sample * profile->types.count;
+}
+
+#endif

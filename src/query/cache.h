@@ -1,0 +1,17 @@
+/* The last few results for one profile, so that a report and a view of the same query run it once. */
+#ifndef QUERY_CACHE_H
+#define QUERY_CACHE_H
+
+#include "query/result.h"
+
+struct result_cache {
+    const struct profile *profile;
+    const struct progress *progress;
+    struct result *recent[3]; /* the latest first */
+};
+
+/* The caller releases the result. The query's strings must last as long as the cache. */
+bool cache_get(struct result_cache *cache, const struct query *query, struct result **out, struct error *err);
+void cache_clear(struct result_cache *cache);
+
+#endif

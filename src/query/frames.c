@@ -1,0 +1,181 @@
+#include "query/frames.h"
+
+/* The lines of the location at hand are in table->lines, inlined callees first. */
+
+static void remove_callees(struct frame_table *table, size_t count)
+{
+    table->lines.count -= count;
+    memmove(table->lines.items, table->lines.items + count, table->lines.count * sizeof *table->lines.items);
+}
+
+/* One past the outermost line with the mark; 0 if there is none. */
+static size_t outermost(const struct frame_table *table, uint32_t mark)
+{
+    size_t end = table->lines.count;
+
+    while (end && !(table->lines.items[end - 1].marks & mark))
+        end--;
+    return end;
+}
+
+static uint32_t apply_drop_frames(struct frame_table *table)
+{
+    size_t end = outermost(table, MARK_DROP);
+
+    if (end == 0 || end == table->lines.count)
+        return end ? MARK_DROP : 0;
+    remove_callees(table, end);
+    return MARK_DROP_CALLEES;
+}
+
+/* Returns whether anything of the location is left. */
+static bool apply_hide_and_show(struct frame_table *table, uint32_t object_marks)
+{
+    bool showing = table->filter.in_use & MARK_SHOW;
+    size_t before = table->lines.count, kept = 0;
+
+    for (size_t i = 0; i < before; i++) {
+        uint32_t marks = table->lines.items[i].marks | object_marks;
+
+        if (!(marks & MARK_HIDE) && (!showing || (marks & MARK_SHOW)))
+            table->lines.items[kept++] = table->lines.items[i];
+    }
+    table->lines.count = kept;
+    return before ? kept > 0 : !showing && !(object_marks & MARK_HIDE);
+}
+
+static uint32_t apply_cuts(struct frame_table *table, uint32_t object_marks)
+{
+    uint32_t marks = object_marks & MARK_SHOW_FROM;
+    size_t end = marks ? 0 : outermost(table, MARK_SHOW_FROM);
+
+    if (end) {
+        table->lines.count = end;
+        marks = MARK_SHOW_FROM;
+    }
+    for (size_t i = 0; i < table->lines.count; i++) {
+        if (table->lines.items[i].marks & MARK_PRUNE) {
+            remove_callees(table, i);
+            return marks | MARK_PRUNE;
+        }
+    }
+    return marks;
+}
+
+/* `bare` stands for a location that has no lines. */
+static void add_span(struct frame_table *table, struct place bare, uint32_t object_marks)
+{
+    struct result *result = table->result;
+    struct span span = {.first = (uint32_t)result->frames.count};
+    uint32_t marks = apply_drop_frames(table);
+    uint32_t earned = object_marks;
+
+    array_each (line, &table->lines)
+        earned |= line->marks;
+    table->matched |= earned;
+    marks |= earned & (MARK_IGNORE | (MARK_IGNORE - 1));
+    if (apply_hide_and_show(table, object_marks)) {
+        marks |= MARK_VISIBLE | apply_cuts(table, object_marks);
+        if (!table->lines.count)
+            array_push(&table->lines, (struct marked_place){bare, 0});
+        span.count = result->query.noinlines ? 1 : (uint32_t)table->lines.count;
+        for (uint32_t i = 0; i < span.count; i++)
+            array_push(
+                &result->frames,
+                node_table_frame(&table->nodes, table->lines.items[table->lines.count - 1 - i].place, i > 0));
+    }
+    array_push(&result->spans, span);
+    array_push(&table->marks, marks);
+}
+
+static uint32_t path_marks(struct frame_table *table, uint32_t string)
+{
+    return name_filter_string(&table->filter, string) & ~(uint32_t)FUNCTION_MARKS;
+}
+
+static void add_location(struct frame_table *table, const struct location *location)
+{
+    const struct profile *profile = table->result->profile;
+    struct place place = {.address = location->address};
+    uint32_t object_marks = 0;
+
+    if (location->mapping != NONE) {
+        place.object = node_table_name(&table->nodes, profile->mappings.items[location->mapping].file);
+        object_marks = path_marks(table, profile->mappings.items[location->mapping].file);
+    }
+    table->lines.count = 0;
+    for (const struct line *line = location->lines; line < location->lines + location->line_count; line++) {
+        const struct function *function = profile_function(profile, line->function);
+        struct marked_place marked = {place, name_filter_string(&table->filter, function->name) |
+                                                 path_marks(table, function->file)};
+
+        marked.place.function = node_table_name(&table->nodes, function->name);
+        marked.place.file = node_table_path(&table->nodes, function->file);
+        marked.place.line = line->number;
+        marked.place.column = line->column;
+        marked.place.start_line = function->start_line;
+        array_push(&table->lines, marked);
+    }
+    add_span(table, place, object_marks);
+}
+
+bool frame_table_build(struct frame_table *table, struct result *result, const struct progress *progress,
+                       struct error *err)
+{
+    uint32_t count = intern_count(&result->profile->locations);
+
+    *table = (struct frame_table){.result = result};
+    node_table_init(&table->nodes, result);
+    if (!name_filter_init(&table->filter, result->profile, &result->query, err))
+        return false;
+    for (uint32_t i = 0; i < count; i++) {
+        add_location(table, profile_location(result->profile, i));
+        if (!progress_step(progress, "Matching names", i, count, err))
+            return false;
+    }
+    return true;
+}
+
+uint32_t frame_table_tag(struct frame_table *table, const char *key, const char *value)
+{
+    struct result *result = table->result;
+    struct place place = {.function = intern_string(&result->names, value),
+                          .file = intern_string(&result->names, key)};
+    uint32_t location = intern_count(&result->profile->locations) +
+                        intern_pair(&table->tag_frames, place.function, place.file);
+
+    if (location == result->spans.count) {
+        uint32_t marks = (name_filter_text(&table->filter, value) & ~(uint32_t)MARK_DROP) |
+                         (name_filter_text(&table->filter, key) & ~(uint32_t)FUNCTION_MARKS);
+
+        table->lines.count = 0;
+        array_push(&table->lines, (struct marked_place){place, marks});
+        add_span(table, place, 0);
+    }
+    return location;
+}
+
+bool frame_table_finish(struct frame_table *table, struct error *err)
+{
+    uint32_t missing = table->filter.in_use & ~table->matched;
+    bool *unmatched = table->result->unmatched;
+
+    unmatched[FILTER_FOCUS] = missing & (MARK_IGNORE - 1);
+    unmatched[FILTER_IGNORE] = missing & MARK_IGNORE;
+    unmatched[FILTER_HIDE] = missing & MARK_HIDE;
+    unmatched[FILTER_SHOW] = missing & MARK_SHOW;
+    unmatched[FILTER_SHOW_FROM] = missing & MARK_SHOW_FROM;
+    unmatched[FILTER_PRUNE_FROM] = missing & MARK_PRUNE;
+    for (int i = 0; i < SPAN_STRIDE; i++)
+        array_push(&table->result->frames, 0);
+    return name_filter_check(&table->filter, err);
+}
+
+void frame_table_free(struct frame_table *table)
+{
+    name_filter_free(&table->filter);
+    node_table_free(&table->nodes);
+    array_free(&table->marks);
+    intern_free(&table->tag_frames);
+    array_free(&table->lines);
+}

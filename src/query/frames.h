@@ -1,0 +1,34 @@
+/* The first step of a query: for each location, the frames that the filters leave, and its marks. */
+#ifndef QUERY_FRAMES_H
+#define QUERY_FRAMES_H
+
+#include "query/name_filter.h"
+#include "query/nodes.h"
+
+/* The result's frames are padded so that this many can be read from the start of any span. */
+#define SPAN_STRIDE 4
+
+struct marked_place {
+    struct place place;
+    uint32_t marks;
+};
+
+struct frame_table {
+    struct result *result;
+    struct name_filter filter;
+    struct node_table nodes;
+    index_list marks; /* numbered like the result's spans */
+    uint32_t matched; /* every mark that something earned */
+    struct interner tag_frames;
+    ARRAY(struct marked_place) lines;
+};
+
+/* Fills the result's spans, frames and nodes. */
+bool frame_table_build(struct frame_table *table, struct result *result, const struct progress *progress,
+                       struct error *err);
+/* A made-up location for the value of a label, which is filtered like any other. */
+uint32_t frame_table_tag(struct frame_table *table, const char *key, const char *value);
+bool frame_table_finish(struct frame_table *table, struct error *err);
+void frame_table_free(struct frame_table *table);
+
+#endif

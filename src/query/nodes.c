@@ -1,0 +1,114 @@
+#include "query/nodes.h"
+
+#include <inttypes.h>
+
+#include "base/path.h"
+#include "symbol/source.h"
+
+void node_table_init(struct node_table *table, struct result *result)
+{
+    uint32_t string_count = intern_count(&result->profile->strings);
+
+    *table = (struct node_table){
+        .result = result, .names = indices_new(string_count), .paths = indices_new(string_count)};
+    intern_string(&result->names, ""); /* EMPTY_STRING here too */
+}
+
+void node_table_free(struct node_table *table)
+{
+    intern_free(&table->keys);
+    free(table->names);
+    free(table->paths);
+    array_free(&table->label);
+}
+
+uint32_t node_table_name(struct node_table *table, uint32_t string)
+{
+    if (table->names[string] == NONE)
+        table->names[string] =
+            intern_string(&table->result->names, profile_string(table->result->profile, string));
+    return table->names[string];
+}
+
+uint32_t node_table_path(struct node_table *table, uint32_t string)
+{
+    if (table->paths[string] == NONE) {
+        const struct query *query = &table->result->query;
+        char *path = path_clean(source_trim(profile_string(table->result->profile, string), query->trim_path,
+                                            query->source_path));
+
+        table->paths[string] = intern_string(&table->result->names, path);
+        free(path);
+    }
+    return table->paths[string];
+}
+
+/* Blanks what the granularity does not tell apart. */
+static struct place coarsen(struct place place, const struct query *query)
+{
+    int by = query->granularity;
+
+    if (by != BY_ADDRESSES)
+        place.address = 0;
+    if (by != BY_ADDRESSES && by != BY_LINES)
+        place.line = place.column = 0;
+    if (!query->showcolumns && (by != BY_ADDRESSES || query->noinlines))
+        place.column = 0;
+    if (by == BY_FUNCTIONS)
+        place.file = EMPTY_STRING;
+    if (by == BY_FILES)
+        place.function = EMPTY_STRING;
+    /* The binary and the start line only stand in for a missing name. */
+    if (place.function != EMPTY_STRING || by == BY_FILES)
+        place.start_line = 0;
+    if (place.function != EMPTY_STRING || (by == BY_FILES && place.file != EMPTY_STRING))
+        place.object = EMPTY_STRING;
+    return place;
+}
+
+static uint32_t make_label(struct node_table *table, struct place key)
+{
+    struct result *result = table->result;
+    text_buffer *label = &table->label;
+
+    if (key.function != EMPTY_STRING && !key.address && !key.line && key.file == EMPTY_STRING)
+        return key.function;
+    label->count = 0;
+    if (key.address)
+        text_addf(label, "%016" PRIx64, key.address);
+    if (key.function != EMPTY_STRING)
+        text_join(label, " ", result_name(result, key.function));
+    if (key.line || key.file != EMPTY_STRING) {
+        text_join(label, " ", result_name(result, key.file));
+        if (key.line)
+            text_addf(label, key.column ? ":%d:%d" : ":%d", key.line, key.column);
+    } else if (key.object != EMPTY_STRING) {
+        text_join(label, " ", "[");
+        text_addf(label, "%s]", path_base(result_name(result, key.object)));
+    } else if (key.function == EMPTY_STRING) {
+        text_join(label, " ", "<unknown>");
+    }
+    return intern_string(&result->names, text_of(label));
+}
+
+frame node_table_frame(struct node_table *table, struct place place, bool inlined)
+{
+    struct result *result = table->result;
+    struct place key = coarsen(place, &result->query);
+    uint32_t index = intern(&table->keys, &key, sizeof key);
+
+    if (index == result->nodes.count)
+        array_push(
+            &result->nodes,
+            (struct node){.label = make_label(table, key), .function = key.function, .line = key.line});
+
+    struct node *node = &result->nodes.items[index];
+
+    if (node->file == EMPTY_STRING)
+        node->file = place.file;
+    if (node->file == place.file && place.start_line > 0 &&
+        (!node->start_line || place.start_line < node->start_line))
+        node->start_line = place.start_line;
+    node->ever_inlined |= inlined;
+    return index * 2 + inlined;
+}

@@ -1,0 +1,29 @@
+/* Decides which frames are the same node at the query's granularity, and what the node is called. */
+#ifndef QUERY_NODES_H
+#define QUERY_NODES_H
+
+#include "query/result.h"
+
+/* A frame in full detail. Its strings are in the result's names. */
+struct place {
+    uint64_t address;
+    uint32_t function, file, object;
+    int32_t line, column, start_line;
+};
+
+struct node_table {
+    struct result *result;
+    struct interner keys;    /* numbered like the result's nodes */
+    uint32_t *names, *paths; /* for each string of the profile: its name in the result, or NONE */
+    text_buffer label;
+};
+
+void node_table_init(struct node_table *table, struct result *result);
+void node_table_free(struct node_table *table);
+
+uint32_t node_table_name(struct node_table *table, uint32_t string);
+/* Trimmed as the query says, and cleaned. */
+uint32_t node_table_path(struct node_table *table, uint32_t string);
+frame node_table_frame(struct node_table *table, struct place place, bool inlined);
+
+#endif

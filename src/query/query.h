@@ -1,0 +1,52 @@
+/* A question to put to a profile. It is a plain value, and borrows its strings, which are never NULL. */
+#ifndef QUERY_QUERY_H
+#define QUERY_QUERY_H
+
+#include "base/text.h"
+
+enum granularity { BY_FUNCTIONS, BY_FILEFUNCTIONS, BY_FILES, BY_LINES, BY_ADDRESSES };
+
+/* In the order that a report lists them. */
+enum filter {
+    FILTER_FOCUS,
+    FILTER_IGNORE,
+    FILTER_HIDE,
+    FILTER_SHOW,
+    FILTER_SHOW_FROM,
+    FILTER_TAGFOCUS,
+    FILTER_TAGIGNORE,
+    FILTER_TAGSHOW,
+    FILTER_TAGHIDE,
+    FILTER_PRUNE_FROM,
+    FILTER_COUNT
+};
+
+/* A filter is a list of terms, one for each +=. All terms of a focus must match, and any of the others. */
+#define TERM_SEPARATOR "\n"
+#define MAX_FOCUS_TERMS 20
+
+struct query {
+    const char *sample_index;
+    const char *filters[FILTER_COUNT];
+    const char *tagroot, *tagleaf;
+    const char *unit; /* numeric labels become frames and rows in this unit */
+    const char *source_path, *trim_path;
+    int granularity;
+    bool noinlines, showcolumns;
+    bool mean, normalize, relative_percentages;
+};
+
+struct query query_default(void);
+bool query_equal(const struct query *left, const struct query *right);
+
+const char *filter_name(enum filter filter);
+string_list query_terms(const struct query *query, enum filter filter);
+/* A new string: the terms joined by |. */
+char *query_alternatives(const struct query *query, enum filter filter);
+
+static inline bool query_has(const struct query *query, enum filter filter)
+{
+    return *query->filters[filter];
+}
+
+#endif

@@ -1,0 +1,159 @@
+#include "query/result.h"
+
+#include <math.h>
+
+#include "query/rows.h"
+
+bool result_find_type(const struct profile *profile, const char *name, uint32_t *type, struct error *err)
+{
+    text_buffer choices = {0};
+
+    *type = profile_find_type(profile, name);
+    if (*type != NONE)
+        return true;
+    for (uint32_t i = 0; i < profile->types.count; i++)
+        text_join(&choices, ", ", profile_type_name(profile, i));
+    error_format(err, "sample_index: there is no '%s'; this profile has %s", name, text_of(&choices));
+    array_free(&choices);
+    return false;
+}
+
+void result_walk(const struct result *result, const struct row *row, struct walk *walk)
+{
+    const struct span *spans = result->spans.items;
+    const frame *frames = result->frames.items;
+    size_t count = 0;
+
+    walk->frames.count = 0;
+    array_reserve(&walk->frames, (size_t)row->depth * SPAN_STRIDE);
+    for (uint32_t left = row->depth; left > 0; left--) {
+        struct span span = spans[row->locations[left - 1]];
+
+        /* Nearly every span is short, and copying a fixed amount spares a branch that is hard to predict. */
+        if (span.count <= SPAN_STRIDE) {
+            memcpy(walk->frames.items + count, frames + span.first, SPAN_STRIDE * sizeof *frames);
+        } else {
+            array_reserve(&walk->frames, count + span.count + (size_t)left * SPAN_STRIDE);
+            memcpy(walk->frames.items + count, frames + span.first, span.count * sizeof *frames);
+        }
+        count += span.count;
+    }
+    walk->frames.count = count;
+}
+
+void walk_free(struct walk *walk)
+{
+    array_free(&walk->frames);
+}
+
+static bool add_up(const struct result *result, bool use_count, struct cost *costs,
+                   const struct progress *progress, struct error *err)
+{
+    uint32_t *last_row = indices_new(result->nodes.count); /* so that recursion counts once */
+    struct walk walk = {0};
+    bool ok = true;
+
+    for (uint32_t i = 0; ok && i < result->rows.count; i++) {
+        const struct row *row = &result->rows.items[i];
+        struct pair amount = use_count ? row->count : row->value;
+
+        ok = progress_step(progress, "Adding up", i, result->rows.count, err);
+        if (pair_is_zero(amount))
+            continue;
+        result_walk(result, row, &walk);
+        for (const frame *at = walk.frames.items, *end = at + walk.frames.count; at < end; at++) {
+            uint32_t node = frame_node(*at);
+            int64_t fresh = -(int64_t)(last_row[node] != i); /* all ones or zero, to avoid a branch */
+
+            last_row[node] = i;
+            pair_add(&costs[node].cum, (struct pair){{amount.of[0] & fresh, amount.of[1] & fresh}});
+        }
+        if (walk.frames.count)
+            pair_add(&costs[frame_node(array_last(&walk.frames))].flat, amount);
+    }
+    walk_free(&walk);
+    free(last_row);
+    return ok;
+}
+
+bool result_run(const struct profile *profile, const struct query *query, const struct progress *progress,
+                struct result **out, struct error *err)
+{
+    struct result *result = xcalloc(1, sizeof *result);
+
+    *result = (struct result){
+        .profile = profile, .query = *query, .new_scale = 1, .count_scale = 1, .references = 1};
+
+    bool ok = result_find_type(profile, query->sample_index, &result->type, err) &&
+              rows_select(result, progress, err);
+
+    if (ok) {
+        result->costs = xcalloc(result->nodes.count, sizeof *result->costs);
+        ok = add_up(result, false, result->costs, progress, err);
+    }
+    if (ok && query->mean) {
+        result->counts = xcalloc(result->nodes.count, sizeof *result->counts);
+        ok = add_up(result, true, result->counts, progress, err);
+    }
+    if (ok)
+        *out = result;
+    else
+        result_release(result);
+    return ok;
+}
+
+struct result *result_retain(struct result *result)
+{
+    result->references++;
+    return result;
+}
+
+void result_release(struct result *result)
+{
+    if (!result || --result->references)
+        return;
+    array_free(&result->rows);
+    array_free(&result->nodes);
+    array_free(&result->spans);
+    array_free(&result->frames);
+    intern_free(&result->names);
+    intern_free(&result->tagged_stacks);
+    free(result->costs);
+    free(result->counts);
+    free(result->hidden_keys);
+    free(result);
+}
+
+static int64_t scaled_net(struct pair pair, double new_scale)
+{
+    if (new_scale == 1)
+        return pair.of[SIDE_NEW] - pair.of[SIDE_BASE];
+
+    double net = (double)pair.of[SIDE_NEW] * new_scale - (double)pair.of[SIDE_BASE];
+
+    return llround(CLAMP(net, -0x1p62, 0x1p62));
+}
+
+int64_t result_net(const struct result *result, struct pair pair)
+{
+    return scaled_net(pair, result->new_scale);
+}
+
+int64_t result_mean(const struct result *result, struct pair value, struct pair count)
+{
+    int64_t divisor = result->query.mean ? scaled_net(count, result->count_scale) : 0;
+
+    return divisor ? result_net(result, value) / divisor : result_net(result, value);
+}
+
+int64_t result_flat(const struct result *result, uint32_t node)
+{
+    return result_mean(result, result->costs[node].flat,
+                       result->counts ? result->counts[node].flat : (struct pair){0});
+}
+
+int64_t result_cum(const struct result *result, uint32_t node)
+{
+    return result_mean(result, result->costs[node].cum,
+                       result->counts ? result->counts[node].cum : (struct pair){0});
+}

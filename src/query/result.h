@@ -1,0 +1,135 @@
+/*
+ * What a query yields: the samples that it keeps, as rows, and the nodes that their stacks pass through.
+ * Every report and view reads stacks through result_walk, so all agree on the numbers.
+ */
+#ifndef QUERY_RESULT_H
+#define QUERY_RESULT_H
+
+#include "base/progress.h"
+#include "profile/profile.h"
+#include "query/query.h"
+
+/* A sum that keeps both sides. The base is not negated; result_net subtracts it. */
+struct pair {
+    int64_t of[SIDE_COUNT];
+};
+
+struct cost {
+    struct pair flat, cum;
+};
+
+/* What counts as one place at the query's granularity. Its strings are in the result's `names`. */
+struct node {
+    uint32_t label; /* as reports print it */
+    uint32_t function, file;
+    int32_t line;       /* 0 above line granularity */
+    int32_t start_line; /* of the function, or 0 */
+    bool ever_inlined;
+};
+
+/* A node's index, doubled, plus one if this call of it was inlined. */
+typedef uint32_t frame;
+
+/* The frames that the filters left of one location, outermost first. */
+struct span {
+    uint32_t first, count;
+};
+
+struct row {
+    const uint32_t *locations; /* leaf first, already cut by the filters */
+    uint32_t depth;
+    uint32_t labels;
+    uint32_t input; /* of the first sample, where equal ones were added up */
+    struct pair value;
+    struct pair count; /* the first sample type, which a mean divides by */
+};
+
+struct result {
+    const struct profile *profile; /* must outlive the result, as must the query's strings */
+    struct query query;
+    uint32_t type;
+    double new_scale, count_scale; /* of the new side's values and counts: 1 unless normalizing */
+
+    int64_t total;     /* what percentages refer to; already a mean, if one was asked for */
+    struct pair whole; /* all samples */
+    struct pair kept;  /* those in the rows */
+    ARRAY(struct row) rows;
+    ARRAY(struct node) nodes;
+    struct cost *costs;  /* for each node */
+    struct cost *counts; /* likewise, only with `mean` */
+    struct interner names;
+    bool *hidden_keys;            /* for each string of the profile: left out by tagshow or taghide */
+    bool unmatched[FILTER_COUNT]; /* the filter is set, and matches nothing in the profile */
+
+    ARRAY(struct span) spans; /* for each location, then for each tag frame */
+    index_list frames;
+    struct interner tagged_stacks;
+    unsigned references;
+};
+
+bool result_run(const struct profile *profile, const struct query *query, const struct progress *progress,
+                struct result **out, struct error *err);
+struct result *result_retain(struct result *result);
+void result_release(struct result *result);
+
+/* The sample type that the query names, or an error that lists the choices. */
+bool result_find_type(const struct profile *profile, const char *name, uint32_t *type, struct error *err);
+
+/* Scratch space for result_walk; all zeros to begin with. */
+struct walk {
+    index_list frames; /* root first */
+};
+
+/* The stack iterator: fills walk->frames with the row's visible frames. */
+void result_walk(const struct result *result, const struct row *row, struct walk *walk);
+void walk_free(struct walk *walk);
+
+/* New less base. */
+int64_t result_net(const struct result *result, struct pair pair);
+/* As reports show them: net, and divided if the query asks for a mean. */
+int64_t result_flat(const struct result *result, uint32_t node);
+int64_t result_cum(const struct result *result, uint32_t node);
+int64_t result_mean(const struct result *result, struct pair value, struct pair count);
+
+static inline uint32_t frame_node(frame of)
+{
+    return of >> 1;
+}
+
+static inline bool frame_is_inlined(frame of)
+{
+    return of & 1;
+}
+
+static inline void pair_add(struct pair *sum, struct pair more)
+{
+    sum->of[SIDE_NEW] += more.of[SIDE_NEW];
+    sum->of[SIDE_BASE] += more.of[SIDE_BASE];
+}
+
+static inline bool pair_is_zero(struct pair pair)
+{
+    return !pair.of[SIDE_NEW] && !pair.of[SIDE_BASE];
+}
+
+static inline const char *result_name(const struct result *result, uint32_t name)
+{
+    return intern_item(&result->names, name);
+}
+
+static inline const char *result_label(const struct result *result, uint32_t node)
+{
+    return result_name(result, result->nodes.items[node].label);
+}
+
+static inline const char *result_function(const struct result *result, uint32_t node)
+{
+    return result_name(result, result->nodes.items[node].function);
+}
+
+static inline const char *result_unit(const struct result *result)
+{
+    return profile_type_unit(result->profile, result->type);
+}
+
+#endif

@@ -1,0 +1,236 @@
+#include "query/rows.h"
+
+#include <math.h>
+
+#include "query/label_filter.h"
+#include "query/tag_frames.h"
+
+static enum side side_of(const struct result *result, uint32_t input)
+{
+    return result->profile->inputs.items[input].side;
+}
+
+static bool marks_base(const struct result *result, uint32_t input)
+{
+    return side_of(result, input) == SIDE_BASE && !result->profile->subtracted;
+}
+
+/* If the absolute values of a type fit in 64 bits together, no sum or difference of them can overflow. */
+static bool sum_type(const struct result *result, uint32_t type, struct pair *sum, struct error *err)
+{
+    const struct profile *profile = result->profile;
+    int64_t magnitude = 0;
+
+    *sum = (struct pair){0};
+    for (size_t i = 0; i < profile->samples.count; i++) {
+        int64_t value = profile_values(profile, i)[type];
+
+        if (value == INT64_MIN || __builtin_add_overflow(magnitude, llabs(value), &magnitude))
+            return error_set(err, "the sum of %s overflows 64 bits", profile_type_name(profile, type));
+        sum->of[side_of(result, profile->samples.items[i].input)] += value;
+    }
+    return true;
+}
+
+static double base_over_new(struct pair sum)
+{
+    return sum.of[SIDE_NEW] ? (double)sum.of[SIDE_BASE] / (double)sum.of[SIDE_NEW] : 0;
+}
+
+static bool measure(struct result *result, struct error *err)
+{
+    struct pair counts;
+
+    if (!sum_type(result, result->type, &result->whole, err) || !sum_type(result, 0, &counts, err))
+        return false;
+    if (!result->query.normalize)
+        return true;
+    if (!profile_count_inputs(result->profile, SIDE_BASE))
+        return error_set(err, "normalize needs a base: give -diff_base or -base");
+    result->new_scale = base_over_new(result->whole);
+    result->count_scale = base_over_new(counts);
+    return true;
+}
+
+static struct row row_of_sample(const struct result *result, size_t index)
+{
+    const struct profile *profile = result->profile;
+    struct sample sample = profile->samples.items[index];
+    struct stack stack = profile_stack(profile, sample.stack);
+    struct row row = {
+        .locations = stack.locations, .depth = stack.depth, .labels = sample.labels, .input = sample.input};
+
+    if (marks_base(result, sample.input))
+        row.labels = profile->marked_sets.items[sample.labels];
+    row.value.of[side_of(result, sample.input)] = profile_values(profile, index)[result->type];
+    row.count.of[side_of(result, sample.input)] = profile_values(profile, index)[0];
+    return row;
+}
+
+static bool all_zero(const uint64_t *values, size_t count)
+{
+    while (count && !values[count - 1])
+        count--;
+    return count == 0;
+}
+
+/* Adds up equal samples of several files. Those that come to nothing in every type vanish. */
+static void gather_merged(struct result *result)
+{
+    const struct profile *profile = result->profile;
+    size_t types = profile->types.count, kept = 0;
+    struct interner groups = {0};
+    ARRAY(uint64_t) nets = {0}; /* unsigned, since the other types may overflow */
+
+    for (size_t i = 0; i < profile->samples.count; i++) {
+        const uint64_t *values = (const uint64_t *)profile_values(profile, i);
+        struct row row = row_of_sample(result, i);
+
+        if (all_zero(values, types))
+            continue;
+
+        uint32_t group = intern_pair(&groups, profile->samples.items[i].stack, row.labels);
+
+        if (group == result->rows.count) {
+            array_push(&result->rows, row);
+            for (size_t type = 0; type < types; type++)
+                array_push(&nets, 0);
+        } else {
+            pair_add(&result->rows.items[group].value, row.value);
+            pair_add(&result->rows.items[group].count, row.count);
+        }
+        for (size_t type = 0; nets.items && type < types; type++)
+            nets.items[group * types + type] +=
+                side_of(result, row.input) == SIDE_NEW ? values[type] : -values[type];
+    }
+    for (size_t i = 0; nets.items && i < result->rows.count; i++)
+        if (result->query.normalize || !all_zero(nets.items + i * types, types))
+            result->rows.items[kept++] = result->rows.items[i];
+    result->rows.count = kept;
+    intern_free(&groups);
+    array_free(&nets);
+}
+
+static void gather(struct result *result)
+{
+    if (result->profile->merged) {
+        gather_merged(result);
+        return;
+    }
+    array_reserve(&result->rows, result->profile->samples.count);
+    for (size_t i = 0; i < result->profile->samples.count; i++)
+        array_push(&result->rows, row_of_sample(result, i));
+}
+
+/* The sum of absolute values; of the base's alone, where it is marked. */
+static int64_t total_of_rows(const struct result *result)
+{
+    struct pair signed_alike[2] = {0}, counts[2] = {0}; /* of all rows, and of the marked ones */
+
+    array_each (row, &result->rows) {
+        double net = (double)row->value.of[SIDE_NEW] * result->new_scale - (double)row->value.of[SIDE_BASE];
+        struct pair magnitude = net < 0 ? (struct pair){{-row->value.of[0], -row->value.of[1]}} : row->value;
+
+        for (int part = 0; part <= marks_base(result, row->input); part++) {
+            pair_add(&signed_alike[part], magnitude);
+            pair_add(&counts[part], row->count);
+        }
+    }
+
+    int part = result_net(result, signed_alike[1]) > 0;
+
+    return result_mean(result, signed_alike[part], counts[part]);
+}
+
+static void cut_leaves(struct row *row, uint32_t count)
+{
+    row->locations += count;
+    row->depth -= count;
+}
+
+/* Cuts at the match nearest the root, but not within the matching frames that a stack begins with. */
+static void cut_dropped_frames(struct row *row, const uint32_t *marks)
+{
+    bool past_root = false;
+
+    for (uint32_t i = row->depth; i-- > 0;) {
+        uint32_t mark = marks[row->locations[i]] & (MARK_DROP | MARK_DROP_CALLEES);
+
+        if (mark && past_root) {
+            cut_leaves(row, i + (mark == MARK_DROP));
+            return;
+        }
+        past_root |= !mark;
+    }
+}
+
+/* Cuts the row's stack, and returns whether the row stays. */
+static bool apply_marks(struct row *row, const uint32_t *marks, uint32_t in_use)
+{
+    uint32_t focus = in_use & (MARK_IGNORE - 1);
+    uint32_t found = 0;
+
+    for (uint32_t i = 0; i < row->depth; i++)
+        found |= marks[row->locations[i]];
+    if ((found & focus) != focus || (found & MARK_IGNORE))
+        return false;
+    if ((in_use & (focus | MARK_IGNORE | MARK_HIDE | MARK_SHOW)) && !(found & MARK_VISIBLE))
+        return false;
+    if (in_use & MARK_SHOW_FROM) {
+        if (!(found & MARK_SHOW_FROM))
+            return false;
+        while (!(marks[row->locations[row->depth - 1]] & MARK_SHOW_FROM))
+            row->depth--;
+    }
+    for (uint32_t i = 0; (found & MARK_PRUNE) && i < row->depth; i++) {
+        if (marks[row->locations[i]] & MARK_PRUNE) {
+            cut_leaves(row, i);
+            break;
+        }
+    }
+    return true;
+}
+
+static bool filter_rows(struct frame_table *table, const bool *rejected, const struct progress *progress,
+                        struct error *err)
+{
+    struct result *result = table->result;
+    uint32_t in_use = table->filter.in_use & ~(uint32_t)(MARK_DROP | MARK_KEEP);
+    size_t kept = 0;
+
+    for (size_t i = 0; i < result->rows.count; i++) {
+        struct row row = result->rows.items[i];
+
+        if (!rejected[row.labels] && (!in_use || apply_marks(&row, table->marks.items, in_use))) {
+            result->rows.items[kept++] = row;
+            pair_add(&result->kept, row.value);
+        }
+        if (!progress_step(progress, "Filtering", i, result->rows.count, err))
+            return false;
+    }
+    result->rows.count = kept;
+    return true;
+}
+
+bool rows_select(struct result *result, const struct progress *progress, struct error *err)
+{
+    struct frame_table table = {0};
+    bool *rejected = xcalloc(intern_count(&result->profile->label_sets), sizeof *rejected);
+    bool ok = measure(result, err) && frame_table_build(&table, result, progress, err) &&
+              label_filter_run(result, rejected, err);
+
+    if (ok) {
+        gather(result);
+        result->total = total_of_rows(result);
+        if (table.filter.in_use & MARK_DROP)
+            array_each (row, &result->rows)
+                cut_dropped_frames(row, table.marks.items);
+        tag_frames_add(&table);
+        ok = frame_table_finish(&table, err) && filter_rows(&table, rejected, progress, err);
+    }
+    if (ok && result->query.relative_percentages)
+        result->total = total_of_rows(result);
+    frame_table_free(&table);
+    free(rejected);
+    return ok;
+}

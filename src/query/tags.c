@@ -1,0 +1,110 @@
+#include "query/tags.h"
+
+#include "base/units.h"
+
+struct sorting {
+    const struct result *result;
+    const struct tag_table *table;
+};
+
+static int compare_values(const void *left, const void *right, void *context)
+{
+    const struct sorting *sorting = context;
+    const struct result *result = sorting->result;
+    const struct tag_value *a = left, *b = right;
+    int order = strcmp(profile_string(result->profile, a->key), profile_string(result->profile, b->key));
+
+    order = order ? order : ORDER(llabs(result_net(result, b->value)), llabs(result_net(result, a->value)));
+    return order ? order : strcmp(tags_text(sorting->table, a), tags_text(sorting->table, b));
+}
+
+/* A sample may repeat a key any number of times, so these sums are the only ones that can still overflow. */
+static void add_saturating(struct pair *sum, struct pair more)
+{
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        long double exact = (long double)sum->of[side] + (long double)more.of[side];
+
+        sum->of[side] = (int64_t)CLAMP(exact, -0x1p62L + 1, 0x1p62L - 1);
+    }
+}
+
+static void add_label(struct tag_table *table, struct interner *known, const struct result *result,
+                      const struct label *label, struct pair amount)
+{
+    const struct profile *profile = result->profile;
+    const char *unit = profile_string(profile, profile->label_units[label->key]);
+    bool numeric = label->text == NONE;
+    uint32_t text = intern_string(&table->texts,
+                                  numeric ? units_format((double)label->number, unit, result->query.unit).text
+                                          : profile_string(profile, label->text));
+    uint32_t index = intern_pair(known, label->key, text);
+
+    if (index >= table->values.count)
+        array_push(&table->values,
+                   (struct tag_value){label->key, text, numeric, label->number, label->number, {{0}}});
+
+    struct tag_value *value = &table->values.items[index];
+
+    value->low = MIN(value->low, label->number);
+    value->high = MAX(value->high, label->number);
+    add_saturating(&value->value, amount);
+}
+
+static void group_by_key(struct tag_table *table, const struct result *result, const struct pair *labelled)
+{
+    array_sort(&table->values, compare_values, (&(struct sorting){result, table}));
+    array_each (value, &table->values) {
+        if (!table->keys.count || array_last(&table->keys).key != value->key) {
+            struct tag_key key = {.key = value->key, .first = (size_t)(value - table->values.items)};
+
+            for (int side = 0; side < SIDE_COUNT; side++)
+                key.unlabelled.of[side] = result->kept.of[side] - labelled[value->key].of[side];
+            array_push(&table->keys, key);
+        }
+        array_last(&table->keys).count++;
+        add_saturating(&array_last(&table->keys).sum, value->value);
+    }
+}
+
+struct tag_table tags_gather(const struct result *result)
+{
+    const struct profile *profile = result->profile;
+    uint32_t set_count = intern_count(&profile->label_sets), string_count = intern_count(&profile->strings);
+    struct pair *sums = xcalloc(set_count, sizeof *sums);
+    bool *used = xcalloc(set_count, sizeof *used);
+    struct pair *labelled = xcalloc(string_count, sizeof *labelled);
+    uint32_t *last_set = indices_new(string_count);
+    struct tag_table table = {0};
+    struct interner known = {0};
+
+    array_each (row, &result->rows) {
+        pair_add(&sums[row->labels], row->value);
+        used[row->labels] = true;
+    }
+    for (uint32_t index = 0; index < set_count; index++) {
+        struct label_set set = profile_labels(profile, used[index] ? index : NO_LABELS);
+
+        array_each (label, &set) {
+            if (result->hidden_keys[label->key])
+                continue;
+            add_label(&table, &known, result, label, sums[index]);
+            if (last_set[label->key] != index)
+                pair_add(&labelled[label->key], sums[index]);
+            last_set[label->key] = index;
+        }
+    }
+    group_by_key(&table, result, labelled);
+    intern_free(&known);
+    free(sums);
+    free(used);
+    free(labelled);
+    free(last_set);
+    return table;
+}
+
+void tags_free(struct tag_table *table)
+{
+    array_free(&table->keys);
+    array_free(&table->values);
+    intern_free(&table->texts);
+}

@@ -1,0 +1,36 @@
+/* The total, broken down by label. */
+#ifndef QUERY_TAGS_H
+#define QUERY_TAGS_H
+
+#include "query/result.h"
+
+struct tag_value {
+    uint32_t key;  /* a string of the profile */
+    uint32_t text; /* in the table's `texts`; numbers that print alike are one value */
+    bool numeric;
+    int64_t low, high; /* the numbers behind the text */
+    struct pair value;
+};
+
+struct tag_key {
+    uint32_t key;
+    size_t first, count;    /* its values */
+    struct pair sum;        /* of its values; a sample with two counts twice */
+    struct pair unlabelled; /* of the rows that lack the key */
+};
+
+struct tag_table {
+    ARRAY(struct tag_key) keys;     /* by name */
+    ARRAY(struct tag_value) values; /* by key, then heaviest first */
+    struct interner texts;
+};
+
+struct tag_table tags_gather(const struct result *result);
+void tags_free(struct tag_table *table);
+
+static inline const char *tags_text(const struct tag_table *table, const struct tag_value *value)
+{
+    return intern_item(&table->texts, value->text);
+}
+
+#endif

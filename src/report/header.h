@@ -1,0 +1,16 @@
+/* The lines above a report. */
+#ifndef REPORT_HEADER_H
+#define REPORT_HEADER_H
+
+#include "report/values.h"
+
+/* Adds the lines that describe the profile. */
+void header_describe(text_buffer *lines, const struct report *report, const struct result *result,
+                     const struct value_format *format);
+/* Adds those, unless the labels are compact, then the filters and what the ranking left out. */
+void header_summarize(text_buffer *lines, const struct report *report, const struct result *result,
+                      const struct value_format *format, const struct ranking *ranking);
+/* The base name of the main binary, or "". */
+const char *header_program(const struct profile *profile, const char *given);
+
+#endif

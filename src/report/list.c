@@ -1,0 +1,144 @@
+/* list: source with flat and cum beside each line. */
+#include <inttypes.h>
+
+#include "query/routines.h"
+#include "query/subject.h"
+#include "report/values.h"
+#include "symbol/source.h"
+
+/* Lines of context around those with samples. */
+#define MARGIN 5
+
+struct listing {
+    const struct report *report;
+    struct result *lines, *functions;
+    struct value_format format;
+    bool *shown; /* for each node of `lines` */
+};
+
+struct query report_list_query(const struct query *query, enum granularity granularity)
+{
+    struct query finer = *query;
+
+    finer.granularity = (int)granularity;
+    finer.showcolumns = false;
+    return finer;
+}
+
+static struct short_text value_or_dot(const struct listing *listing, int64_t value)
+{
+    return value ? values_text(&listing->format, value) : (struct short_text){"."};
+}
+
+static void print_source(const struct listing *listing, const struct routine *routine,
+                         const struct source_file *file)
+{
+    const struct node *nodes = listing->lines->nodes.items;
+    int64_t first = INT64_MAX, last = 0;
+    size_t next = 0;
+
+    for (size_t i = 0; i < routine->count; i++) {
+        int64_t line = nodes[routine->nodes[i]].line;
+
+        if (listing->shown[routine->nodes[i]]) {
+            first = MIN(first, routine->start_line ? routine->start_line : line - MARGIN);
+            last = MAX(last, line + MARGIN);
+        }
+    }
+    for (int64_t line = MAX(first, 1); line <= last && source_line(file, line); line++) {
+        int64_t flat = 0, cum = 0;
+
+        for (; next < routine->count && nodes[routine->nodes[next]].line <= line; next++) {
+            if (nodes[routine->nodes[next]].line == line && listing->shown[routine->nodes[next]]) {
+                flat += result_flat(listing->lines, routine->nodes[next]);
+                cum += result_cum(listing->lines, routine->nodes[next]);
+            }
+        }
+        fprintf(listing->report->out, "%10s %10s %6" PRId64 ":", value_or_dot(listing, flat).text,
+                value_or_dot(listing, cum).text, line);
+        text_print(listing->report->out, source_line(file, line));
+        putc('\n', listing->report->out);
+    }
+}
+
+static void print_routine(const struct listing *listing, const struct routine *routine, uint32_t function)
+{
+    FILE *out = listing->report->out;
+    int64_t cum = result_cum(listing->functions, function);
+    struct source_file file;
+    struct error err;
+
+    fputs("ROUTINE ======================== ", out);
+    text_print(out, routine->function);
+    fputs(" in ", out);
+    text_print(out, routine->file);
+    fprintf(out, "\n%10s %10s (flat, cum) %6s of Total\n",
+            values_text(&listing->format, result_flat(listing->functions, function)).text,
+            values_text(&listing->format, cum).text, values_percent(&listing->format, cum).text);
+    if (source_open(&file, routine->file, listing->lines->query.source_path, &err)) {
+        print_source(listing, routine, &file);
+        source_close(&file);
+    } else {
+        fputs(" Error: ", out);
+        text_print(out, err.message);
+        putc('\n', out);
+    }
+}
+
+static bool any_shown(const struct listing *listing, const struct routine *routine)
+{
+    for (size_t i = 0; i < routine->count; i++)
+        if (listing->shown[routine->nodes[i]])
+            return true;
+    return false;
+}
+
+static void print_routines(const struct listing *listing)
+{
+    FILE *out = listing->report->out;
+    struct routine_table table = routines_gather(listing->lines);
+    uint32_t *functions = routines_match(&table, listing->functions);
+
+    fprintf(out, "Total: %s\n", values_text(&listing->format, listing->lines->total).text);
+    for (size_t i = 0; i < table.routines.count; i++) {
+        const struct routine *routine = &table.routines.items[i];
+        bool has_more = i + 1 < table.routines.count && routine[1].function == routine->function;
+
+        if (!any_shown(listing, routine))
+            continue;
+        if (*routine->file) {
+            print_routine(listing, routine, functions[i]);
+        } else if (!has_more) {
+            fputs("No source information for ", out);
+            text_print(out, routine->function);
+            putc('\n', out);
+        }
+    }
+    free(functions);
+    routines_free(&table);
+}
+
+bool report_list(const struct report *report, struct error *err)
+{
+    struct query by_lines = report_list_query(&report->settings->query, BY_LINES);
+    struct query by_functions = report_list_query(&report->settings->query, BY_FILEFUNCTIONS);
+    struct listing listing = {.report = report};
+    bool ok = cache_get(report->cache, &by_lines, &listing.lines, err) &&
+              subject_match(listing.lines, report->argument, false, &listing.shown, err) &&
+              cache_get(report->cache, &by_functions, &listing.functions, err);
+
+    if (ok) {
+        struct ranking ranking = ranking_make(
+            listing.lines, &(struct trimming){.drop_negative = report->settings->trimming.drop_negative});
+
+        for (size_t node = 0; node < listing.lines->nodes.count; node++)
+            listing.shown[node] &= ranking.listed[node];
+        ranking_free(&ranking);
+        listing.format = values_each(listing.lines, report->settings);
+        print_routines(&listing);
+    }
+    free(listing.shown);
+    result_release(listing.lines);
+    result_release(listing.functions);
+    return ok;
+}

@@ -1,0 +1,41 @@
+/* Printed reports. Those with pprof's names have pprof's text, byte for byte. */
+#ifndef REPORT_REPORT_H
+#define REPORT_REPORT_H
+
+#include "query/cache.h"
+#include "query/ranking.h"
+
+/* All that the options can set. A plain value, like the query in it. */
+struct settings {
+    struct query query;
+    struct trimming trimming; /* a node count of -1 leaves it to the report */
+    bool trim;
+    bool compact_labels;
+    double divide_by;
+    const char *output;
+};
+
+struct settings settings_default(void);
+/* What `trim` and the default node count make of the trimming options. */
+struct trimming settings_trimming(const struct settings *settings, int default_count);
+
+struct report {
+    FILE *out;
+    struct result_cache *cache;
+    const struct settings *settings;
+    const char *argument; /* the pattern of peek and list */
+    const char *program;  /* replaces the name of the main binary; may be NULL */
+    size_t row_limit;     /* for a report that grows with the samples; 0 for none */
+};
+
+/* A report finds every error before it prints anything, unless it is cancelled. */
+typedef bool report_fn(const struct report *report, struct error *err);
+
+report_fn report_top, report_tree, report_peek, report_list, report_traces, report_tags, report_comments;
+/* The lines that describe the profile. */
+report_fn report_header;
+
+/* The query behind `list` and the views of source. */
+struct query report_list_query(const struct query *query, enum granularity granularity);
+
+#endif

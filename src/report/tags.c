@@ -1,0 +1,56 @@
+/* tags: the total by the values of each label. */
+#include "query/tags.h"
+
+#include "report/values.h"
+
+/* A new string: the value and, if there is a total, its share. */
+static char *amount_text(const struct value_format *format, int64_t value)
+{
+    if (format->total <= 0)
+        return xformat("%s:", values_text(format, value).text);
+    return xformat("%s (%6s):", values_text(format, value).text, values_percent(format, value).text);
+}
+
+static void print_key(FILE *out, const struct result *result, const struct value_format *format,
+                      const struct tag_table *table, const struct tag_key *key)
+{
+    const char *name = profile_string(result->profile, key->key);
+    const struct tag_value *values = table->values.items + key->first;
+    int64_t sum = result_net(result, key->sum);
+    string_list amounts = {0};
+    size_t width = 0;
+
+    putc(' ', out);
+    text_print(out, name);
+    fprintf(out, ": Total %s of %s", values_text(format, sum).text, values_text(format, result->total).text);
+    fprintf(out, result->total > 0 ? " (%6s)\n" : "\n", values_percent(format, sum).text);
+    for (size_t i = 0; i < key->count; i++) {
+        array_push(&amounts, amount_text(format, result_net(result, values[i].value)));
+        width = MAX(width, strlen(amounts.items[i]));
+    }
+    for (size_t i = 0; i < amounts.count; i++) {
+        text_print_right(out, amounts.items[i], text_count_characters(name) + strlen(" : ") + width);
+        putc(' ', out);
+        text_print(out, tags_text(table, &values[i]));
+        putc('\n', out);
+    }
+    putc('\n', out);
+    string_list_free(&amounts);
+}
+
+bool report_tags(const struct report *report, struct error *err)
+{
+    struct result *result;
+
+    if (!cache_get(report->cache, &report->settings->query, &result, err))
+        return false;
+
+    struct value_format format = values_each(result, report->settings);
+    struct tag_table table = tags_gather(result);
+
+    array_each (key, &table.keys)
+        print_key(report->out, result, &format, &table, key);
+    tags_free(&table);
+    result_release(result);
+    return true;
+}

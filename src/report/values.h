@@ -1,0 +1,25 @@
+/* Turns the values of a result into text, in the unit that the settings and the rows call for. */
+#ifndef REPORT_VALUES_H
+#define REPORT_VALUES_H
+
+#include "base/units.h"
+#include "report/report.h"
+
+struct value_format {
+    const char *from, *to;
+    double ratio;
+    int64_t total;
+};
+
+/* Unless the settings name a unit, each value picks its own. */
+struct value_format values_each(const struct result *result, const struct settings *settings);
+/* Unless the settings name a unit, one that suits all these nodes. */
+struct value_format values_common(const struct result *result, const struct settings *settings,
+                                  const index_list *nodes);
+
+/* The value after divide_by. */
+int64_t values_divided(const struct value_format *format, int64_t value);
+struct short_text values_text(const struct value_format *format, int64_t value);
+struct short_text values_percent(const struct value_format *format, int64_t value);
+
+#endif
