@@ -81,6 +81,9 @@ fallback_terminfo.h:
 	$(AM_V_GEN)entry=$$($(INFOCMP) -x -0 -q -Q2 xterm-256color | grep -o 'b64:.*') && \
 	printf '%s\n' "$$entry" | fold -w 76 | sed 's/.*/"&",/' >$@
 
+check_PROGRAMS =
+include tests/Makefile.inc
+
 TESTS = $(check_PROGRAMS) tests/cli/reference.sh tests/cli/differences.sh tests/cli/errors.sh
 AM_TESTS_ENVIRONMENT = export PPROFTUI='$(abs_builddir)/pproftui' srcdir='$(abs_srcdir)';
 
