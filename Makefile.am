@@ -19,6 +19,7 @@ libpproftui_a_SOURCES = \
 	src/base/progress.c src/base/progress.h \
 	src/base/signals.c src/base/signals.h \
 	src/base/text.c src/base/text.h \
+	src/base/thread.c src/base/thread.h \
 	src/base/units.c src/base/units.h \
 	src/profile/builder.c src/profile/builder.h \
 	src/profile/merge.c src/profile/merge.h \
@@ -29,6 +30,7 @@ libpproftui_a_SOURCES = \
 	src/input/pprof.c \
 	src/input/pprof_file.c src/input/pprof_file.h \
 	src/input/pprof_samples.c src/input/pprof_samples.h \
+	src/input/read_ahead.c src/input/read_ahead.h \
 	src/input/reader.c src/input/reader.h \
 	src/input/stream.c src/input/stream.h \
 	src/input/wire.h \

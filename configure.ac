@@ -16,6 +16,7 @@ AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 
 PKG_CHECK_MODULES([DEPS], [ncursesw libprotobuf-c zlib libpcre2-8 >= 10.34 readline])
 AC_SEARCH_LIBS([llround], [m])
+AC_SEARCH_LIBS([pthread_create], [pthread])
 
 AC_CHECK_PROGS([PROTOC_C], [protoc-c])
 AS_IF([test -z "$PROTOC_C"], [AC_MSG_ERROR([protoc-c is missing (Debian: protobuf-c-compiler)])])

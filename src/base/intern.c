@@ -51,10 +51,10 @@ static struct intern_slot *probe(const struct interner *set, uint32_t hash, cons
     }
 }
 
-static void grow(struct interner *set)
+static void grow(struct interner *set, size_t count)
 {
-    size_t count = set->slot_count ? set->slot_count * 2 : 64;
-    struct intern_slot *slots = xcalloc(count, sizeof *slots);
+    /* Not calloc: a page that is read before it is written would fault twice. */
+struct intern_slot *slots = memset(array_grow(NULL, &(size_t){0}, count, sizeof *slots), 0, count * sizeof *slots);
 
     if (!set->slot_count) /* the kernel gives each process random bytes */
         set->seed = load_word((const void *)getauxval(AT_RANDOM)); /* NOLINT(performance-no-int-to-ptr) */
@@ -75,7 +75,7 @@ static void grow(struct interner *set)
 uint32_t intern(struct interner *set, const void *item, size_t size)
 {
     if (set->ends.count >= set->slot_count / 2)
-        grow(set);
+        grow(set, MAX(set->slot_count * 2, 64));
 
     uint32_t hash = hash_bytes(set->seed, item, size);
     struct intern_slot *slot = probe(set, hash, item, size);
@@ -84,13 +84,25 @@ uint32_t intern(struct interner *set, const void *item, size_t size)
         if (set->ends.count >= INT32_MAX)
             memory_exhausted();
         array_reserve(&set->bytes, size);
-        if (size)
-            memcpy(set->bytes.items + set->bytes.count, item, size);
+        if (size && item != set->bytes.items + set->bytes.count)
+            memmove(set->bytes.items + set->bytes.count, item, size);
         set->bytes.count += size;
         array_push(&set->ends, set->bytes.count);
         *slot = (struct intern_slot){hash, intern_count(set)};
     }
     return slot->number - 1;
+}
+
+void intern_reuse(struct interner *set, void *block, size_t size, size_t count)
+{
+    size_t slot_count = 64;
+
+    while (slot_count / 2 < count)
+        slot_count *= 2;
+    grow(set, slot_count);
+    array_reserve(&set->ends, count);
+    set->bytes.items = block;
+    set->bytes.capacity = size;
 }
 
 uint32_t intern_find(const struct interner *set, const void *item, size_t size)

@@ -22,6 +22,11 @@ uint32_t intern(struct interner *set, const void *item, size_t size);
 /* NONE if the set lacks the item. */
 uint32_t intern_find(const struct interner *set, const void *item, size_t size);
 void intern_free(struct interner *set);
+/*
+ * Gives an empty set a malloc'ed block as its storage, and prepares it for `count` items. The items may
+ * come from that very block, if they are added in the order in which they lie there.
+ */
+void intern_reuse(struct interner *set, void *block, size_t size, size_t count);
 
 static inline uint32_t intern_count(const struct interner *set)
 {

@@ -1,11 +1,15 @@
 #include "base/memory.h"
 
+#include <malloc.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/signals.h"
+
+#define LARGE_ARRAY ((size_t)4 << 20)
 
 void memory_exhausted(void)
 {
@@ -57,10 +61,24 @@ uint32_t *indices_new(size_t count)
     return memset(xrealloc(NULL, count, sizeof(uint32_t)), 0xff, count * sizeof(uint32_t));
 }
 
+/* Filling a large array costs more in page faults than in work, unless the pages are large too. */
+static void prefer_huge_pages(void *block)
+{
+#ifdef MADV_HUGEPAGE
+    size_t lead = (uintptr_t)block % (size_t)getpagesize();
+
+    /* All of the block's mapping: advising a part would split it, and realloc could no longer remap it. */
+    madvise((char *)block - lead, malloc_usable_size(block) + lead, MADV_HUGEPAGE);
+#endif
+}
+
 void *array_grow(void *items, size_t *capacity, size_t wanted, size_t size)
 {
-    *capacity = MAX(wanted, *capacity + *capacity / 2 + 8);
-    return xrealloc(items, *capacity, size);
+    *capacity = MAX(wanted, *capacity * 2 + 8);
+    items = xrealloc(items, *capacity, size);
+    if (*capacity * size >= LARGE_ARRAY)
+        prefer_huge_pages(items);
+    return items;
 }
 
 void sort_items(void *items, size_t count, size_t size, compare_fn *compare, const void *context)

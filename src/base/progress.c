@@ -2,13 +2,11 @@
 
 #include <time.h>
 
-bool progress_report(const struct progress *progress, const char *activity, size_t done, size_t total,
-                     struct error *err)
+bool progress_report(const struct progress *progress, const char *activity, double done, struct error *err)
 {
     if (!progress || !progress->report)
         return true;
-    return progress->report(progress->context, activity, total ? (double)done / (double)total : -1) ||
-           error_set(err, "cancelled");
+    return progress->report(progress->context, activity, done) || error_set(err, "cancelled");
 }
 
 double progress_clock(void)

@@ -10,16 +10,14 @@ struct progress {
     void *context;
 };
 
-/* False, with the error "cancelled", when the work should stop. `progress` may be NULL; a total of 0 is
- * unknown. */
-bool progress_report(const struct progress *progress, const char *activity, size_t done, size_t total,
-                     struct error *err);
+/* False, with the error "cancelled", when the work should stop. `progress` may be NULL. */
+bool progress_report(const struct progress *progress, const char *activity, double done, struct error *err);
 
 /* For tight loops: reports only now and then. */
 static inline bool progress_step(const struct progress *progress, const char *activity, size_t done,
                                  size_t total, struct error *err)
 {
-    return done % 1024 != 1023 || progress_report(progress, activity, done, total, err);
+    return done % 1024 != 1023 || progress_report(progress, activity, (double)done / (double)total, err);
 }
 
 /* Seconds on a clock that never goes back. */

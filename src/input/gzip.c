@@ -14,13 +14,15 @@ bool gzip_detect(const struct stream *stream)
     return stream_starts_with(stream, "\x1f\x8b", 2);
 }
 
-static bool read_inflated(void *context, uint8_t *into, size_t room, size_t *got, struct error *err)
+static bool read_inflated(void *context, uint8_t *into, size_t *got, const struct progress *progress,
+                          struct error *err)
 {
     struct gzip *gzip = context;
 
     gzip->zlib.next_out = into;
-    gzip->zlib.avail_out = (uInt)room;
-    while (gzip->zlib.avail_out == room) {
+    gzip->zlib.avail_out = STREAM_CHUNK;
+    gzip->packed.progress = progress;
+    while (gzip->zlib.avail_out == STREAM_CHUNK) {
         if (!stream_want(&gzip->packed, 2, err))
             return false;
         if (!gzip->in_member) {
@@ -44,7 +46,7 @@ static bool read_inflated(void *context, uint8_t *into, size_t room, size_t *got
         if (status != Z_OK && status != Z_STREAM_END)
             return error_set(err, "corrupt gzip data: %s", gzip->zlib.msg ? gzip->zlib.msg : "unreadable");
     }
-    *got = room - gzip->zlib.avail_out;
+    *got = STREAM_CHUNK - gzip->zlib.avail_out;
     return true;
 }
 
@@ -62,8 +64,7 @@ void gzip_wrap(struct stream *stream)
     enum { EXPECT_GZIP_HEADER = 16 };
     struct gzip *gzip = xcalloc(1, sizeof *gzip);
 
-    gzip->packed = *stream;
     if (inflateInit2(&gzip->zlib, MAX_WBITS + EXPECT_GZIP_HEADER) != Z_OK)
         memory_exhausted();
-    *stream = stream_over((struct stream_source){read_inflated, close_inflated, gzip}, stream->limit);
+    stream_wrap(stream, &gzip->packed, (struct stream_source){read_inflated, close_inflated, gzip});
 }

@@ -104,7 +104,7 @@ static bool link_header(struct linker *linker, struct error *err)
         return error_set(err, "cut off, or not a profile: it has no string table");
     if (!header->n_sample_type)
         return error_set(err, "cut off, or not a profile: it has no sample types");
-    if (linker->file.samples.count && linker->file.samples.values_each != header->n_sample_type)
+    if (linker->file.samples.samples.count && linker->file.samples.values_each != header->n_sample_type)
         return error_set(err, "corrupt: its samples have %zu values for %zu sample types",
                          linker->file.samples.values_each, header->n_sample_type);
     if (linker->file.strings.items[0] != EMPTY_STRING)
@@ -263,17 +263,17 @@ static uint32_t link_unusual_location(struct linker *linker, uint32_t staged_id)
     return builder_location(linker->builder, NONE, 0, NULL, 0);
 }
 
-static uint32_t link_stack(struct linker *linker, struct staged_sample sample)
+static uint32_t link_stack(struct linker *linker, uint32_t *ids, uint32_t depth)
 {
     const uint32_t *small = linker->locations.small;
     size_t small_count = linker->locations.small_count;
 
-    for (uint32_t *id = sample.ids, *end = id + sample.depth; id < end; id++) {
+    for (uint32_t *id = ids, *end = id + depth; id < end; id++) {
         uint32_t location = *id < small_count ? small[*id] : NONE;
 
         *id = location != NONE ? location : link_unusual_location(linker, *id);
     }
-    return builder_stack(linker->builder, sample.ids, sample.depth);
+    return builder_stack(linker->builder, ids, depth);
 }
 
 /* A saved diff holds its base as marked samples with negated values. */
@@ -297,20 +297,26 @@ static bool link_samples(struct linker *linker, struct error *err)
 {
     struct staged_samples *staged = &linker->file.samples;
     struct profile *profile = linker->builder->profile;
+    uint32_t *ids = staged->ids.items;
 
     /* The values are already as the model keeps them. */
     profile->values.items = staged->values.items;
     profile->values.count = profile->values.capacity = staged->values.count;
     staged->values.items = NULL;
-    array_reserve(&profile->samples, staged->count);
-    for (size_t i = 0; i < staged->count; i++) {
-        struct staged_sample raw = staged_take(staged);
-        struct sample sample = {link_stack(linker, raw), linker->label_sets.items[raw.labels], 0};
+    /* The ids turn into the stacks where they lie, which saves touching as much memory again. */
+    intern_reuse(&profile->stacks, ids, staged->ids.count * sizeof *ids, staged->samples.count);
+    staged->ids.items = NULL;
+    array_reserve(&profile->samples, staged->samples.count);
+    for (size_t i = 0; i < staged->samples.count; i++) {
+        struct staged_sample raw = staged->samples.items[i];
+        struct sample sample = {link_stack(linker, ids, raw.depth), linker->label_sets.items[raw.labels], 0};
+
+        ids += raw.depth;
 
         if (linker->base_marks.items[raw.labels])
             sample.input = move_to_base(linker, profile->values.items + i * profile->types.count);
         array_push(&profile->samples, sample);
-        if (!progress_step(linker->reading->progress, "Indexing", i, staged->count, err))
+        if (!progress_step(linker->reading->progress, "Indexing", i, staged->samples.count, err))
             return false;
     }
     return true;

@@ -1,7 +1,6 @@
 #include "input/pprof_samples.h"
 
 enum { FIELD_LOCATION = 1, FIELD_VALUE = 2, FIELD_LABEL = 3 };
-enum { HEAD_WORDS = 2, BLOCK_WORDS = 256 * 1024 };
 
 static uint32_t short_id(struct staged_samples *staged, uint64_t id)
 {
@@ -68,62 +67,33 @@ static uint32_t *read_fields(struct staged_samples *staged, struct wire record, 
     return ids;
 }
 
-static index_list *block_with_room(struct staged_samples *staged, size_t words)
-{
-    if (!staged->blocks.count ||
-        array_last(&staged->blocks).count + words > array_last(&staged->blocks).capacity) {
-        array_push(&staged->blocks, (index_list){0});
-        array_reserve(&array_last(&staged->blocks), MAX(words, BLOCK_WORDS));
-    }
-    return &array_last(&staged->blocks);
-}
-
 bool staged_add(struct staged_samples *staged, struct wire record, struct error *err)
 {
-    /* An id takes at least one byte of the record. */
-    index_list *block = block_with_room(staged, HEAD_WORDS + (size_t)(record.end - record.at));
-    uint32_t *head = block->items + block->count;
-    size_t values_before = staged->values.count;
+    size_t number = staged->samples.count + 1, values_before = staged->values.count;
 
+    array_reserve(&staged->ids, (size_t)(record.end - record.at)); /* an id takes at least a byte */
     staged->labels.count = 0;
 
-    uint32_t *end = read_fields(staged, record, head + HEAD_WORDS);
+    uint32_t *start = staged->ids.items + staged->ids.count, *end = read_fields(staged, record, start);
     size_t value_count = staged->values.count - values_before;
 
     if (!end)
-        return error_set(err, "corrupt: sample %zu cannot be decoded", staged->count + 1);
-    if (staged->count && value_count != staged->values_each)
-        return error_set(err, "corrupt: sample %zu has %zu values, and the first has %zu", staged->count + 1,
+        return error_set(err, "corrupt: sample %zu cannot be decoded", number);
+    if (number > 1 && value_count != staged->values_each)
+        return error_set(err, "corrupt: sample %zu has %zu values, and the first has %zu", number,
                          value_count, staged->values_each);
-    head[0] = (uint32_t)(end - head - HEAD_WORDS);
-    head[1] = intern(&staged->label_records, staged->labels.items, staged->labels.count);
-    block->count += (size_t)(end - head);
+    array_push(&staged->samples, (struct staged_sample){(uint32_t)(end - start),
+                                                        intern(&staged->label_records, staged->labels.items,
+                                                               staged->labels.count)});
+    staged->ids.count += (size_t)(end - start);
     staged->values_each = value_count;
-    staged->count++;
     return true;
-}
-
-struct staged_sample staged_take(struct staged_samples *staged)
-{
-    index_list *block = &staged->blocks.items[staged->next_block];
-
-    if (staged->next_word == block->count) {
-        array_free(block);
-        block = &staged->blocks.items[++staged->next_block];
-        staged->next_word = 0;
-    }
-
-    uint32_t *head = block->items + staged->next_word;
-
-    staged->next_word += HEAD_WORDS + head[0];
-    return (struct staged_sample){head + HEAD_WORDS, head[0], head[1]};
 }
 
 void staged_free(struct staged_samples *staged)
 {
-    array_each (block, &staged->blocks)
-        array_free(block);
-    array_free(&staged->blocks);
+    array_free(&staged->samples);
+    array_free(&staged->ids);
     array_free(&staged->values);
     array_free(&staged->labels);
     intern_free(&staged->large_ids);

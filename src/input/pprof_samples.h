@@ -14,24 +14,21 @@
 #define FIRST_LARGE_ID 0x80000000U
 
 struct staged_sample {
-    uint32_t *ids; /* the caller may overwrite them */
     uint32_t depth;
     uint32_t labels; /* in `label_records` */
 };
 
 struct staged_samples {
-    ARRAY(index_list) blocks; /* for each sample: depth, labels, ids; freed as they are taken */
+    ARRAY(struct staged_sample) samples;
+    index_list ids; /* of all samples, back to back */
     ARRAY(int64_t) values;
-    size_t count, values_each;
+    size_t values_each;
     struct interner large_ids;
     struct interner label_records; /* each is a Sample message with nothing but labels */
     text_buffer labels;
-    size_t next_block, next_word;
 };
 
 bool staged_add(struct staged_samples *staged, struct wire record, struct error *err);
-/* The next in file order, valid until the next call. There are `count` of them. */
-struct staged_sample staged_take(struct staged_samples *staged);
 void staged_free(struct staged_samples *staged);
 
 #endif

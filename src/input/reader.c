@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "input/gzip.h"
+#include "input/read_ahead.h"
 
 static const struct reader *const readers[] = {&pprof_reader};
 
@@ -17,6 +18,7 @@ static bool unpack(struct stream *stream, struct error *err)
         if (layer == MAX_LAYERS)
             return error_set(err, "compressed more than %d times over", MAX_LAYERS);
         gzip_wrap(stream);
+        read_ahead_wrap(stream);
     }
     return false;
 }

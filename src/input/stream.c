@@ -9,14 +9,18 @@
 #include "base/text.h"
 #include "base/units.h"
 
-/* Small enough to stay in the processor's cache between the filling and the reading. */
-#define CHUNK ((size_t)128 * 1024)
-
 struct stream stream_over(struct stream_source source, size_t limit)
 {
     static const uint8_t nothing[1];
 
     return (struct stream){.at = nothing, .end = nothing, .source = source, .limit = limit};
+}
+
+void stream_wrap(struct stream *stream, struct stream *inner, struct stream_source source)
+{
+    *inner = *stream;
+    *stream = stream_over(source, inner->limit);
+    stream->progress = inner->progress;
 }
 
 struct stream stream_over_memory(const void *bytes, size_t size)
@@ -38,9 +42,9 @@ bool stream_fill(struct stream *stream, size_t size, struct error *err)
     while (ok && !stream->ended && stream->buffer.count < size) {
         size_t got = 0;
 
-        array_reserve(&stream->buffer, CHUNK);
-        ok = stream->source.read(stream->source.context, stream->buffer.items + stream->buffer.count, CHUNK,
-                                 &got, err);
+        array_reserve(&stream->buffer, STREAM_CHUNK);
+        ok = stream->source.read(stream->source.context, stream->buffer.items + stream->buffer.count, &got,
+                                 stream->progress, err);
         stream->buffer.count += got;
         stream->total += got;
         stream->ended = ok && got == 0;
@@ -69,25 +73,26 @@ void stream_close(struct stream *stream)
 struct file {
     int fd;
     size_t size, done; /* the size of a pipe is 0 */
-    const struct progress *progress;
 };
 
-static bool read_file(void *context, uint8_t *into, size_t room, size_t *got, struct error *err)
+static bool read_file(void *context, uint8_t *into, size_t *got, const struct progress *progress,
+                      struct error *err)
 {
     struct file *file = context;
 
     /* Polling keeps the wait for a slow pipe cancellable. */
     while (poll(&(struct pollfd){.fd = file->fd, .events = POLLIN}, 1, 100) <= 0)
-        if (file->done && !progress_report(file->progress, "Reading", 0, 0, err))
+        if (file->done && !progress_report(progress, "Reading", -1, err))
             return false;
 
-    ssize_t count = read(file->fd, into, room);
+    ssize_t count = read(file->fd, into, STREAM_CHUNK);
 
     if (count < 0)
         return error_set(err, "%s", strerror(errno));
     *got = (size_t)count;
     file->done += *got;
-    return progress_report(file->progress, "Reading", file->done - *got, file->size, err);
+    return progress_report(progress, "Reading", file->size ? (double)file->done / (double)file->size : -1,
+                           err);
 }
 
 static void close_file(void *context)
@@ -108,9 +113,10 @@ bool stream_open_file(struct stream *stream, const char *path, size_t limit, con
 
     struct file *file = xcalloc(1, sizeof *file);
 
-    *file = (struct file){.fd = fd, .progress = progress};
+    file->fd = fd;
     if (fstat(fd, &status) == 0 && S_ISREG(status.st_mode))
         file->size = (size_t)status.st_size;
     *stream = stream_over((struct stream_source){read_file, close_file, file}, limit);
+    stream->progress = progress;
     return true;
 }

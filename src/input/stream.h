@@ -4,9 +4,13 @@
 
 #include "base/progress.h"
 
+/* Small enough to stay in the processor's cache between the filling and the reading. */
+#define STREAM_CHUNK ((size_t)128 * 1024)
+
 struct stream_source {
-    /* Gives at least one byte, or none at the end. */
-    bool (*read)(void *context, uint8_t *into, size_t room, size_t *got, struct error *err);
+    /* Gives from one to STREAM_CHUNK bytes, or none at the end. */
+    bool (*read)(void *context, uint8_t *into, size_t *got, const struct progress *progress,
+                 struct error *err);
     void (*close)(void *context);
     void *context;
 };
@@ -14,6 +18,7 @@ struct stream_source {
 struct stream {
     const uint8_t *at, *end; /* the window; a reader consumes by moving `at` */
     struct stream_source source;
+    const struct progress *progress; /* may be NULL */
     ARRAY(uint8_t) buffer;
     size_t total;
     size_t limit; /* more bytes than this are an error */
@@ -38,6 +43,8 @@ bool stream_starts_with(const struct stream *stream, const char *magic, size_t s
 
 /* A stream that reads from `source`, and closes it. */
 struct stream stream_over(struct stream_source source, size_t limit);
+/* Moves the stream to `inner`, and puts in its place one that reads from `source`. */
+void stream_wrap(struct stream *stream, struct stream *inner, struct stream_source source);
 /* A file, device or pipe; "-" is standard input. */
 bool stream_open_file(struct stream *stream, const char *path, size_t limit, const struct progress *progress,
                       struct error *err);

@@ -222,7 +222,7 @@ bool rows_select(struct result *result, const struct progress *progress, struct 
     if (ok) {
         gather(result);
         result->total = total_of_rows(result);
-        if (table.filter.in_use & MARK_DROP)
+        if (table.matched & MARK_DROP)
             array_each (row, &result->rows)
                 cut_dropped_frames(row, table.marks.items);
         tag_frames_add(&table);
