@@ -212,6 +212,15 @@ static bool share_period(struct transfer *transfer, double *ratio, struct error 
                      profile_string(whole, whole->period_type.unit));
 }
 
+static bool has_same_types(const struct profile *whole, const struct profile *part)
+{
+    bool same = whole->types.count == part->types.count;
+
+    for (uint32_t type = 0; same && type < part->types.count; type++)
+        same = text_equal(profile_type_name(whole, type), profile_type_name(part, type));
+    return same;
+}
+
 static void move_header(struct merger *merger, struct transfer *transfer)
 {
     struct profile *whole = merger->builder.profile;
@@ -316,6 +325,7 @@ bool merger_add(struct merger *merger, const struct profile *part, enum merge_mo
     double period_ratio;
 
     move_header(merger, &transfer);
+    merger->types_differ |= !has_same_types(merger->builder.profile, part);
 
     bool ok = share_types(&transfer, err) && share_units(&transfer, err) &&
               share_period(&transfer, &period_ratio, err);
@@ -340,6 +350,10 @@ struct profile *merger_finish(struct merger *merger)
     struct profile *profile = builder_freeze(&merger->builder);
 
     profile->merged = profile->inputs.count > 1;
+    /* Having had to match types up, pprof falls back on the first of them, not the last. */
+    if (merger->types_differ &&
+        profile->types.items[profile_find_type(profile, "")].name != profile->default_type)
+        profile->default_type = profile->types.items[0].name;
     merger_discard(merger);
     return profile;
 }

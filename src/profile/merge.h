@@ -9,6 +9,7 @@ struct merger {
     struct builder builder;
     struct interner mapping_keys; /* numbered like the profile's mappings */
     struct interner comments;
+    bool types_differ; /* between parts, if only in their order */
 };
 
 enum merge_mode {
