@@ -1,5 +1,6 @@
 #include "symbol/source.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -105,6 +106,17 @@ static bool read_lines(struct source_file *file, struct error *err)
     return true;
 }
 
+/* In pprof's words. Only a relative path is searched for. */
+static bool fail_to_find(const char *path, const char *search_path, struct error *err)
+{
+    if (*path != '/')
+        return error_set(err, "could not find file %s on path %s", path, search_path);
+
+    const char *cause = access(path, F_OK) == 0 ? "empty, too large, or not a regular file" : strerror(errno);
+
+    return error_set(err, "open %s: %c%s", path, tolower((unsigned char)*cause), cause + 1);
+}
+
 bool source_open(struct source_file *file, const char *path, const char *source_path, struct error *err)
 {
     char *here = getcwd(NULL, 0);
@@ -112,8 +124,7 @@ bool source_open(struct source_file *file, const char *path, const char *source_
 
     *file = (struct source_file){.path = find(path, search_path)};
 
-    bool ok = file->path ? read_lines(file, err)
-                         : error_set(err, "could not find file %s on path %s", path, search_path);
+    bool ok = file->path ? read_lines(file, err) : fail_to_find(path, search_path, err);
 
     free(here);
     if (!ok)
