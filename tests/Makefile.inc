@@ -1,2 +1,16 @@
 if HAVE_CMOCKA
+check_PROGRAMS += tests/unit/test_base tests/unit/test_input tests/unit/test_query tests/unit/test_command
+
+check_LIBRARIES = tests/unit/libsupport.a
+tests_unit_libsupport_a_SOURCES = tests/unit/support.c tests/unit/support.h
+TEST_LIBS = tests/unit/libsupport.a $(LDADD) $(CMOCKA_LIBS)
+
+tests_unit_test_base_SOURCES = tests/unit/test_base.c
+tests_unit_test_base_LDADD = $(TEST_LIBS)
+tests_unit_test_input_SOURCES = tests/unit/test_input.c
+tests_unit_test_input_LDADD = $(TEST_LIBS)
+tests_unit_test_query_SOURCES = tests/unit/test_query.c
+tests_unit_test_query_LDADD = $(TEST_LIBS)
+tests_unit_test_command_SOURCES = tests/unit/test_command.c
+tests_unit_test_command_LDADD = $(TEST_LIBS)
 endif

@@ -1,0 +1,256 @@
+/* Apart from normalizing and overflow, the expected values are those of go tool pprof. */
+#include "profile/merge.h"
+#include "support.h"
+
+/* Both take the profile, and run the lines on it. */
+static char *stacks_after(struct profile *profile, const char *lines)
+{
+    struct session *session = test_session_on(profile);
+
+    test_run(session, lines);
+
+    char *stacks = test_stacks(session);
+
+    test_session_free(session);
+    return stacks;
+}
+
+static char *output_of(struct profile *profile, const char *lines)
+{
+    struct session *session = test_session_on(profile);
+    char *output = test_output(session, lines);
+
+    test_session_free(session);
+    return output;
+}
+
+static char *stacks_of(const char *text)
+{
+    return stacks_after(test_profile(text), "");
+}
+
+static void drop_frames_cuts_at_the_whole_name_nearest_the_root(void **state)
+{
+    assert_owned_equal(stacks_of("@drop new|free\nmain;new;a;free;b 1\nmain;renew;newer 2"),
+                       "main 1, main;renew;newer 2");
+}
+
+static void drop_frames_spares_the_root(void **state)
+{
+    assert_owned_equal(stacks_of("@drop x\nx;x;a;x;b 1\nx 2"), "x;x;a 1, x 2");
+}
+
+static void drop_frames_ignores_arguments(void **state)
+{
+    assert_owned_equal(stacks_of("@drop f\nmain;f(int);g 1"), "main 1");
+}
+
+static void drop_frames_keeps_the_caller_of_an_inlined_frame(void **state)
+{
+    assert_owned_equal(stacks_of("@drop x\nmain;a+b+x+c;d 1\nmain;x+a;d 2"), "main;a+b 1, main 2");
+}
+
+static void keep_frames_overrides_drop_frames(void **state)
+{
+    assert_owned_equal(stacks_of("@drop x.\n@keep x1\nmain;x1;x2;a 1\nmain;a+x1+x2 2"),
+                       "main;x1 1, main;a+x1 2");
+}
+
+static void filters_do_not_see_dropped_frames(void **state)
+{
+    assert_owned_equal(stacks_after(test_profile("@drop x\nmain;x;b 1\nmain;b 2"), "focus=b"), "main;b 2");
+}
+
+/* A number without a known unit, such as n, is taken to be in the unit of the range. */
+static void tag_ranges_convert_units(void **state)
+{
+    static const char *const cases[][2] = {
+        {"tagfocus=2kb", "b 2"},
+        {"tagfocus=1kb:4mb", "b 2, c 3, e 5, g 7"},
+        {"tagfocus=:1kb", "a 1, f 6, g 7"},
+        {"tagfocus=bytes=1kb:", "b 2, c 3"},
+        {"tagfocus=1s:2s", "d 4"},
+        {"tagfocus=2s:", "e 5"},
+        {"tagfocus=7", "e 5"},
+        {"tagfocus=n=-5:0", "f 6"},
+        {"tagfocus=4mb:1kb", ""},
+        {"tagfocus=1kb:1s", ""},
+        {"tagignore=1kb:", "a 1, d 4, f 6"},
+    };
+    const char *text = "a 1 bytes:512\nb 2 bytes:2048\nc 3 bytes:4194304\nd 4 wait:1500:ms\n"
+                       "e 5 wait:3000:ms n:7\nf 6 n:-3 k=7\ng 7 request:1024";
+
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_owned_equal(stacks_after(test_profile(text), cases[i][0]), cases[i][1]);
+}
+
+static void tag_frames_follow_the_order_of_their_keys(void **state)
+{
+    const char *text = "a 1 k=x j=y\nb 2 k=x k=z\nc 4 n:2048:bytes";
+
+    assert_owned_equal(stacks_after(test_profile(text), "tagroot=j,k"),
+                       "y;x;a 1, <unknown>;x,z;b 2, <unknown>;<unknown>;c 4");
+    assert_owned_equal(stacks_after(test_profile(text), "tagleaf=k,n"),
+                       "a;x;<unknown> 1, b;x,z;<unknown> 2, c;<unknown>;2kB 4");
+}
+
+static const char in_ms[] = "@types n/count t/ms\nm;a 2 100\nm;b 4 60";
+static const char in_us[] = "@types n/count t/us\nm;a 1 30000\nm;c 5 2500";
+
+static void a_merge_takes_the_finest_unit(void **state)
+{
+    assert_owned_equal(stacks_after(test_merged(in_ms, in_us, NULL), ""), "m;a 130000, m;b 60000, m;c 2500");
+    assert_owned_equal(stacks_after(test_merged(in_us, in_ms, NULL), ""), "m;a 130000, m;c 2500, m;b 60000");
+}
+
+static void a_merge_keeps_shared_types_and_then_defaults_to_the_first(void **state)
+{
+    const char *other = "@types t/ms z/count n/count\nm;a 5 9 1";
+
+    assert_owned_equal(stacks_after(test_merged(in_ms, other, NULL), ""), "m;a 3, m;b 4");
+    assert_owned_equal(stacks_after(test_merged(other, in_ms, NULL), ""), "m;a 105, m;b 60");
+    assert_owned_equal(stacks_after(test_merged(in_ms, other, NULL), "t"), "m;a 105, m;b 60");
+    assert_owned_equal(stacks_after(test_merged("@default t\n@types n/count t/ms", other, NULL), ""),
+                       "m;a 5");
+}
+
+static void a_merge_moves_addresses_to_the_first_mapping(void **state)
+{
+    const char *first = "@mapping /bin/x 1000 3000\na#1020 1";
+
+    assert_owned_equal(
+        stacks_after(test_merged(first, "@mapping /bin/x 7000 9000\na#7020 2\nb#7030 4", NULL), "addresses"),
+        "0000000000001020 a 3, 0000000000001030 b 4");
+    assert_owned_equal(
+        stacks_after(test_merged(first, "@mapping /bin/y 7000 9000\na#7020 2", NULL), "addresses"),
+        "0000000000001020 a 1, 0000000000007020 a 2");
+}
+
+static char *merge_error(const char *first, const char *second)
+{
+    struct profile *parts[] = {test_profile(first), test_profile(second)};
+    struct merger merger;
+    struct error err;
+
+    merger_init(&merger);
+    require_ok(merger_add(&merger, parts[0], MERGE_KEEP_SIDES, &err), &err);
+    require(!merger_add(&merger, parts[1], MERGE_KEEP_SIDES, &err));
+    merger_discard(&merger);
+    profile_free(parts[0]);
+    profile_free(parts[1]);
+    return xstrdup(err.message);
+}
+
+static void a_merge_refuses_unrelated_units(void **state)
+{
+    assert_owned_contains(merge_error("@types t/ms", "@types t/bytes"), "its t is in bytes");
+}
+
+static void a_merge_refuses_a_conversion_that_overflows(void **state)
+{
+    const char *seconds = "@types t/s\na 10000000000";
+
+    assert_owned_contains(merge_error(seconds, "@types t/ns"), "overflows");
+    assert_owned_contains(merge_error("@types t/ns", seconds), "overflows");
+}
+
+/* As -base makes it. */
+static struct profile *subtracted(const char *text, const char *base)
+{
+    struct profile *profile = test_merged(text, NULL, base);
+
+    profile->subtracted = true;
+    return profile;
+}
+
+static void equal_samples_cancel_with_base_but_not_diff_base(void **state)
+{
+    assert_owned_equal(stacks_after(subtracted("a 5\nb 3", "a 5\nb 1"), ""), "b 2");
+    assert_owned_equal(stacks_after(test_merged("a 5\nb 3", NULL, "a 5\nb 1"), ""), "a 5, b 3, a -5, b -1");
+}
+
+static void a_mean_divides_by_the_difference_of_the_counts(void **state)
+{
+    const char *text = "@types n/count t/count\na 6 100\nb 4 60", *base = "@types n/count t/count\na 2 20";
+
+    assert_owned_contains(output_of(subtracted(text, base), "mean\ntop"), "for 35, 205.88% of 17 total");
+    assert_owned_contains(output_of(test_merged(text, NULL, base), "mean\ntop"),
+                          "for 35, 350.00% of -10 total");
+}
+
+static void normalizing_rounds_only_sums(void **state)
+{
+    /* Each sample scales to a third, which alone would round to nothing. */
+    struct session *session = test_session_on(test_merged("m;a 1\nm;b 1\nm;c 1", NULL, "old 1"));
+    struct result *result;
+    struct error err;
+
+    test_run(session, "normalize");
+    require_ok(cache_get(&session->cache, &session->settings.query, &result, &err), &err);
+    assert_int_equal(result_net(result, result->whole), 0);
+    result_release(result);
+    assert_owned_contains(test_output(session, "top"), " 1   100%  m\n");
+    test_session_free(session);
+}
+
+static void a_profile_normalized_to_its_multiple_shows_no_change(void **state)
+{
+    assert_owned_equal(stacks_after(subtracted("a 3\nb 6", "a 7\nb 14"), "normalize"), "a 0, b 0");
+}
+
+static void sums_are_exact_up_to_64_bits(void **state)
+{
+    assert_owned_equal(stacks_after(test_merged("a 9223372036854775806", "a 1", NULL), ""),
+                       "a 9223372036854775807");
+}
+
+static void sums_past_64_bits_are_an_error(void **state)
+{
+    static const char *const texts[] = {"a 9223372036854775807\nb 1", "a 9223372036854775807\nb -1",
+                                        "a -9223372036854775808"};
+
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        struct session *session = test_session(texts[i]);
+
+        assert_owned_equal(test_failure(session, "top"), "the sum of events overflows 64 bits");
+        test_session_free(session);
+    }
+}
+
+static void list_says_where_it_looked_for_source(void **state)
+{
+    const char *text = "a@/no/such/a.go:3;b@no/such/b.go:4 1";
+
+    assert_owned_contains(output_of(test_profile(text), "list a"),
+                          " Error: open /no/such/a.go: no such file or directory\n");
+    assert_owned_contains(output_of(test_profile(text), "source_path=/nowhere\nlist b"),
+                          " Error: could not find file no/such/b.go on path /nowhere\n");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(drop_frames_cuts_at_the_whole_name_nearest_the_root),
+        cmocka_unit_test(drop_frames_spares_the_root),
+        cmocka_unit_test(drop_frames_ignores_arguments),
+        cmocka_unit_test(drop_frames_keeps_the_caller_of_an_inlined_frame),
+        cmocka_unit_test(keep_frames_overrides_drop_frames),
+        cmocka_unit_test(filters_do_not_see_dropped_frames),
+        cmocka_unit_test(tag_ranges_convert_units),
+        cmocka_unit_test(tag_frames_follow_the_order_of_their_keys),
+        cmocka_unit_test(a_merge_takes_the_finest_unit),
+        cmocka_unit_test(a_merge_keeps_shared_types_and_then_defaults_to_the_first),
+        cmocka_unit_test(a_merge_moves_addresses_to_the_first_mapping),
+        cmocka_unit_test(a_merge_refuses_unrelated_units),
+        cmocka_unit_test(a_merge_refuses_a_conversion_that_overflows),
+        cmocka_unit_test(equal_samples_cancel_with_base_but_not_diff_base),
+        cmocka_unit_test(a_mean_divides_by_the_difference_of_the_counts),
+        cmocka_unit_test(normalizing_rounds_only_sums),
+        cmocka_unit_test(a_profile_normalized_to_its_multiple_shows_no_change),
+        cmocka_unit_test(sums_are_exact_up_to_64_bits),
+        cmocka_unit_test(sums_past_64_bits_are_an_error),
+        cmocka_unit_test(list_says_where_it_looked_for_source),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
