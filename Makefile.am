@@ -24,6 +24,7 @@ libpproftui_a_SOURCES = \
 	src/profile/builder.c src/profile/builder.h \
 	src/profile/merge.c src/profile/merge.h \
 	src/profile/profile.c src/profile/profile.h \
+	src/symbol/names.c src/symbol/names.h \
 	src/symbol/source.c src/symbol/source.h \
 	src/input/gzip.c src/input/gzip.h \
 	src/input/load.c src/input/load.h \
@@ -65,9 +66,27 @@ libpproftui_a_SOURCES = \
 	src/command/line.c src/command/line.h \
 	src/command/options.c src/command/options.h \
 	src/command/session.c src/command/session.h \
+	src/ui/actions.c src/ui/actions.h \
+	src/ui/app.c src/ui/app.h \
+	src/ui/banner.c src/ui/banner.h \
+	src/ui/canvas.c src/ui/canvas.h \
+	src/ui/columns.c src/ui/columns.h \
 	src/ui/editor.c src/ui/editor.h \
+	src/ui/frame.c \
+	src/ui/input.c \
+	src/ui/keys.c src/ui/keys.h \
+	src/ui/label.c src/ui/label.h \
+	src/ui/list.c src/ui/list.h \
 	src/ui/plain.c src/ui/plain.h \
-	src/ui/run.c src/ui/run.h
+	src/ui/run.c src/ui/run.h \
+	src/ui/scene.c src/ui/scene.h \
+	src/ui/search.c src/ui/search.h \
+	src/ui/terminal.c src/ui/terminal.h \
+	src/ui/theme.c src/ui/theme.h \
+	src/ui/views/help.c \
+	src/ui/views/log.c \
+	src/ui/views/top.c \
+	src/ui/views/view.c src/ui/views/view.h
 
 BUILT_SOURCES = proto/profile.pb-c.c proto/profile.pb-c.h fallback_terminfo.h
 nodist_libpproftui_a_SOURCES = $(BUILT_SOURCES)

@@ -54,7 +54,8 @@ static struct intern_slot *probe(const struct interner *set, uint32_t hash, cons
 static void grow(struct interner *set, size_t count)
 {
     /* Not calloc: a page that is read before it is written would fault twice. */
-struct intern_slot *slots = memset(array_grow(NULL, &(size_t){0}, count, sizeof *slots), 0, count * sizeof *slots);
+    struct intern_slot *slots =
+        memset(array_grow(NULL, &(size_t){0}, count, sizeof *slots), 0, count * sizeof *slots);
 
     if (!set->slot_count) /* the kernel gives each process random bytes */
         set->seed = load_word((const void *)getauxval(AT_RANDOM)); /* NOLINT(performance-no-int-to-ptr) */

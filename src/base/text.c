@@ -153,6 +153,25 @@ void text_print_right(FILE *out, const char *text, size_t width)
     text_print(out, text);
 }
 
+char *text_expand_tabs(const char *text, size_t stop)
+{
+    text_buffer out = {0};
+
+    for (size_t column = 0; *text;) {
+        uint32_t character;
+        size_t length = text_decode(text, &character);
+        size_t width = character == '\t' ? stop - column % stop : 1;
+
+        if (character == '\t')
+            text_addf(&out, "%*s", (int)width, "");
+        else
+            text_append(&out, text, length);
+        column += width;
+        text += length;
+    }
+    return text_take(&out);
+}
+
 bool text_ends_with(const char *text, const char *suffix)
 {
     size_t length = strlen(text), wanted = strlen(suffix);

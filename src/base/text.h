@@ -36,6 +36,8 @@ char *text_escaped(const char *text);
 /* Right-aligned in `width` characters. */
 void text_print_right(FILE *out, const char *text, size_t width);
 size_t text_count_characters(const char *text);
+/* A new string, with spaces up to each next stop. */
+char *text_expand_tabs(const char *text, size_t stop);
 
 static inline bool text_equal(const char *left, const char *right)
 {

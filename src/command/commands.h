@@ -20,6 +20,7 @@ struct console {
     void (*note)(void *context, const char *text); /* warnings and confirmations */
     void *context;
     size_t row_limit; /* of a report that goes to `out` */
+    bool has_views;
 };
 
 struct command {
@@ -30,8 +31,9 @@ struct command {
     report_fn *report; /* a command with a report is also a flag */
     bool (*run)(struct session *session, const struct request *request, const struct console *console,
                 struct error *err);
-    const char *view; /* the view that it opens in the UI; Log if NULL */
-    int prompt_rows;  /* the node count at the prompt, if none is set */
+    const char *view;    /* the view that it opens in the UI; Log if NULL */
+    int prompt_rows;     /* the node count at the prompt, if none is set */
+    bool clears_filters; /* also those of the last report command, which a view still shows */
 };
 
 struct command_table {
@@ -44,6 +46,7 @@ extern const struct command_table commands;
 /* One use of a command. Its strings are in the session's pool. */
 struct request {
     const struct command *command; /* NULL if the line only set an option */
+    const struct option *option;   /* that option */
     struct settings settings;      /* the session's, with what the arguments change for this command alone */
     const char *argument;
     bool counted; /* the arguments gave a node count */

@@ -197,6 +197,8 @@ static bool run_trimmed(struct session *session, char *line, const struct consol
     const char *count;
     bool add = text_starts_with(rest, "+="), ok;
 
+    request->option = option_find(name) ? option_find(name) : option_of_choice(name);
+
     if (add || *rest == '=') {
         ok = run_setting(session, name, clean_value(rest + add + 1), add, err);
     } else if ((request->command = find_with_count(name, &count))) {

@@ -8,6 +8,7 @@
 
 static const char *const granularities[] = {"functions", "filefunctions", "files",
                                             "lines",     "addresses",     NULL};
+static const char *const themes[] = {"auto", "dark", "light", "mono", NULL};
 static const char *const sorts[] = {"flat", "cum", NULL};
 
 static const struct option rows[] = {
@@ -64,6 +65,7 @@ static const struct option rows[] = {
     {"trim_path", OPTION_PATH, AT(query.trim_path),
      .help = "Prefixes to cut from recorded paths, separated by colons"},
     {"output", OPTION_PATH, AT(output), .help = "Write reports to this file"},
+    {"theme", OPTION_CHOICE, AT(theme), "Colours of the views; auto suits any background", .choices = themes},
 };
 
 const struct option_table options = {rows, COUNT_OF(rows)};

@@ -98,9 +98,10 @@ frame node_table_frame(struct node_table *table, struct place place, bool inline
     uint32_t index = intern(&table->keys, &key, sizeof key);
 
     if (index == result->nodes.count)
-        array_push(
-            &result->nodes,
-            (struct node){.label = make_label(table, key), .function = key.function, .line = key.line});
+        array_push(&result->nodes, (struct node){.label = make_label(table, key),
+                                                 .function = key.function,
+                                                 .object = key.object,
+                                                 .line = key.line});
 
     struct node *node = &result->nodes.items[index];
 

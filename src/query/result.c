@@ -46,6 +46,24 @@ void walk_free(struct walk *walk)
     array_free(&walk->frames);
 }
 
+struct pair result_sum_through(const struct result *result, const bool *nodes)
+{
+    struct walk walk = {0};
+    struct pair sum = {0};
+
+    array_each (row, &result->rows) {
+        size_t at = 0;
+
+        result_walk(result, row, &walk);
+        while (at < walk.frames.count && !nodes[frame_node(walk.frames.items[at])])
+            at++;
+        if (at < walk.frames.count)
+            pair_add(&sum, row->value);
+    }
+    walk_free(&walk);
+    return sum;
+}
+
 static bool add_up(const struct result *result, bool use_count, struct cost *costs,
                    const struct progress *progress, struct error *err)
 {

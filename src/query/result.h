@@ -21,7 +21,7 @@ struct cost {
 /* What counts as one place at the query's granularity. Its strings are in the result's `names`. */
 struct node {
     uint32_t label; /* as reports print it */
-    uint32_t function, file;
+    uint32_t function, file, object;
     int32_t line;       /* 0 above line granularity */
     int32_t start_line; /* of the function, or 0 */
     bool ever_inlined;
@@ -52,7 +52,8 @@ struct result {
 
     int64_t total;     /* what percentages refer to; already a mean, if one was asked for */
     struct pair whole; /* all samples */
-    struct pair kept;  /* those in the rows */
+    struct pair whole_count;
+    struct pair kept; /* those in the rows */
     ARRAY(struct row) rows;
     ARRAY(struct node) nodes;
     struct cost *costs;  /* for each node */
@@ -84,6 +85,9 @@ struct walk {
 void result_walk(const struct result *result, const struct row *row, struct walk *walk);
 void walk_free(struct walk *walk);
 
+/* The value of the rows that pass through any of these nodes. */
+struct pair result_sum_through(const struct result *result, const bool *nodes);
+
 /* New less base. */
 int64_t result_net(const struct result *result, struct pair pair);
 /* As reports show them: net, and divided if the query asks for a mean. */
@@ -105,6 +109,12 @@ static inline void pair_add(struct pair *sum, struct pair more)
 {
     sum->of[SIDE_NEW] += more.of[SIDE_NEW];
     sum->of[SIDE_BASE] += more.of[SIDE_BASE];
+}
+
+/* How much room a pair deserves, whichever side it is on. */
+static inline int64_t pair_size(struct pair pair)
+{
+    return llabs(pair.of[SIDE_NEW]) + llabs(pair.of[SIDE_BASE]);
 }
 
 static inline bool pair_is_zero(struct pair pair)

@@ -39,16 +39,15 @@ static double base_over_new(struct pair sum)
 
 static bool measure(struct result *result, struct error *err)
 {
-    struct pair counts;
-
-    if (!sum_type(result, result->type, &result->whole, err) || !sum_type(result, 0, &counts, err))
+    if (!sum_type(result, result->type, &result->whole, err) ||
+        !sum_type(result, 0, &result->whole_count, err))
         return false;
     if (!result->query.normalize)
         return true;
     if (!profile_count_inputs(result->profile, SIDE_BASE))
         return error_set(err, "normalize needs a base: give -diff_base or -base");
     result->new_scale = base_over_new(result->whole);
-    result->count_scale = base_over_new(counts);
+    result->count_scale = base_over_new(result->whole_count);
     return true;
 }
 

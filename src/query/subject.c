@@ -46,3 +46,63 @@ bool subject_match(const struct result *result, const char *text, bool by_label,
     pattern_free(pattern);
     return ok;
 }
+
+static int compare_weight(const void *left, const void *right, void *context)
+{
+    const struct result *result = context;
+    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+    int order = ORDER(pair_size(result->costs[b].cum), pair_size(result->costs[a].cum));
+
+    return order ? order : ORDER(a, b);
+}
+
+bool subject_rank(const struct result *result, const char *text, string_list *functions, struct error *err)
+{
+    index_list nodes = {0};
+    struct interner listed = {0};
+    bool *matches;
+    bool ok = subject_match(result, text, true, &matches, err);
+
+    for (uint32_t node = 0; node < result->nodes.count; node++) {
+        if (!matches[node])
+            continue;
+        array_push(&nodes, node);
+        if (text_equal(result_function(result, node), text))
+            intern_string(&listed, text);
+    }
+    array_sort(&nodes, compare_weight, result);
+    array_each (node, &nodes)
+        intern_string(&listed, *result_function(result, *node) ? result_function(result, *node)
+                                                               : result_label(result, *node));
+    for (uint32_t i = 0; i < intern_count(&listed); i++)
+        array_push(functions, xstrdup(intern_item(&listed, i)));
+    intern_free(&listed);
+    array_free(&nodes);
+    free(matches);
+    return ok;
+}
+
+static char *between(const char *before, const char *text, const char *after)
+{
+    char *quoted = pattern_quote(text);
+    char *pattern = *text ? xformat("%s%s%s", before, quoted, after) : NULL;
+
+    free(quoted);
+    return pattern;
+}
+
+char *subject_of_function(const char *function)
+{
+    return between("^", function, "$");
+}
+
+char *subject_of_node(const struct result *result, uint32_t node)
+{
+    const struct node *details = &result->nodes.items[node];
+
+    if (details->function != EMPTY_STRING)
+        return subject_of_function(result_name(result, details->function));
+    /* The start of a path may have been trimmed. */
+    return between("(^|/)",
+                   result_name(result, details->file != EMPTY_STRING ? details->file : details->object), "$");
+}

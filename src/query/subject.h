@@ -17,4 +17,11 @@ bool subject_compile(const struct profile *profile, const char *text, struct pat
 bool subject_match(const struct result *result, const char *text, bool by_label, bool **matches,
                    struct error *err);
 
+/* The functions that match: one with exactly that name first, then the heaviest. */
+bool subject_rank(const struct result *result, const char *text, string_list *functions, struct error *err);
+
+/* New strings: the pattern for just this function or node. NULL if it has no name to match. */
+char *subject_of_function(const char *function);
+char *subject_of_node(const struct result *result, uint32_t node);
+
 #endif

@@ -5,6 +5,8 @@
 #include "query/cache.h"
 #include "query/ranking.h"
 
+enum theme { THEME_AUTO, THEME_DARK, THEME_LIGHT, THEME_MONO };
+
 /* All that the options can set. A plain value, like the query in it. */
 struct settings {
     struct query query;
@@ -13,6 +15,7 @@ struct settings {
     bool compact_labels;
     double divide_by;
     const char *output;
+    int theme;
 };
 
 struct settings settings_default(void);

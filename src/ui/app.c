@@ -1,0 +1,227 @@
+#include "ui/app.h"
+
+#include "command/line.h"
+#include "query/subject.h"
+#include "ui/editor.h"
+
+/* Log keeps this many samples of `traces`. */
+#define LOG_ROW_LIMIT 500
+
+static const struct view_ops *const all_views[] = {&top_view, &log_view, &help_view};
+
+struct view *app_view_named(struct app *app, const char *name)
+{
+    for (size_t i = 0; i < app->view_count; i++)
+        if (text_equal(app->views[i].ops->name, name))
+            return &app->views[i];
+    return NULL;
+}
+
+static void list_tabs(struct app *app)
+{
+    app->tabs.count = 0;
+    for (size_t i = 0; i < app->view_count; i++)
+        if (app->views[i].ops != &help_view)
+            array_push(&app->tabs, (struct tab){.view = &app->views[i]});
+}
+
+struct selection app_selection(const struct app *app)
+{
+    struct selection selection = {.node = NONE};
+
+    if (app->current->bound && app->current->ops->select)
+        app->current->ops->select(app->current, &app->scene, &selection);
+    return selection;
+}
+
+static void take_selection(struct app *app, bool chosen)
+{
+    struct selection selection = app_selection(app);
+
+    if (!selection.label)
+        return;
+    scene_select(&app->scene, selection.label, selection.function ? selection.function : "");
+    app->scene.selection_is_chosen |= chosen;
+}
+
+void app_open(struct app *app, struct view *view)
+{
+    struct scene *scene = &app->scene;
+    struct error err;
+
+    app->current = view;
+    view->bound = (view->ops->is_text || scene->result || scene_refresh(scene, &err)) &&
+                  view->ops->bind(view, scene, &err);
+    if (!view->bound)
+        scene_say(scene, ROLE_ERROR, "%s", err.message);
+    /* A chosen function that this view lacks stays selected for the next one. */
+    if (!scene->selection_is_chosen)
+        take_selection(app, false);
+}
+
+void app_go_back(struct app *app)
+{
+    if (!app->visits.count)
+        return;
+
+    struct visit visit = app->visits.items[--app->visits.count];
+
+    scene_select(&app->scene, visit.label, visit.function);
+    app_open(app, visit.view);
+    free(visit.label);
+    free(visit.function);
+}
+
+void app_settle(struct app *app, bool chosen)
+{
+    struct scene *scene = &app->scene;
+    struct view *wanted = scene->wanted_view ? app_view_named(app, scene->wanted_view) : NULL;
+    char *command = scene->wanted_command;
+
+    scene->wanted_view = NULL;
+    scene->wanted_command = NULL;
+    if (wanted) {
+        /* In Calls, Backspace returns to the function in the middle, not to the row that was entered. */
+        if (wanted != app->current)
+            take_selection(app, true);
+        array_push(&app->visits, (struct visit){app->current, xstrdup(scene->selected_label),
+                                                xstrdup(scene->selected_function)});
+    }
+    if (chosen || wanted)
+        take_selection(app, true);
+    if (wanted)
+        app_open(app, wanted);
+    if (command) {
+        editor_remember(command);
+        app_run(app, command);
+    }
+    free(command);
+}
+
+void app_set_focus(struct app *app, enum focus focus)
+{
+    app->focus = focus;
+    app->scene.view_has_focus = focus != FOCUS_PROMPT;
+}
+
+static void show_note(void *context, const char *text)
+{
+    scene_say(context, ROLE_WARM, "%s", text);
+    scene_log(context, ROLE_WARM, text);
+}
+
+static FILE *capture(char **text, size_t *size)
+{
+    FILE *out = open_memstream(text, size);
+
+    if (!out)
+        memory_exhausted();
+    return out;
+}
+
+/* After peek or list: the exact name opens first, else the heaviest match. */
+static void select_matches(struct scene *scene, const char *argument)
+{
+    struct error ignored;
+
+    scene->match = 0;
+
+    string_list_free(&scene->matches);
+    if (scene->result && subject_rank(scene->result, argument, &scene->matches, &ignored) &&
+        scene->matches.count) {
+        scene_select(scene, scene->matches.items[0], scene->matches.items[0]);
+        scene->selection_is_chosen = true;
+    }
+}
+
+static struct view *view_after(struct app *app, const struct request *request, bool printed)
+{
+    const struct command *command = request->command;
+
+    if (command && command->view && !*request->settings.output)
+        return app_view_named(app, command->view);
+    if (printed)
+        return app_view_named(app, "Log");
+    return app->current->ops == &help_view ? app->behind_help : app->current;
+}
+
+bool app_run(struct app *app, const char *line)
+{
+    struct scene *scene = &app->scene;
+    char *echo = xformat(PROMPT "%s", line), *text = NULL;
+    size_t size = 0;
+    struct console console = {capture(&text, &size), show_note, scene, LOG_ROW_LIMIT, .has_views = true};
+    struct request request;
+    struct error err;
+
+    scene->log_mark = scene->log.count;
+    scene_log(scene, ROLE_HEADING, echo);
+    free(echo);
+
+    bool ok = line_run(scene->session, line, &console, &request, &err);
+
+    fclose(console.out);
+    scene_log(scene, ROLE_TEXT, text);
+    free(text);
+    if (ok) {
+        scene_follow(scene, &request);
+        for (size_t i = 0; i < app->view_count; i++)
+            app->views[i].bound = false;
+        ok = scene_refresh(scene, &err);
+        if (request.command && request.command->arguments == ARGS_FUNCTION)
+            select_matches(scene, request.argument);
+        list_tabs(app);
+    }
+    if (ok)
+        app_open(app, view_after(app, &request, size > 0));
+    if (!ok) {
+        scene_say(scene, ROLE_ERROR, "%s", err.message);
+        scene_log(scene, ROLE_ERROR, err.message);
+    }
+    return ok;
+}
+
+static void log_opening(struct scene *scene)
+{
+    char *text = NULL;
+    size_t size;
+    FILE *out = capture(&text, &size);
+    struct error ignored; /* opening the first view meets the same error */
+
+    command_print_header(scene->session, out, &ignored);
+    fclose(out);
+    scene_log(scene, ROLE_TEXT, text);
+    free(text);
+    array_each (warning, &scene->session->profile->warnings)
+        show_note(scene, *warning);
+}
+
+void app_init(struct app *app, struct session *session, struct host host)
+{
+    *app = (struct app){.host = host, .view_count = COUNT_OF(all_views), .side_pane = true};
+    for (size_t i = 0; i < app->view_count; i++)
+        app->views[i] = (struct view){.ops = all_views[i], .state = xcalloc(1, all_views[i]->state_size)};
+    scene_init(&app->scene, session);
+    editor_open_fed();
+    log_opening(&app->scene);
+    list_tabs(app);
+    app_open(app, app->tabs.items[0].view);
+}
+
+void app_free(struct app *app)
+{
+    for (size_t i = 0; i < app->view_count; i++) {
+        if (app->views[i].ops->clear)
+            app->views[i].ops->clear(&app->views[i]);
+        free(app->views[i].state);
+    }
+    array_each (visit, &app->visits) {
+        free(visit->label);
+        free(visit->function);
+    }
+    array_free(&app->visits);
+    array_free(&app->tabs);
+    string_list_free(&app->completion.candidates);
+    scene_free(&app->scene);
+    editor_close();
+}

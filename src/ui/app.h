@@ -1,0 +1,65 @@
+/* The UI without a terminal: keys go in, and a canvas comes out. */
+#ifndef UI_APP_H
+#define UI_APP_H
+
+#include "command/complete.h"
+#include "ui/views/view.h"
+
+enum focus { FOCUS_PROMPT, FOCUS_VIEW, FOCUS_SEARCH };
+
+#define MAX_VIEWS 16
+
+/* What only a real terminal can do. Any may be NULL. */
+struct host {
+    bool (*run)(char *const *arguments, struct error *err);
+    void (*copy)(const char *text);
+    void (*repaint)(void);
+};
+
+/* A place that Backspace returns to. */
+struct visit {
+    struct view *view;
+    char *label, *function;
+};
+
+struct tab {
+    struct view *view;
+    int x, end, y; /* where it was drawn */
+};
+
+struct app {
+    struct scene scene;
+    struct host host;
+    struct view views[MAX_VIEWS];
+    size_t view_count;
+    ARRAY(struct tab) tabs; /* the views that apply, in the order of their digits */
+    struct view *current, *behind_help;
+    ARRAY(struct visit) visits;
+
+    enum focus focus, focus_before_search, focus_before_help;
+    struct completion completion; /* on show while it has candidates */
+    size_t candidate;             /* the one that Tab put in, counting from 1 */
+    int prompt_row;
+    bool side_pane;
+    bool interrupted; /* the last key was a Ctrl-C that had nothing to cancel */
+};
+
+/* An app does not move once it is initialized, and there is one at a time. */
+void app_init(struct app *app, struct session *session, struct host host);
+void app_free(struct app *app);
+
+void app_key(struct app *app, struct key key);
+/* Runs a line as if it had been typed. */
+bool app_run(struct app *app, const char *line);
+void app_draw(struct app *app, struct canvas *canvas);
+
+/* For the app's own parts. */
+struct view *app_view_named(struct app *app, const char *name);
+void app_open(struct app *app, struct view *view);
+void app_go_back(struct app *app);
+void app_set_focus(struct app *app, enum focus focus);
+struct selection app_selection(const struct app *app);
+/* Follows up on what a view did: its new selection, and what it asked for. */
+void app_settle(struct app *app, bool chosen);
+
+#endif

@@ -1,0 +1,88 @@
+#include "ui/columns.h"
+
+#include <math.h>
+
+#define PERCENT_WIDTH 7
+
+struct short_text columns_text(const struct scene *scene, int64_t value)
+{
+    struct short_text text = values_text(&scene->format, value);
+    struct value_format own = scene->format;
+
+    own.to = "auto";
+    return value && text_equal(text.text, "0") ? values_text(&own, value) : text;
+}
+
+int columns_width(const struct scene *scene)
+{
+    const struct result *result = scene->result;
+    int64_t largest = result->query.mean ? INT32_MAX : MAX(llabs(result->total), pair_size(result->whole));
+    struct quantity quantity =
+        units_convert((double)values_divided(&scene->format, largest), scene->format.from, scene->format.to);
+    int digits =
+        snprintf(NULL, 0, *quantity.unit || scene->format.ratio != 1 ? "%.2f" : "%.0f", quantity.value);
+
+    return CLAMP(1 + (result->whole.of[SIDE_BASE] != 0) + digits + canvas_measure(quantity.unit), 7, 16);
+}
+
+void columns_value(struct pen *pen, const struct scene *scene, int64_t value)
+{
+    pen_text(pen, ROLE_TEXT, " ");
+    pen_right(pen, value ? ROLE_TEXT : ROLE_DIM, columns_text(scene, value).text, columns_width(scene) - 1);
+}
+
+enum role columns_heat(int64_t value, int64_t whole)
+{
+    double share = whole ? fabs((double)value / (double)whole) : 0;
+
+    return share >= 0.1 ? ROLE_HOT : share >= 0.02 ? ROLE_WARM : value ? ROLE_TEXT : ROLE_DIM;
+}
+
+void columns_percent(struct pen *pen, int64_t value, int64_t whole, bool heat)
+{
+    struct short_text text = units_percent((double)value, (double)whole);
+    double percent = whole ? fabs((double)value / (double)whole) * 100 : 0;
+
+    if (strlen(text.text) >= PERCENT_WIDTH)
+        snprintf(text.text, sizeof text.text, percent < 1 ? "<0.01%%" : "%.0f%%", MIN(percent, 99999));
+    pen_right(pen,
+              !value ? ROLE_DIM
+              : heat ? columns_heat(value, whole)
+                     : ROLE_TEXT,
+              text.text, PERCENT_WIDTH);
+}
+
+int columns_bar_width(int row_width)
+{
+    return row_width >= 130 ? 14 : row_width >= 95 ? 10 : row_width >= 76 ? 6 : 0;
+}
+
+void columns_bar(struct pen *pen, int64_t part, int64_t value, int64_t whole, int width)
+{
+    static const char *const eighths[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
+    double scale = whole ? width / fabs((double)whole) : 0;
+    int solid = (int)lround(fmin(fabs((double)part) * scale, width) * 8);
+    int cells = (int)lround(fmin(fabs((double)value) * scale, width));
+    int used = (solid + 7) / 8;
+
+    if (!width)
+        return;
+    pen_text(pen, ROLE_TEXT, " ");
+    pen_repeat(pen, ROLE_WARM, "█", solid / 8);
+    pen_text(pen, ROLE_WARM, eighths[solid % 8]);
+    pen_repeat(pen, ROLE_DIM, "▒", cells - used);
+    pen_repeat(pen, ROLE_TEXT, " ", width - MAX(cells, used));
+}
+
+void columns_value_title(struct pen *pen, const struct scene *scene, const char *title, bool sorted)
+{
+    char text[32];
+
+    snprintf(text, sizeof text, "%s%s", title, sorted ? "▾" : "");
+    pen_right(pen, sorted ? ROLE_HEADING : ROLE_DIM, text, columns_width(scene));
+}
+
+void columns_percent_title(struct pen *pen, const char *title)
+{
+    pen_right(pen, ROLE_DIM, title, PERCENT_WIDTH);
+}

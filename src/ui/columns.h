@@ -1,0 +1,25 @@
+/* The numbers at the start of a row, laid out alike in every view. */
+#ifndef UI_COLUMNS_H
+#define UI_COLUMNS_H
+
+#include "ui/scene.h"
+
+/* In the scene's unit, unless that would show a cost as 0. */
+struct short_text columns_text(const struct scene *scene, int64_t value);
+/* Columns that a value takes, with the gap before it. */
+int columns_width(const struct scene *scene);
+
+void columns_value(struct pen *pen, const struct scene *scene, int64_t value);
+/* `heat` colours a large share. */
+void columns_percent(struct pen *pen, int64_t value, int64_t whole, bool heat);
+/* Solid for `part`, then shaded up to `value`. */
+void columns_bar(struct pen *pen, int64_t part, int64_t value, int64_t whole, int width);
+/* The width of a bar in a row of this many columns; 0 if there is no room for one. */
+int columns_bar_width(int row_width);
+
+void columns_value_title(struct pen *pen, const struct scene *scene, const char *title, bool sorted);
+void columns_percent_title(struct pen *pen, const char *title);
+
+enum role columns_heat(int64_t value, int64_t whole);
+
+#endif

@@ -1,0 +1,218 @@
+/* Draws the frame around a view: tabs above; status, prompt and hints below. */
+#include "ui/app.h"
+#include "ui/banner.h"
+#include "ui/columns.h"
+#include "ui/editor.h"
+#include "ui/label.h"
+
+#define MAX_CANDIDATE_ROWS 8
+
+static void draw_tabs(struct app *app, struct pen pen)
+{
+    int needed = 1;
+
+    array_each (tab, &app->tabs)
+        needed += 4 + (int)strlen(tab->view->ops->name);
+
+    bool roomy = needed <= pen_room(&pen);
+
+    for (size_t i = 0; i < app->tabs.count; i++) {
+        struct tab *tab = &app->tabs.items[i];
+        const char *name = tab->view->ops->name;
+
+        tab->x = pen.x;
+        if (tab->view == app->current) {
+            pen_format(&pen, ROLE_HEADING, "[%zu %s]", i + 1, name);
+        } else {
+            pen_format(&pen, ROLE_DIM, " %zu ", i + 1);
+            pen_format(&pen, ROLE_TEXT, roomy ? "%s " : "", name);
+        }
+        tab->end = pen.x;
+        tab->y = pen.y;
+    }
+}
+
+static void draw_selection(struct pen *pen, const struct selection *selection)
+{
+    bool has_place = selection->file && *selection->file && !strstr(selection->label, selection->file);
+    char *place =
+        xformat(selection->line > 0 ? "%s:%d" : "%s", has_place ? selection->file : "", selection->line);
+    const char *extra = *selection->detail ? selection->detail : has_place ? place : "";
+    int room = pen_room(pen);
+    char *name = label_fit(selection->label,
+                           *selection->detail ? MAX(room - canvas_measure(extra) - 3, room / 3) : room);
+
+    pen_text(pen, ROLE_TEXT, name);
+    if (*extra && pen_room(pen) > 12) {
+        char *fitted = extra == place ? label_fit(place, pen_room(pen) - 3) : xstrdup(extra);
+
+        pen_text(pen, ROLE_DIM, *name ? " · " : "");
+        pen_clipped(pen, ROLE_DIM, fitted);
+        free(fitted);
+    }
+    free(name);
+    free(place);
+}
+
+static void draw_status(const struct app *app, struct pen pen)
+{
+    const struct list *list = &app->current->list;
+    struct selection selection = app_selection(app);
+    char position[48];
+
+    pen_text(&pen, ROLE_TEXT, " ");
+    if (app->scene.message) {
+        pen_clipped(&pen, app->scene.message_role, app->scene.message);
+        return;
+    }
+    snprintf(position, sizeof position, " %zu/%zu ", list->cursor + 1, list->count);
+    if (app->current->bound && list->count)
+        pen_trailer(&pen, ROLE_DIM, position);
+    selection.label = selection.label ? selection.label : "";
+    draw_selection(&pen, &selection);
+}
+
+static void draw_search_result(struct pen *pen, const struct app *app)
+{
+    const struct scene *scene = &app->scene;
+    const struct search *search = &scene->search;
+    char text[200];
+
+    if (!search->nodes || app->current->ops->is_text)
+        return;
+
+    int64_t value = result_net(scene->result, search->value);
+
+    snprintf(text, sizeof text, " %zu name%s: %s, %s of total ", search->node_count,
+             text_plural(search->node_count), columns_text(scene, value).text,
+             values_percent(&scene->format, value).text);
+    pen_trailer(pen, ROLE_ACCENT, text);
+}
+
+static void draw_prompt(struct app *app, struct pen pen)
+{
+    bool searching = app->focus == FOCUS_SEARCH || (app->focus == FOCUS_VIEW && app->scene.search.text.count);
+    bool typing = app->focus != FOCUS_VIEW;
+    const char *text = searching ? text_of(&app->scene.search.text) : editor_text();
+    char *before = xstrndup(text, searching ? strlen(text) : editor_cursor());
+
+    app->prompt_row = pen.y;
+    if (searching)
+        draw_search_result(&pen, app);
+    pen_format(&pen, typing ? ROLE_HEADING : ROLE_DIM, " %s", searching ? "/" : editor_prompt());
+
+    const char *visible = canvas_tail(before, pen_room(&pen) - 1);
+
+    if (typing && pen_room(&pen)) {
+        pen.canvas->cursor_x = MIN(pen.x + canvas_measure(visible), pen.end - 1);
+        pen.canvas->cursor_y = pen.y;
+    }
+    pen_text(&pen, typing ? ROLE_TEXT : ROLE_DIM, text + (visible - before));
+    free(before);
+}
+
+/* Draws as many whole hints as leave `reserved` columns free. */
+static void draw_hint_list(struct pen *pen, const char *hints, int reserved)
+{
+    string_list items = text_split(hints, ",");
+
+    array_each (item, &items) {
+        char *colon = strchr(*item + 1, ':');
+
+        if (!colon || canvas_measure(*item) + 2 + reserved > pen_room(pen))
+            continue;
+        pen_format(pen, ROLE_ACCENT, " %.*s", (int)(colon - *item), *item);
+        pen_format(pen, ROLE_DIM, " %s ", colon + 1);
+    }
+    string_list_free(&items);
+}
+
+static void draw_hints(const struct app *app, struct pen pen)
+{
+    static const char always[] = "::prompt,?:help,q:quit";
+    char hints[128];
+
+    if (app->focus == FOCUS_SEARCH) {
+        draw_hint_list(&pen, "Enter:keep,↑↓:other matches,Esc:cancel", 0);
+    } else if (app->focus == FOCUS_PROMPT && (*editor_text() || editor_is_busy())) {
+        draw_hint_list(&pen, "Enter:run,Tab:complete,↑:history,Esc:browse,Ctrl-C:clear", 0);
+    } else if (app->focus == FOCUS_PROMPT) {
+        snprintf(hints, sizeof hints, "Enter:run,Tab:complete,↑:history,↓:browse,1-%zu:views,/:search,?:help",
+                 app->tabs.count);
+        draw_hint_list(&pen, hints, 0);
+    } else if (app->current->ops == &help_view) {
+        draw_hint_list(&pen, help_view.hints, 0);
+    } else {
+        draw_hint_list(&pen, app->current->ops->hints, (int)sizeof always + 3);
+        draw_hint_list(&pen, always, 0);
+    }
+}
+
+static void draw_candidates(const struct app *app, struct area *area)
+{
+    const string_list *all = &app->completion.candidates;
+    int width = 1;
+
+    array_each (candidate, all)
+        width = MAX(width, MIN(canvas_measure(*candidate) + 2, MAX(area->width / 2, 40)));
+
+    size_t across = (size_t)MAX((area->width - 1) / width, 1);
+    struct area box =
+        area_take_bottom(area, (int)MIN((all->count + across - 1) / across, MAX_CANDIDATE_ROWS) + 1);
+    struct pen rule = area_pen(area_take_top(&box, 1), 0);
+    size_t page = across * (size_t)MAX(box.height, 1),
+           first = app->candidate ? (app->candidate - 1) / page * page : 0;
+
+    pen_format(&rule, ROLE_DIM, "─ %zu completions; Tab goes through them ", all->count);
+    pen_repeat(&rule, ROLE_DIM, "─", pen_room(&rule));
+    for (size_t i = first; i < MIN(all->count, first + page); i++) {
+        struct pen pen = area_pen(box, (int)((i - first) / across));
+        char *text = label_fit(all->items[i], width - 2);
+
+        pen.x += 1 + (int)((i - first) % across) * width;
+        pen_text(&pen, i + 1 == app->candidate ? ROLE_SELECTED : ROLE_TEXT, text);
+        free(text);
+    }
+}
+
+static void draw_body(struct app *app, struct area area)
+{
+    struct view *view = app->current;
+    char *reason = view->ops->is_text ? NULL : banner_explain_empty(&app->scene);
+
+    view->list.area = (struct area){0};
+    if (reason || !view->bound) {
+        area_take_right(&area, 2);
+        area_paragraph(area_take_right(&area, area.width - 2), area.height > 4, ROLE_TEXT,
+                       reason ? reason : "Press this view's number to try again.");
+    } else {
+        view->ops->draw(view, &app->scene, area);
+    }
+    free(reason);
+}
+
+void app_draw(struct app *app, struct canvas *canvas)
+{
+    struct area area = canvas_area(canvas);
+    const char *message = app->scene.message;
+    int rows = area.height;
+
+    /* On a small screen the view keeps its rows longest. */
+    label_begin_screen(&app->scene);
+    banner_draw_profile(area_pen(area_take_top(&area, rows >= 9), 0), &app->scene);
+    draw_tabs(app, area_pen(area_take_top(&area, rows >= 7), 0));
+    if (banner_has_filters(&app->scene))
+        banner_draw_filters(area_pen(area_take_top(&area, rows >= 8), 0), &app->scene);
+    draw_hints(app, area_pen(area_take_bottom(&area, rows >= 10), 0));
+    draw_prompt(app, area_pen(area_take_bottom(&area, rows >= 3 || app->focus != FOCUS_VIEW), 0));
+    if (message && rows >= 12 && canvas_measure(message) >= area.width) {
+        struct area lines = area_take_bottom(&area, MIN(canvas_measure(message) * 5 / 4 / area.width + 1, 4));
+
+        area_paragraph(area_take_right(&lines, lines.width - 1), 0, app->scene.message_role, message);
+    } else {
+        draw_status(app, area_pen(area_take_bottom(&area, rows >= 5), 0));
+    }
+    if (app->completion.candidates.count)
+        draw_candidates(app, &area);
+    draw_body(app, area);
+}

@@ -1,0 +1,167 @@
+/* Sends each key to the prompt, the search or the view. */
+#include "ui/actions.h"
+#include "ui/editor.h"
+
+static void complete(struct app *app, bool backwards)
+{
+    struct completion *completion = &app->completion;
+    size_t count = completion->candidates.count;
+
+    if (count) { /* a further Tab goes through those on show */
+        app->candidate =
+            backwards ? (app->candidate > 1 ? app->candidate - 1 : count) : app->candidate % count + 1;
+        editor_replace(completion->start, completion->candidates.items[app->candidate - 1]);
+        return;
+    }
+
+    char *line = xstrndup(editor_text(), editor_cursor());
+
+    *completion = complete_line(app->scene.session, line);
+    app->candidate = 0;
+    count = completion->candidates.count;
+
+    size_t shared = completion_shared(completion);
+    char *common = xstrndup(count ? completion->candidates.items[0] : "", shared);
+
+    if (count == 1 || (count && strcasestr(common, line + completion->start)))
+        editor_replace(completion->start, common);
+    if (count <= 1)
+        string_list_free(&completion->candidates);
+    if (count == 0)
+        scene_say(&app->scene, ROLE_DIM, "No completions");
+    free(common);
+    free(line);
+}
+
+static void edit(struct app *app, struct key key)
+{
+    const char *bytes = key_bytes(&key);
+    char *line = editor_feed(bytes, strlen(bytes));
+
+    if (line && line[strspn(line, " ")])
+        app_run(app, line);
+    free(line);
+}
+
+static void view_key(struct app *app, struct key key)
+{
+    const struct binding *binding = binding_find(key.code);
+    size_t digit = (size_t)(key.code - '1');
+
+    if (key.code >= '1' && key.code <= '9' && digit < app->tabs.count)
+        app_open(app, app->tabs.items[digit].view);
+    else if (binding)
+        actions_run(app, binding->action, binding->argument);
+}
+
+static void prompt_key(struct app *app, struct key key)
+{
+    bool busy = editor_is_busy(), empty = !*editor_text() && !busy;
+    bool is_view_key = (key.code >= '1' && key.code <= '9') || key.code == '/' || key.code == '?';
+
+    if (key.code == KEY_CODE_ESCAPE && busy)
+        editor_clear();
+    else if ((key.code == KEY_CODE_ESCAPE && (empty || !key.more_follows)) ||
+             (key.code == KEY_CODE_DOWN && empty))
+        app_set_focus(app, FOCUS_VIEW);
+    else if ((empty && is_view_key) || key.code >= KEY_CODE_F1)
+        view_key(app, key);
+    else if ((key.code == KEY_CODE_TAB || key.code == KEY_CODE_BACK_TAB) && !busy)
+        complete(app, key.code == KEY_CODE_BACK_TAB);
+    else
+        edit(app, key);
+}
+
+static void search_key(struct app *app, struct key key)
+{
+    struct search *search = &app->scene.search;
+    bool erases = key.code == KEY_CODE_BACKSPACE;
+
+    if (key.code == KEY_CODE_ENTER) {
+        app_set_focus(app, FOCUS_VIEW);
+        return;
+    }
+    if (key.code == KEY_CODE_UP || key.code == KEY_CODE_DOWN) {
+        actions_find(app, key.code == KEY_CODE_UP ? -1 : 1);
+        return;
+    }
+    if (key.code == KEY_CODE_ESCAPE || key.code == CONTROL('c') || (erases && !search->text.count)) {
+        app_set_focus(app, app->focus_before_search);
+        search->text.count = 0;
+    } else if (key.code == CONTROL('u')) {
+        search->text.count = 0;
+    } else if (erases) {
+        while (--search->text.count && (search->text.items[search->text.count] & 0xc0) == 0x80)
+            continue;
+    } else if (key.code >= ' ' && key.code < KEY_CODE_UP) {
+        text_add(&search->text, key_bytes(&key));
+    }
+    search_update(search, app->scene.result);
+    actions_find(app, 0);
+}
+
+static void click(struct app *app, struct key key)
+{
+    struct view *view = app->current;
+    size_t row = list_row_at(&view->list, key.x, key.y);
+    bool had_focus = app->focus == FOCUS_VIEW, again = row == view->list.cursor;
+
+    array_each (tab, &app->tabs) {
+        if (key.y == tab->y && key.x >= tab->x && key.x < tab->end) {
+            app_open(app, tab->view);
+            return;
+        }
+    }
+    app_set_focus(app, key.y == app->prompt_row ? FOCUS_PROMPT : FOCUS_VIEW);
+    if (!view->bound || key.y == app->prompt_row)
+        return;
+    if (view->ops->click)
+        again = view->ops->click(view, key.x, key.y);
+    else if (row < view->list.count && !view->list.cursorless)
+        view->list.cursor = row;
+    app_settle(app, true);
+    if (again && had_focus)
+        actions_run(app, ACTION_ENTER, NULL);
+}
+
+static void interrupt(struct app *app, bool again)
+{
+    if (*editor_text() || editor_is_busy()) {
+        editor_clear();
+    } else if (again) {
+        app->scene.session->finished = true;
+    } else {
+        app->interrupted = true;
+        scene_say(&app->scene, ROLE_WARM, "Press Ctrl-C again to quit");
+    }
+}
+
+void app_key(struct app *app, struct key key)
+{
+    bool interrupted = app->interrupted, completing = app->completion.candidates.count;
+    bool scrolls = key.code == KEY_CODE_PAGE_UP || key.code == KEY_CODE_PAGE_DOWN ||
+                   key.code == KEY_CODE_WHEEL_UP || key.code == KEY_CODE_WHEEL_DOWN;
+
+    if (key.code == KEY_CODE_SEQUENCE && !*key.sequence)
+        return;
+    app->interrupted = false;
+    scene_say(&app->scene, ROLE_TEXT, "%s", "");
+    if (key.code != KEY_CODE_TAB && key.code != KEY_CODE_BACK_TAB)
+        string_list_free(&app->completion.candidates);
+    if (key.code == KEY_CODE_ESCAPE && completing)
+        return;
+    if (key.code == KEY_CODE_CLICK)
+        click(app, key);
+    else if (key.code == CONTROL('l') && app->host.repaint)
+        app->host.repaint();
+    else if (key.code == CONTROL('d') && (app->focus != FOCUS_PROMPT || !*editor_text()))
+        app->scene.session->finished = true;
+    else if (app->focus == FOCUS_SEARCH && !scrolls)
+        search_key(app, key);
+    else if (key.code == CONTROL('c'))
+        interrupt(app, interrupted);
+    else if (app->focus == FOCUS_PROMPT && !scrolls)
+        prompt_key(app, key);
+    else
+        view_key(app, key);
+}

@@ -1,0 +1,98 @@
+#include "ui/label.h"
+
+#include <ctype.h>
+
+#include "symbol/names.h"
+
+/* The end says most, so it gets most of the room. */
+static char *cut_middle(const char *text, int width)
+{
+    const char *tail = canvas_tail(text, width < 16 ? width - 1 : width * 3 / 4);
+    const char *method = strrchr(text, '.');
+
+    if (method && method < tail && canvas_measure(method) <= width)
+        tail = method + 1;
+    if (width < 1)
+        return xstrdup("");
+    return xformat("%.*s…%s", (int)canvas_head(text, width - 1 - canvas_measure(tail)), text, tail);
+}
+
+char *label_fit(const char *name, int width)
+{
+    char *text = NULL;
+
+    for (enum shortening level = SHORTEN_NOTHING; level < SHORTEN_LEVELS; level++) {
+        free(text);
+        text = name_shorten(name, level);
+        if (!text[canvas_head(text, width)])
+            return text;
+    }
+
+    char *cut = cut_middle(text, width);
+
+    free(text);
+    return cut;
+}
+
+void label_begin_screen(struct scene *scene)
+{
+    intern_free(&scene->shown_names);
+    scene->shown_originals.count = 0;
+}
+
+/* The name that already looks like this, or NULL if the look is now this name's. */
+static const char *claim(struct scene *scene, const char *look, const char *name)
+{
+    uint32_t index = intern_string(&scene->shown_names, look);
+
+    if (index >= scene->shown_originals.count)
+        array_push(&scene->shown_originals, name);
+    return text_equal(scene->shown_originals.items[index], name) ? NULL : scene->shown_originals.items[index];
+}
+
+/* A new string: the first word of the name that the other lacks there. */
+static char *telling_word(const char *name, const char *other)
+{
+    size_t start = 0, length = 0;
+
+    while (name[start] && name[start] == other[start])
+        start++;
+    while (start && isalnum((unsigned char)name[start - 1]))
+        start--;
+    while (length < 10 && isalnum((unsigned char)name[start + length]))
+        length++;
+    return xformat(" ·%.*s", (int)length, name + start);
+}
+
+static char *distinct_look(struct scene *scene, const char *name, int width)
+{
+    char *look = label_fit(name, width);
+    const char *other;
+
+    for (int attempt = 1; attempt < 100 && (other = claim(scene, look, name)); attempt++) {
+        char *mark = attempt == 1 && width >= 24 ? telling_word(name, other) : xformat("#%d", attempt);
+        char *rest = label_fit(name, width - canvas_measure(mark));
+
+        free(look);
+        look = xformat("%s%s", rest, mark);
+        free(rest);
+        free(mark);
+    }
+    return look;
+}
+
+enum role label_role(const struct scene *scene, const char *text, bool selected)
+{
+    if (selected && scene->view_has_focus)
+        return ROLE_SELECTED;
+    return search_matches(&scene->search, text) ? ROLE_MATCH : selected ? ROLE_STRONG : ROLE_TEXT;
+}
+
+void label_draw(struct pen *pen, struct scene *scene, const char *name, bool selected)
+{
+    char *look =
+        scene->full_names || pen->skip > 0 ? xstrdup(name) : distinct_look(scene, name, pen_room(pen));
+
+    pen_clipped(pen, label_role(scene, name, selected), look);
+    free(look);
+}

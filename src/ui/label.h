@@ -1,0 +1,17 @@
+/* Fits the names of functions into the room that a row has left. */
+#ifndef UI_LABEL_H
+#define UI_LABEL_H
+
+#include "ui/scene.h"
+
+/* A new string of at most `width` columns, shortened no more than it must be. */
+char *label_fit(const char *name, int width);
+/* Forgets which names are on the screen. */
+void label_begin_screen(struct scene *scene);
+/* Draws a name so that it differs from all others on the screen. The name must last until the drawing ends.
+ */
+void label_draw(struct pen *pen, struct scene *scene, const char *name, bool selected);
+/* The role of a row's main text. */
+enum role label_role(const struct scene *scene, const char *text, bool selected);
+
+#endif

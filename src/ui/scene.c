@@ -1,0 +1,172 @@
+#include "ui/scene.h"
+
+#include <stdarg.h>
+
+#define MAX_LOG_LINES 200000
+
+void scene_init(struct scene *scene, struct session *session)
+{
+    *scene = (struct scene){
+        .session = session, .settings = session->settings, .passing = {.sort = -1, .row_count = -1}};
+    scene_select(scene, "", "");
+}
+
+static void drop_result(struct scene *scene)
+{
+    result_release(scene->result);
+    scene->result = NULL;
+}
+
+void scene_free(struct scene *scene)
+{
+    drop_result(scene);
+    free(scene->selected_label);
+    free(scene->selected_function);
+    string_list_free(&scene->matches);
+    search_free(&scene->search);
+    intern_free(&scene->shown_names);
+    array_free(&scene->shown_originals);
+    array_each (line, &scene->log)
+        free(line->text);
+    array_free(&scene->log);
+    free(scene->message);
+    free(scene->wanted_command);
+}
+
+void scene_follow(struct scene *scene, const struct request *request)
+{
+    const struct settings *session = &scene->session->settings, *wanted = &request->settings;
+    const struct command *command = request->command;
+
+    if (request->option && request->option->offset == offsetof(struct settings, trimming.sort))
+        scene->passing.sort = -1;
+    if (request->option && request->option->offset == offsetof(struct settings, trimming.node_count))
+        scene->passing.row_count = -1;
+    if (!command || !(command->view || command->clears_filters) || *wanted->output)
+        return;
+    scene->passing = (struct passing){.sort = -1, .row_count = -1};
+    if (!command->view)
+        return;
+    if (wanted->trimming.sort != session->trimming.sort)
+        scene->passing.sort = wanted->trimming.sort;
+    if (request->counted)
+        scene->passing.row_count = wanted->trimming.node_count;
+    for (int filter = 0; filter < FILTER_COUNT; filter++) {
+        if (!text_equal(wanted->query.filters[filter], session->query.filters[filter])) {
+            scene->passing.filters[filter] = wanted->query.filters[filter];
+            scene->passing.replaced[filter] = session->query.filters[filter];
+        }
+    }
+}
+
+/* A passing filter replaces the session's, as in pprof. Terms that came later add to it. */
+static const char *combined_filter(struct scene *scene, int filter)
+{
+    const char *passing = scene->passing.filters[filter],
+               *current = scene->session->settings.query.filters[filter];
+    const char *replaced = scene->passing.replaced[filter];
+
+    if (!passing)
+        return current;
+    if (text_starts_with(current, replaced))
+        current += strlen(replaced);
+    array_push(&scene->session->pool, xformat("%s%s%s", passing, *current ? TERM_SEPARATOR : "", current));
+    return array_last(&scene->session->pool);
+}
+
+bool scene_refresh(struct scene *scene, struct error *err)
+{
+    struct settings *settings = &scene->settings;
+
+    *settings = scene->session->settings;
+    for (int filter = 0; filter < FILTER_COUNT; filter++)
+        settings->query.filters[filter] = combined_filter(scene, filter);
+    if (scene->passing.sort >= 0)
+        settings->trimming.sort = scene->passing.sort;
+    if (scene->passing.row_count >= 0)
+        settings->trimming.node_count = scene->passing.row_count;
+    if (!scene->result || scene->result->profile != scene->session->profile ||
+        !query_equal(&scene->result->query, &settings->query)) {
+        drop_result(scene);
+
+        bool ok = cache_get(&scene->session->cache, &settings->query, &scene->result, err);
+
+        search_update(&scene->search, scene->result);
+        if (!ok)
+            return false;
+    }
+
+    /* The unit does not depend on the count of rows, so that it stays put between views. */
+    struct ranking ranking =
+        ranking_make(scene->result, &(struct trimming){.node_fraction = settings->trimming.node_fraction});
+
+    scene->format = values_common(scene->result, settings, &ranking.nodes);
+    ranking_free(&ranking);
+    return true;
+}
+
+void scene_select(struct scene *scene, const char *label, const char *function)
+{
+    char *new_label = xstrdup(label), *new_function = xstrdup(function);
+
+    free(scene->selected_label);
+    free(scene->selected_function);
+    scene->selected_label = new_label;
+    scene->selected_function = new_function;
+}
+
+uint32_t scene_selected_node(const struct scene *scene)
+{
+    const struct result *result = scene->result;
+    uint32_t label = intern_find_string(&result->names, scene->selected_label);
+    uint32_t function =
+        *scene->selected_function ? intern_find_string(&result->names, scene->selected_function) : NONE;
+    uint32_t best = NONE;
+
+    for (uint32_t node = 0; node < result->nodes.count; node++) {
+        const struct node *candidate = &result->nodes.items[node];
+
+        if (pair_is_zero(result->costs[node].cum))
+            continue;
+        if (candidate->label == label)
+            return node;
+        if (candidate->function == function &&
+            (best == NONE || pair_size(result->costs[node].cum) > pair_size(result->costs[best].cum)))
+            best = node;
+    }
+    return best;
+}
+
+void scene_say(struct scene *scene, enum role role, const char *format, ...)
+{
+    char text[sizeof(struct error)];
+    va_list args;
+
+    va_start(args, format);
+    vsnprintf(text, sizeof text, format, args);
+    va_end(args);
+    free(scene->message);
+    scene->message = *text ? xstrdup(text) : NULL;
+    scene->message_role = role;
+}
+
+static void forget_oldest(struct scene *scene, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        free(scene->log.items[i].text);
+    scene->log.count -= count;
+    memmove(scene->log.items, scene->log.items + count, scene->log.count * sizeof *scene->log.items);
+    scene->log_mark -= MIN(scene->log_mark, count);
+}
+
+void scene_log(struct scene *scene, enum role role, const char *text)
+{
+    while (*text) {
+        size_t length = strcspn(text, "\n");
+
+        if (scene->log.count == MAX_LOG_LINES)
+            forget_oldest(scene, MAX_LOG_LINES / 2);
+        array_push(&scene->log, (struct log_line){xstrndup(text, length), role});
+        text += length + (text[length] != '\0');
+    }
+}

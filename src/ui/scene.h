@@ -1,0 +1,65 @@
+/* What all views share: the result on show, the selection, and how things are displayed. */
+#ifndef UI_SCENE_H
+#define UI_SCENE_H
+
+#include "command/commands.h"
+#include "report/values.h"
+#include "ui/canvas.h"
+#include "ui/search.h"
+
+/* What the arguments of the last report command changed, until the next one. */
+struct passing {
+    const char *filters[FILTER_COUNT];  /* NULL where they changed nothing */
+    const char *replaced[FILTER_COUNT]; /* the session's at that time */
+    int sort;                           /* negative for the session's */
+    int row_count;                      /* likewise */
+};
+
+struct log_line {
+    char *text;
+    enum role role;
+};
+
+struct scene {
+    struct session *session;
+    struct passing passing;
+    struct settings settings; /* the session's, with `passing` */
+    struct result *result;    /* NULL if the query was cancelled */
+    struct value_format format;
+
+    /* By name, so that it outlives any result. */
+    char *selected_label, *selected_function;
+    bool selection_is_chosen; /* by the user, rather than as whatever came first */
+    string_list matches;      /* the functions that peek or list matched */
+    size_t match;             /* the one on show */
+
+    struct search search;
+    bool view_has_focus, full_names;
+    struct interner shown_names; /* since the drawing began, and what each stood for */
+    ARRAY(const char *) shown_originals;
+
+    ARRAY(struct log_line) log;
+    size_t log_mark; /* where the last command begins */
+    char *message;
+    enum role message_role;
+    const char *wanted_view; /* a view asks the app to go there */
+    char *wanted_command;    /* or to run this */
+};
+
+void scene_init(struct scene *scene, struct session *session);
+void scene_free(struct scene *scene);
+
+/* Takes note of a command that succeeded. */
+void scene_follow(struct scene *scene, const struct request *request);
+/* Brings the settings and the result up to date. */
+bool scene_refresh(struct scene *scene, struct error *err);
+
+void scene_select(struct scene *scene, const char *label, const char *function);
+/* The selection's node; else the heaviest of its function; else NONE. */
+uint32_t scene_selected_node(const struct scene *scene);
+
+void scene_say(struct scene *scene, enum role role, const char *format, ...) PRINTF_LIKE(3, 4);
+/* Adds each line of the text. */
+void scene_log(struct scene *scene, enum role role, const char *text);
+
+#endif

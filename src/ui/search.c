@@ -1,0 +1,45 @@
+#include "ui/search.h"
+
+bool search_matches(const struct search *search, const char *text)
+{
+    return search->text.count && text &&
+           (strcasestr(text, search->text.items) ||
+            (search->pattern && pattern_matches(search->pattern, text)));
+}
+
+static void forget(struct search *search)
+{
+    pattern_free(search->pattern);
+    free(search->nodes);
+    *search = (struct search){.text = search->text};
+}
+
+void search_update(struct search *search, const struct result *result)
+{
+    struct error ignored;
+
+    forget(search);
+    if (!search->text.count)
+        return;
+
+    char *source = xformat("(?i)%s", text_of(&search->text));
+
+    pattern_compile(source, &search->pattern, &ignored);
+    free(source);
+    if (!result)
+        return;
+    search->nodes = xcalloc(result->nodes.count, sizeof *search->nodes);
+    for (uint32_t node = 0; node < result->nodes.count; node++) {
+        search->nodes[node] =
+            !pair_is_zero(result->costs[node].cum) && search_matches(search, result_label(result, node));
+        search->node_count += search->nodes[node];
+    }
+    if (search->node_count)
+        search->value = result_sum_through(result, search->nodes);
+}
+
+void search_free(struct search *search)
+{
+    forget(search);
+    array_free(&search->text);
+}

@@ -1,0 +1,21 @@
+/* The text after "/": found in any case, literally or as a pattern. */
+#ifndef UI_SEARCH_H
+#define UI_SEARCH_H
+
+#include "base/pattern.h"
+#include "query/result.h"
+
+struct search {
+    text_buffer text;
+    struct pattern *pattern; /* NULL while the text is no valid pattern */
+    bool *nodes;             /* for each node of the result; NULL without a search */
+    size_t node_count;       /* of those that match */
+    struct pair value;       /* of the samples that pass through them */
+};
+
+/* Call when the text or the result has changed. The result may be NULL. */
+void search_update(struct search *search, const struct result *result);
+bool search_matches(const struct search *search, const char *text);
+void search_free(struct search *search);
+
+#endif

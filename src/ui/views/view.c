@@ -1,0 +1,30 @@
+#include "ui/views/view.h"
+
+void view_select_node(const struct scene *scene, uint32_t node, struct selection *selection)
+{
+    const struct result *result = scene->result;
+    const struct node *details = &result->nodes.items[node];
+
+    selection->node = node;
+    selection->label = result_label(result, node);
+    selection->function = result_function(result, node);
+    selection->file = result_name(result, details->file);
+    selection->line = details->line ? details->line : details->start_line;
+}
+
+bool view_find_row(struct view *view, const struct scene *scene, int step)
+{
+    size_t count = view->list.count;
+
+    for (size_t tried = 0; view->ops->row_text && tried < count; tried++) {
+        size_t distance = tried + (step != 0);
+        size_t row = (view->list.cursor + (step < 0 ? count - distance : distance)) % count;
+
+        if (search_matches(&scene->search, view->ops->row_text(view, scene, row))) {
+            list_reset(&view->list, count, row);
+            view->list.top = view->list.cursorless ? row : view->list.top;
+            return true;
+        }
+    }
+    return false;
+}

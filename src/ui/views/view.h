@@ -1,0 +1,57 @@
+/* A view takes actions, not keys, and paints roles, not colours. */
+#ifndef UI_VIEWS_VIEW_H
+#define UI_VIEWS_VIEW_H
+
+#include "ui/list.h"
+#include "ui/scene.h"
+
+/* What the cursor is on. The strings last until the view changes; any may be NULL. */
+struct selection {
+    uint32_t node; /* in the scene's result, or NONE */
+    const char *label, *function;
+    const char *file;
+    int32_t line;
+    const char *tag;    /* a term for tagfocus */
+    bool tag_is_absent; /* the selection is the samples that the term does not match */
+    char detail[160];
+};
+
+struct view {
+    const struct view_ops *ops;
+    struct list list; /* the app moves its cursor, unless the view takes the action */
+    void *state;
+    bool bound; /* if not, the state may point at what is gone, and only bind and clear may touch it */
+};
+
+/* All but `bind` and `draw` may be NULL. */
+struct view_ops {
+    const char *name;
+    const char *hints; /* keys and their uses: "key:use" separated by commas */
+    size_t state_size; /* it begins as zeros */
+    bool is_text;      /* needs no samples */
+    bool has_side_pane;
+
+    /* Rebuilds from the scene, with the cursor on the scene's selection. */
+    bool (*bind)(struct view *view, struct scene *scene, struct error *err);
+    void (*draw)(struct view *view, struct scene *scene, struct area area);
+    /* False leaves the action to the app. */
+    bool (*act)(struct view *view, struct scene *scene, enum action action);
+    void (*select)(const struct view *view, const struct scene *scene, struct selection *selection);
+    /* What a search looks at in a row of the list. */
+    const char *(*row_text)(const struct view *view, const struct scene *scene, size_t row);
+    /* In place of row_text: moves to a match. A step of 0 takes the nearest, which may be where the cursor
+     * is. */
+    bool (*find)(struct view *view, struct scene *scene, int step);
+    /* In place of the list's own. Returns whether the cursor was there already. */
+    bool (*click)(struct view *view, int x, int y);
+    void (*clear)(struct view *view);
+};
+
+extern const struct view_ops top_view, log_view, help_view;
+
+/* Fills in the selection for a node of the scene's result. */
+void view_select_node(const struct scene *scene, uint32_t node, struct selection *selection);
+/* The search of a view that has `row_text`. */
+bool view_find_row(struct view *view, const struct scene *scene, int step);
+
+#endif
