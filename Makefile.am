@@ -3,6 +3,7 @@ WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -W
 	-Wno-unused-parameter
 AM_CPPFLAGS = -include config.h -I$(srcdir)/src $(DEPS_CFLAGS) $(CMOCKA_CFLAGS)
 AM_CFLAGS = -std=c11 $(WARNINGS) $(WERROR)
+ARFLAGS = cr
 LDADD = libpproftui.a $(DEPS_LIBS)
 
 bin_PROGRAMS = pproftui

@@ -6,8 +6,8 @@
 #define AT(field) offsetof(struct settings, field)
 #define FILTER_AT(filter) (AT(query.filters) + (filter) * sizeof(const char *))
 
-static const char *const granularities[] = {"functions", "filefunctions", "files",
-                                            "lines",     "addresses",     NULL};
+static const char *const granularities[] = {"functions", "filefunctions", "files", "lines",
+                                            "addresses", "packages",      NULL};
 static const char *const themes[] = {"auto", "dark", "light", "mono", NULL};
 static const char *const sorts[] = {"flat", "cum", NULL};
 
@@ -35,6 +35,12 @@ static const struct option rows[] = {
      .help = "Put the values of these labels above each stack"},
     {"tagleaf", OPTION_LABEL_KEYS, AT(query.tagleaf),
      .help = "Put the values of these labels below each stack"},
+    {"mine", OPTION_BOOL, AT(query.mine), .help = "Charge libraries to the nearest caller in your own code"},
+    {"mine_pattern", OPTION_TEXT, AT(query.mine_pattern),
+     .help = "What counts as your own code, if the guess is wrong"},
+    {"collapse_recursion", OPTION_BOOL, AT(query.collapse_recursion),
+     .help = "Show a recursion once, however deep it goes"},
+    {"invert", OPTION_BOOL, AT(invert), .help = "Grow call trees from the leaves: bottom-up"},
     {"sample_index", OPTION_SAMPLE_TYPE, AT(query.sample_index),
      .help = "What to measure: a sample type's name or number"},
     {"mean", OPTION_BOOL, AT(query.mean), .help = "Divide values by the first sample type, a count"},

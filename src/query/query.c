@@ -7,7 +7,8 @@ struct query query_default(void)
                           .tagleaf = "",
                           .unit = "minimum",
                           .source_path = "",
-                          .trim_path = ""};
+                          .trim_path = "",
+                          .mine_pattern = ""};
 
     for (int filter = 0; filter < FILTER_COUNT; filter++)
         query.filters[filter] = "";
@@ -24,7 +25,9 @@ bool query_equal(const struct query *left, const struct query *right)
            text_equal(left->source_path, right->source_path) &&
            text_equal(left->trim_path, right->trim_path) && left->granularity == right->granularity &&
            left->noinlines == right->noinlines && left->showcolumns == right->showcolumns &&
-           left->mean == right->mean && left->normalize == right->normalize &&
+           left->mean == right->mean && left->mine == right->mine &&
+           text_equal(left->mine_pattern, right->mine_pattern) &&
+           left->collapse_recursion == right->collapse_recursion && left->normalize == right->normalize &&
            left->relative_percentages == right->relative_percentages;
 }
 

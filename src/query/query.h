@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-enum granularity { BY_FUNCTIONS, BY_FILEFUNCTIONS, BY_FILES, BY_LINES, BY_ADDRESSES };
+enum granularity { BY_FUNCTIONS, BY_FILEFUNCTIONS, BY_FILES, BY_LINES, BY_ADDRESSES, BY_PACKAGES };
 
 /* In the order that a report lists them. */
 enum filter {
@@ -34,6 +34,8 @@ struct query {
     int granularity;
     bool noinlines, showcolumns;
     bool mean, normalize, relative_percentages;
+    bool mine, collapse_recursion;
+    const char *mine_pattern;
 };
 
 struct query query_default(void);

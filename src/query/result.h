@@ -25,6 +25,7 @@ struct node {
     int32_t line;       /* 0 above line granularity */
     int32_t start_line; /* of the function, or 0 */
     bool ever_inlined;
+    bool is_own; /* the user's code, rather than a library's */
 };
 
 /* A node's index, doubled, plus one if this call of it was inlined. */

@@ -13,6 +13,7 @@ struct settings {
     struct trimming trimming; /* a node count of -1 leaves it to the report */
     bool trim;
     bool compact_labels;
+    bool invert;
     double divide_by;
     const char *output;
     int theme;
