@@ -139,3 +139,8 @@ void source_close(struct source_file *file)
     array_free(&file->lines);
     file->path = NULL;
 }
+
+char *source_where_looked(const char *path, const char *source_path)
+{
+    return xstrdup(*source_path ? source_path : "the working folder and its parents");
+}
