@@ -28,6 +28,17 @@ static struct {
     bool cursor_shown;
 } terminal;
 
+/* A newterm that fails leaks, so it is not the way to ask. */
+static bool terminal_is_known(void)
+{
+    int status;
+
+    if (setupterm(NULL, STDOUT_FILENO, &status) != OK)
+        return false;
+    del_curterm(cur_term);
+    return true;
+}
+
 static SCREEN *open_with_fallback_entry(FILE *keys)
 {
     const char *previous = getenv("TERMINFO");
@@ -80,9 +91,7 @@ bool terminal_open(FILE *keys, struct error *err)
     signals_catch(SIGTSTP);
     signal(SIGTERM,
            SIG_IGN); /* NOLINT(cert-err33-c): or curses would take it, and exit without cleaning up */
-    terminal.screen = newterm(NULL, stdout, keys);
-    if (!terminal.screen)
-        terminal.screen = open_with_fallback_entry(keys);
+    terminal.screen = terminal_is_known() ? newterm(NULL, stdout, keys) : open_with_fallback_entry(keys);
     signal(SIGTERM, SIG_DFL); /* NOLINT(cert-err33-c) */
     if (!terminal.screen)
         return error_set(err, "cannot draw on this terminal; try -repl");
