@@ -179,5 +179,8 @@ void editor_close(void)
         fclose(editor.nowhere);
     }
     rl_clear_history();
+    /* It leaves the freed entries in the list, where the next editor's Ctrl-R would find them. */
+    if (history_list())
+        history_list()[0] = NULL;
     editor.nowhere = NULL;
 }
