@@ -37,11 +37,13 @@ libpproftui_a_SOURCES = \
 	src/input/stream.c src/input/stream.h \
 	src/input/wire.h \
 	src/query/cache.c src/query/cache.h \
+	src/query/calltree.c src/query/calltree.h \
 	src/query/edges.c src/query/edges.h \
 	src/query/frames.c src/query/frames.h \
 	src/query/label_filter.c src/query/label_filter.h \
 	src/query/name_filter.c src/query/name_filter.h \
 	src/query/nodes.c src/query/nodes.h \
+	src/query/paths.c src/query/paths.h \
 	src/query/query.c src/query/query.h \
 	src/query/ranking.c src/query/ranking.h \
 	src/query/result.c src/query/result.h \
@@ -52,6 +54,7 @@ libpproftui_a_SOURCES = \
 	src/query/tags.c src/query/tags.h \
 	src/report/header.c src/report/header.h \
 	src/report/list.c \
+	src/report/outline.c \
 	src/report/report.h \
 	src/report/settings.c \
 	src/report/table.c src/report/table.h \
@@ -64,6 +67,7 @@ libpproftui_a_SOURCES = \
 	src/command/complete.c src/command/complete.h \
 	src/command/flags.c src/command/flags.h \
 	src/command/help.c src/command/help.h \
+	src/command/key_names.c src/command/key_names.h \
 	src/command/line.c src/command/line.h \
 	src/command/options.c src/command/options.h \
 	src/command/session.c src/command/session.h \
@@ -71,8 +75,10 @@ libpproftui_a_SOURCES = \
 	src/ui/app.c src/ui/app.h \
 	src/ui/banner.c src/ui/banner.h \
 	src/ui/canvas.c src/ui/canvas.h \
+	src/ui/code.c src/ui/code.h \
 	src/ui/columns.c src/ui/columns.h \
 	src/ui/editor.c src/ui/editor.h \
+	src/ui/folds.h \
 	src/ui/frame.c \
 	src/ui/input.c \
 	src/ui/keys.c src/ui/keys.h \
@@ -82,11 +88,22 @@ libpproftui_a_SOURCES = \
 	src/ui/run.c src/ui/run.h \
 	src/ui/scene.c src/ui/scene.h \
 	src/ui/search.c src/ui/search.h \
+	src/ui/side_pane.c src/ui/side_pane.h \
 	src/ui/terminal.c src/ui/terminal.h \
 	src/ui/theme.c src/ui/theme.h \
+	src/ui/user_files.c src/ui/user_files.h \
+	src/ui/views/branches.c src/ui/views/branches.h \
+	src/ui/views/calls.c \
+	src/ui/views/flame.c \
+	src/ui/views/flame_layout.c src/ui/views/flame_layout.h \
+	src/ui/views/flame_paint.c src/ui/views/flame_paint.h \
 	src/ui/views/help.c \
 	src/ui/views/log.c \
+	src/ui/views/source.c \
+	src/ui/views/stacks.c \
+	src/ui/views/tags.c \
 	src/ui/views/top.c \
+	src/ui/views/tree.c \
 	src/ui/views/view.c src/ui/views/view.h
 
 BUILT_SOURCES = proto/profile.pb-c.c proto/profile.pb-c.h fallback_terminfo.h

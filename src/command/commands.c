@@ -3,7 +3,9 @@
 #include <stdarg.h>
 
 #include "base/output.h"
+#include "command/flags.h"
 #include "command/help.h"
+#include "command/key_names.h"
 
 static bool run_quit(struct session *session, const struct request *request, const struct console *console,
                      struct error *err)
@@ -55,14 +57,60 @@ static bool run_options(struct session *session, const struct request *request, 
     return true;
 }
 
+static bool run_flame(struct session *session, const struct request *request, const struct console *console,
+                      struct error *err)
+{
+    struct result *result = NULL;
+    bool ok = ((console->has_views && !*request->settings.output) ||
+               error_set(err, "flame is a view of the terminal UI; outline prints the same tree")) &&
+              cache_get(&session->cache, &request->settings.query, &result, err);
+
+    result_release(result);
+    return ok;
+}
+
+static bool run_bind(struct session *session, const struct request *request, const struct console *console,
+                     struct error *err)
+{
+    size_t length = strcspn(request->argument, " \t");
+    const char *command = request->argument + length + strspn(request->argument + length, " \t");
+    char *name = xstrndup(request->argument, length);
+    int code = key_parse(name);
+    bool ok = *command || error_set(err, "bind needs a key and a command, as in: bind F2 top 20 -cum");
+
+    ok = ok &&
+         (code >= 0 ||
+          error_set(err, "bind: there is no key '%s'; names look like x, C-x, F2, Space or Enter", name));
+    ok = ok && ((code != ':' && code != CONTROL('c') && code != CONTROL('d')) ||
+                error_set(err, "bind: %s is needed to get out", name));
+    if (ok)
+        array_push(&session->bindings, (struct key_binding){code, command});
+    free(name);
+    return ok;
+}
+
+static bool run_cmdline(struct session *session, const struct request *request, const struct console *console,
+                        struct error *err)
+{
+    char *line = flags_describe(session, &request->settings);
+
+    text_print(console->out, line);
+    putc('\n', console->out);
+    free(line);
+    return true;
+}
+
 static const struct command rows[] = {
     {"top", "text", ARGS_FILTERS, "The heaviest functions", report_top, .view = "Top", .prompt_rows = 10},
-    {"tree", NULL, ARGS_FILTERS, "Each function with its callers and callees", .report = report_tree},
-    {"peek", NULL, ARGS_FUNCTION, "The callers and callees of matching functions", .report = report_peek},
-    {"list", NULL, ARGS_FUNCTION, "The source of matching functions, with the cost of each line",
-     .report = report_list},
-    {"traces", NULL, ARGS_FILTERS, "Every sample with its stack", .report = report_traces},
-    {"tags", NULL, ARGS_TAG_FILTERS, "The total by the values of each label", .report = report_tags},
+    {"tree", NULL, ARGS_FILTERS, "Each function with its callers and callees", report_tree, .view = "Tree"},
+    {"outline", NULL, ARGS_FILTERS, "The whole call tree as indented text", .report = report_outline},
+    {"flame", NULL, ARGS_FILTERS, "Open the flame graph", .run = run_flame, .view = "Flame"},
+    {"peek", NULL, ARGS_FUNCTION, "The callers and callees of matching functions", report_peek,
+     .view = "Calls"},
+    {"list", NULL, ARGS_FUNCTION, "The source of matching functions, with the cost of each line", report_list,
+     .view = "Source"},
+    {"traces", NULL, ARGS_FILTERS, "Every sample with its stack", report_traces, .view = "Stacks"},
+    {"tags", NULL, ARGS_TAG_FILTERS, "The total by the values of each label", report_tags, .view = "Tags"},
     {"comments", NULL, ARGS_FILTERS, "The profile's comments", .report = report_comments},
     {":", NULL, ARGS_NONE, "Clear focus, ignore, hide, tagfocus and tagignore", .run = run_clear,
      .clears_filters = true},
@@ -70,6 +118,8 @@ static const struct command rows[] = {
     {"redo", NULL, ARGS_NONE, "Make that change again", .run = run_redo},
     {"reset", NULL, ARGS_NONE, "Return to the options at the start", .run = run_reset,
      .clears_filters = true},
+    {"cmdline", NULL, ARGS_NONE, "Print the shell command that reproduces this state", .run = run_cmdline},
+    {"bind", NULL, ARGS_TEXT, "bind KEY COMMAND: give a key a command; {} is the selection", .run = run_bind},
     {"options", "o", ARGS_NONE, "List the options and their values", .run = run_options},
     {"help", "?", ARGS_TEXT, "List the commands and options, or explain one", .run = run_help},
     {"quit", "q exit", ARGS_NONE, "Leave", .run = run_quit},

@@ -186,3 +186,57 @@ bool flags_parse(struct invocation *invocation, int count, char *const *words, s
     }
     return check(invocation, err);
 }
+
+static void add_word(text_buffer *line, const char *prefix, const char *word)
+{
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@%";
+
+    text_join(line, " ", prefix);
+    if (*word && !word[strspn(word, plain)]) {
+        text_add(line, word);
+        return;
+    }
+    text_add(line, "'");
+    for (; *word; word++)
+        text_addf(line, *word == '\'' ? "'\\''" : "%c", *word);
+    text_add(line, "'");
+}
+
+static void add_option(text_buffer *line, const struct option *option, char *value)
+{
+    if (option->kind == OPTION_BOOL && text_equal(value, "true")) {
+        add_word(line, "-", option->name);
+        return;
+    }
+    for (const char *sign = "="; value; sign = "+=") {
+        char *prefix = xformat("-%s%s", option->name, sign);
+
+        add_word(line, prefix, strsep(&value, TERM_SEPARATOR));
+        free(prefix);
+    }
+}
+
+char *flags_describe(const struct session *session, const struct settings *settings)
+{
+    const struct sources *sources = &session->sources;
+    struct settings defaults = settings_default();
+    text_buffer line = {0};
+
+    defaults.compact_labels = true; /* as at any prompt */
+    text_add(&line, PACKAGE_NAME);
+    array_each (option, &options) {
+        char *value = option_get(option, settings), *usual = option_get(option, &defaults);
+
+        if (!text_equal(value, usual))
+            add_option(&line, option, value);
+        free(value);
+        free(usual);
+    }
+    array_each (name, &sources->sides[SIDE_BASE])
+        add_word(&line, sources->subtract ? "-base=" : "-diff_base=", *name);
+    if (sources->binary)
+        add_word(&line, "", sources->binary);
+    array_each (name, &sources->sides[SIDE_NEW])
+        add_word(&line, **name == '-' && (*name)[1] ? "./" : "", *name);
+    return text_take(&line);
+}

@@ -30,4 +30,7 @@ extern const struct flag_table flags;
 /* A failure is wrong usage. */
 bool flags_parse(struct invocation *invocation, int count, char *const *words, struct error *err);
 
+/* The reverse, as a new string: a shell command that opens these sources with these settings. */
+char *flags_describe(const struct session *session, const struct settings *settings);
+
 #endif

@@ -24,6 +24,7 @@ void session_free(struct session *session)
     sources_free(&session->sources);
     array_free(&session->undo);
     array_free(&session->redo);
+    array_free(&session->bindings);
     string_list_free(&session->pool);
 }
 
@@ -69,4 +70,30 @@ bool session_redo(struct session *session, struct error *err)
 {
     return session->redo.count ? step(session, &session->redo, &session->undo, err)
                                : error_set(err, "nothing to redo");
+}
+
+void session_start_from(struct session *session, const struct settings *flagged)
+{
+    struct settings defaults = settings_default();
+    struct error ignored;
+
+    defaults.compact_labels = true;
+    array_each (option, &options) {
+        char *given = option_get(option, flagged), *usual = option_get(option, &defaults);
+
+        if (!text_equal(given, usual))
+            option_set(option, &session->settings, given, false, &session->pool, &ignored);
+        free(given);
+        free(usual);
+    }
+    session->initial = session->settings;
+    session->undo.count = session->redo.count = 0;
+}
+
+const char *session_binding(const struct session *session, int code)
+{
+    for (size_t i = session->bindings.count; i-- > 0;)
+        if (session->bindings.items[i].code == code)
+            return session->bindings.items[i].command;
+    return NULL;
 }

@@ -7,6 +7,11 @@
 
 typedef ARRAY(struct settings) settings_list;
 
+struct key_binding {
+    int code;
+    const char *command;
+};
+
 struct session {
     struct sources sources;
     struct profile *profile;
@@ -15,6 +20,7 @@ struct session {
     struct settings settings, initial;
     settings_list undo, redo;
     string_list pool; /* the strings of all settings */
+    ARRAY(struct key_binding) bindings;
     bool finished;
 };
 
@@ -28,5 +34,11 @@ void session_free(struct session *session);
 bool session_apply(struct session *session, const struct settings *settings, struct error *err);
 bool session_undo(struct session *session, struct error *err);
 bool session_redo(struct session *session, struct error *err);
+
+/* Puts back the options in which `flagged` differs from the defaults, and makes the outcome the start of
+ * undo. */
+void session_start_from(struct session *session, const struct settings *flagged);
+/* The command that `bind` gave a key, or NULL. */
+const char *session_binding(const struct session *session, int code);
 
 #endif

@@ -11,7 +11,7 @@ struct gatherer {
 };
 
 static void add_call(struct gatherer *gatherer, uint32_t caller, frame callee, bool bridged, uint32_t row,
-                     struct pair value)
+                     const struct row *amounts)
 {
     uint32_t node = frame_node(callee);
     uint32_t index = gatherer->recent[node];
@@ -28,12 +28,14 @@ static void add_call(struct gatherer *gatherer, uint32_t caller, frame callee, b
     struct edge *edge = &gatherer->edges.items[index];
 
     gatherer->last_row.items[index] = row;
-    pair_add(&edge->value, value);
+    pair_add(&edge->value, amounts->value);
+    pair_add(&edge->count, amounts->count);
     edge->inlined &= frame_is_inlined(callee);
     edge->bridged |= bridged;
 }
 
-static void add_row(struct gatherer *gatherer, const struct walk *walk, uint32_t row, struct pair value)
+static void add_row(struct gatherer *gatherer, const struct walk *walk, uint32_t row,
+                    const struct row *amounts)
 {
     const uint8_t *wants = gatherer->wants;
     const frame *previous = NULL;
@@ -45,7 +47,7 @@ static void add_row(struct gatherer *gatherer, const struct walk *walk, uint32_t
             continue;
         if (previous && frame_node(*previous) != node &&
             ((wants[node] & WANT_INTO) || (wants[frame_node(*previous)] & WANT_OUT_OF)))
-            add_call(gatherer, frame_node(*previous), *at, previous + 1 != at, row, value);
+            add_call(gatherer, frame_node(*previous), *at, previous + 1 != at, row, amounts);
         previous = at;
     }
 }
@@ -92,7 +94,7 @@ bool edges_gather(const struct result *result, struct edge_request request, cons
         ok = progress_step(progress, "Following calls", i, result->rows.count, err);
         if (result_net(result, row->value) || (result->query.mean && result_net(result, row->count))) {
             result_walk(result, row, &walk);
-            add_row(&gatherer, &walk, i, row->value);
+            add_row(&gatherer, &walk, i, row);
         }
     }
     if (request.ranking)

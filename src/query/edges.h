@@ -6,7 +6,7 @@
 
 struct edge {
     uint32_t caller, callee;
-    struct pair value;
+    struct pair value, count;
     bool inlined; /* in every row that adds to it */
     bool bridged; /* in some row, it passes over nodes that were trimmed */
 };

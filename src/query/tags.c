@@ -1,5 +1,8 @@
 #include "query/tags.h"
 
+#include <inttypes.h>
+
+#include "base/pattern.h"
 #include "base/units.h"
 
 struct sorting {
@@ -107,4 +110,31 @@ void tags_free(struct tag_table *table)
     array_free(&table->keys);
     array_free(&table->values);
     intern_free(&table->texts);
+}
+
+char *tags_term(const struct tag_table *table, const struct result *result, const struct tag_key *key,
+                const struct tag_value *value)
+{
+    const char *name = profile_string(result->profile, key->key);
+    const char *unit = profile_string(result->profile, result->profile->label_units[key->key]);
+    text_buffer term = {0};
+
+    unit = units_is_size(unit) || units_is_time(unit) ? unit : "";
+    text_addf(&term, "%s=", name);
+    if (!value && table->values.items[key->first].numeric) {
+        text_addf(&term, "%" PRId64 "%s:", INT64_MIN, unit);
+    } else if (value && value->numeric) {
+        text_addf(&term, "%" PRId64 "%s", value->low, unit);
+        if (value->high > value->low)
+            text_addf(&term, ":%" PRId64 "%s", value->high, unit);
+    } else if (value) {
+        char *quoted = pattern_quote(tags_text(table, value));
+
+        text_add(&term, "^");
+        for (const char *at = quoted; *at; at++) /* a comma would start another pattern */
+            text_addf(&term, *at == ',' ? "\\x%x" : "%c", *at);
+        text_add(&term, "$");
+        free(quoted);
+    }
+    return text_take(&term);
 }

@@ -27,6 +27,9 @@ struct tag_table {
 
 struct tag_table tags_gather(const struct result *result);
 void tags_free(struct tag_table *table);
+/* A new string: the term of tagfocus for the value; for any value of the key if it is NULL. */
+char *tags_term(const struct tag_table *table, const struct result *result, const struct tag_key *key,
+                const struct tag_value *value);
 
 static inline const char *tags_text(const struct tag_table *table, const struct tag_value *value)
 {

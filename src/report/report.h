@@ -35,7 +35,8 @@ struct report {
 /* A report finds every error before it prints anything, unless it is cancelled. */
 typedef bool report_fn(const struct report *report, struct error *err);
 
-report_fn report_top, report_tree, report_peek, report_list, report_traces, report_tags, report_comments;
+report_fn report_top, report_tree, report_outline, report_peek, report_list, report_traces, report_tags,
+    report_comments;
 /* The lines that describe the profile. */
 report_fn report_header;
 

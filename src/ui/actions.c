@@ -112,6 +112,7 @@ static void step_through_matches(struct app *app, bool forward)
     }
     scene->match = (scene->match + (forward ? 1 : count - 1)) % count;
     scene_select(scene, scene->matches.items[scene->match], scene->matches.items[scene->match]);
+    scene->selection_is_fresh = true;
     app_open(app, app->current);
 }
 

@@ -3,11 +3,14 @@
 #include "command/line.h"
 #include "query/subject.h"
 #include "ui/editor.h"
+#include "ui/user_files.h"
 
 /* Log keeps this many samples of `traces`. */
 #define LOG_ROW_LIMIT 500
 
-static const struct view_ops *const all_views[] = {&top_view, &log_view, &help_view};
+static const struct view_ops *const all_views[] = {&top_view,   &tree_view,   &flame_view,
+                                                   &calls_view, &source_view, &stacks_view,
+                                                   &tags_view,  &log_view,    &help_view};
 
 struct view *app_view_named(struct app *app, const char *name)
 {
@@ -57,6 +60,7 @@ void app_open(struct app *app, struct view *view)
     /* A chosen function that this view lacks stays selected for the next one. */
     if (!scene->selection_is_chosen)
         take_selection(app, false);
+    scene->selection_is_fresh = false;
 }
 
 void app_go_back(struct app *app)
@@ -67,6 +71,7 @@ void app_go_back(struct app *app)
     struct visit visit = app->visits.items[--app->visits.count];
 
     scene_select(&app->scene, visit.label, visit.function);
+    app->scene.selection_is_fresh = visit.view == app->current;
     app_open(app, visit.view);
     free(visit.label);
     free(visit.function);
@@ -89,8 +94,10 @@ void app_settle(struct app *app, bool chosen)
     }
     if (chosen || wanted)
         take_selection(app, true);
-    if (wanted)
+    if (wanted) {
+        scene->selection_is_fresh = true;
         app_open(app, wanted);
+    }
     if (command) {
         editor_remember(command);
         app_run(app, command);
@@ -130,7 +137,7 @@ static void select_matches(struct scene *scene, const char *argument)
     if (scene->result && subject_rank(scene->result, argument, &scene->matches, &ignored) &&
         scene->matches.count) {
         scene_select(scene, scene->matches.items[0], scene->matches.items[0]);
-        scene->selection_is_chosen = true;
+        scene->selection_is_chosen = scene->selection_is_fresh = true;
     }
 }
 
@@ -155,7 +162,7 @@ bool app_run(struct app *app, const char *line)
     struct error err;
 
     scene->log_mark = scene->log.count;
-    scene_log(scene, ROLE_HEADING, echo);
+    scene_log(scene, ROLE_HEADING, *line ? echo : "");
     free(echo);
 
     bool ok = line_run(scene->session, line, &console, &request, &err);
@@ -168,6 +175,8 @@ bool app_run(struct app *app, const char *line)
         for (size_t i = 0; i < app->view_count; i++)
             app->views[i].bound = false;
         ok = scene_refresh(scene, &err);
+        if (request.command && request.command->view)
+            string_list_free(&scene->matches);
         if (request.command && request.command->arguments == ARGS_FUNCTION)
             select_matches(scene, request.argument);
         list_tabs(app);
@@ -196,6 +205,32 @@ static void log_opening(struct scene *scene)
         show_note(scene, *warning);
 }
 
+/* The config gives defaults, so an option that a flag has set keeps the flag's value. */
+static void run_config(struct app *app)
+{
+    struct session *session = app->scene.session;
+    struct settings flagged = session->settings;
+    char *path;
+    struct error err;
+    string_list lines = user_read_config(&path, &err), warnings = {0};
+
+    if (*err.message)
+        array_push(&warnings, xstrdup(err.message));
+    for (size_t i = 0; i < lines.count; i++)
+        if (*lines.items[i] && *lines.items[i] != '#' && !app_run(app, lines.items[i]))
+            array_push(&warnings, xformat("config line %zu: %s (%s)", i + 1, app->scene.message, path));
+    if (lines.count) {
+        session_start_from(session, &flagged);
+        session->finished = false;
+        app_run(app, "");
+    }
+    array_each (warning, &warnings)
+        show_note(&app->scene, *warning);
+    string_list_free(&warnings);
+    string_list_free(&lines);
+    free(path);
+}
+
 void app_init(struct app *app, struct session *session, struct host host)
 {
     *app = (struct app){.host = host, .view_count = COUNT_OF(all_views), .side_pane = true};
@@ -206,6 +241,7 @@ void app_init(struct app *app, struct session *session, struct host host)
     log_opening(&app->scene);
     list_tabs(app);
     app_open(app, app->tabs.items[0].view);
+    run_config(app);
 }
 
 void app_free(struct app *app)

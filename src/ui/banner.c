@@ -94,6 +94,10 @@ static crumb_list gather_crumbs(const struct scene *scene)
         array_push(&crumbs, (struct crumb){"tagleaf", xstrdup(query->tagleaf), false});
     if (query->noinlines)
         array_push(&crumbs, (struct crumb){"noinlines", xstrdup(""), false});
+    if (query->mine)
+        array_push(&crumbs, (struct crumb){"mine", xstrdup(query->mine_pattern), false});
+    if (query->collapse_recursion)
+        array_push(&crumbs, (struct crumb){"collapse_recursion", xstrdup(""), false});
     return crumbs;
 }
 

@@ -4,8 +4,8 @@
 #include <stdarg.h>
 
 /* What our own symbols become outside a UTF-8 locale, column for column. */
-static const wchar_t symbols[] = L"›·…▾▸▴│├└─┤█▉▊▋▌▍▎▏▒▲▼↑↓←→▁▂▃▄▅▆▇×";
-static const char stand_ins[] = ">-~v>^||`-|#####|||:^v^v<>__--==#x";
+static const wchar_t symbols[] = L"●┌›·…▾▸▴│├└─┤█▉▊▋▌▍▎▏▒▲▼↑↓←→▁▂▃▄▅▆▇×";
+static const char stand_ins[] = "*,>-~v>^||`-|#####|||:^v^v<>__--==#x";
 
 void canvas_resize(struct canvas *canvas, int width, int height)
 {

@@ -86,3 +86,59 @@ void columns_percent_title(struct pen *pen, const char *title)
 {
     pen_right(pen, ROLE_DIM, title, PERCENT_WIDTH);
 }
+
+/* Narrower rows keep only the first number. */
+#define WIDE_ROW 48
+
+void columns_amount(struct pen *pen, const struct scene *scene, struct figures figures)
+{
+    int64_t value = amount_shown(scene->result, figures.amount);
+    bool wide = pen_room(pen) >= WIDE_ROW;
+
+    columns_value(pen, scene, value);
+    if (wide)
+        columns_percent(pen, value, figures.whole, true);
+    if (wide && figures.flat)
+        columns_value(pen, scene, amount_shown(scene->result, *figures.flat));
+    columns_bar(pen, figures.bar_is_solid ? value : 0, value, figures.whole, figures.bar_width);
+}
+
+void columns_amount_titles(struct pen *pen, const struct scene *scene, const char *title, bool with_flat,
+                           int bar_width)
+{
+    bool wide = pen_room(pen) >= WIDE_ROW;
+
+    columns_value_title(pen, scene, title, false);
+    if (wide)
+        columns_percent_title(pen, with_flat ? "cum%" : "share");
+    if (wide && with_flat)
+        columns_value_title(pen, scene, "flat", false);
+    columns_bar(pen, 0, 0, 0, bar_width);
+}
+
+struct short_text columns_summary(const struct scene *scene, struct amount amount)
+{
+    int64_t value = amount_shown(scene->result, amount);
+    struct short_text text;
+
+    snprintf(text.text, sizeof text.text, "%.40s (%.20s)", columns_text(scene, value).text,
+             values_percent(&scene->format, value).text);
+    return text;
+}
+
+void columns_line_cost(struct pen *pen, const struct scene *scene, int64_t value)
+{
+    if (value)
+        columns_value(pen, scene, value);
+    else
+        pen_repeat(pen, ROLE_TEXT, " ", columns_width(scene));
+}
+
+void columns_heat_mark(struct pen *pen, int64_t value, int64_t most)
+{
+    static const char *const marks[] = {"▏", "▎", "▍", "▌", "▋", "▊", "▉", "█"};
+    double share = most ? (double)value / (double)most : 0;
+
+    pen_text(pen, ROLE_TEXT, " ");
+    pen_text(pen, share >= 0.5 ? ROLE_HOT : ROLE_WARM, value ? marks[CLAMP((int)(share * 8), 0, 7)] : " ");
+}

@@ -22,4 +22,23 @@ void columns_percent_title(struct pen *pen, const char *title);
 
 enum role columns_heat(int64_t value, int64_t whole);
 
+/* The numbers of a row in Tree, Calls, Stacks or Tags. */
+struct figures {
+    struct amount amount;
+    const struct amount *flat; /* NULL for no such column */
+    int64_t whole;             /* what the share is of */
+    int bar_width;
+    bool bar_is_solid;
+};
+
+void columns_amount(struct pen *pen, const struct scene *scene, struct figures figures);
+void columns_amount_titles(struct pen *pen, const struct scene *scene, const char *title, bool with_flat,
+                           int bar_width);
+/* For a status line: "4.48s (42.79%)". */
+struct short_text columns_summary(const struct scene *scene, struct amount amount);
+
+/* Beside source, where a line without cost stays blank. */
+void columns_line_cost(struct pen *pen, const struct scene *scene, int64_t value);
+void columns_heat_mark(struct pen *pen, int64_t value, int64_t most);
+
 #endif

@@ -1,10 +1,14 @@
 #include "ui/editor.h"
 
+#include <errno.h>
 #include <readline/history.h>
 #include <readline/readline.h>
 
 #include "base/signals.h"
 #include "command/complete.h"
+#include "ui/user_files.h"
+
+#define HISTORY_LINES 2000
 
 /* Readline's callbacks take no context. */
 static struct {
@@ -12,14 +16,27 @@ static struct {
     const char *input, *input_end;
     char *finished;
     FILE *nowhere;
+    char *history_path;
 } editor;
 
+static void load_history(void)
+{
+    editor.history_path = user_history_path();
+    if (editor.history_path && read_history(editor.history_path) == 0 && history_length > 2 * HISTORY_LINES)
+        history_truncate_file(editor.history_path, HISTORY_LINES);
+    using_history();
+}
+
+/* Each line is saved at once, so that neither a dropped connection nor a second window loses any. */
 void editor_remember(const char *line)
 {
     HIST_ENTRY *last = history_get(history_base + history_length - 1);
 
-    if (line[strspn(line, " \t")] && !(last && text_equal(last->line, line)))
+    if (line[strspn(line, " \t")] && !(last && text_equal(last->line, line))) {
         add_history(line);
+        if (editor.history_path && append_history(1, editor.history_path) == ENOENT)
+            write_history(editor.history_path);
+    }
     using_history();
 }
 
@@ -66,6 +83,7 @@ void editor_open_plain(FILE *terminal, struct session *session)
     rl_completer_word_break_characters = "";
     rl_sort_completion_matches = 0;
     rl_signal_event_hook = drop_line_on_interrupt;
+    load_history();
 }
 
 char *editor_read_line(void)
@@ -120,6 +138,7 @@ void editor_open_fed(void)
     rl_unbind_function_in_map(rl_possible_completions, emacs_meta_keymap);
     rl_variable_bind("input-meta", "on");
     rl_variable_bind("convert-meta", "off");
+    load_history();
 }
 
 char *editor_feed(const char *bytes, size_t length)
@@ -179,6 +198,8 @@ void editor_close(void)
         fclose(editor.nowhere);
     }
     rl_clear_history();
+    free(editor.history_path);
+    editor.history_path = NULL;
     /* It leaves the freed entries in the list, where the next editor's Ctrl-R would find them. */
     if (history_list())
         history_list()[0] = NULL;

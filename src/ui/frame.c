@@ -4,6 +4,7 @@
 #include "ui/columns.h"
 #include "ui/editor.h"
 #include "ui/label.h"
+#include "ui/side_pane.h"
 
 #define MAX_CANDIDATE_ROWS 8
 
@@ -186,6 +187,11 @@ static void draw_body(struct app *app, struct area area)
         area_paragraph(area_take_right(&area, area.width - 2), area.height > 4, ROLE_TEXT,
                        reason ? reason : "Press this view's number to try again.");
     } else {
+        if (view->ops->has_side_pane && app->side_pane && area.width >= SIDE_PANE_FROM_COLUMNS) {
+            struct selection selection = app_selection(app);
+
+            side_pane_draw(&app->scene, &selection, area_take_right(&area, area.width * 3 / 8));
+        }
         view->ops->draw(view, &app->scene, area);
     }
     free(reason);

@@ -1,4 +1,5 @@
 /* Sends each key to the prompt, the search or the view. */
+#include "query/subject.h"
 #include "ui/actions.h"
 #include "ui/editor.h"
 
@@ -43,12 +44,32 @@ static void edit(struct app *app, struct key key)
     free(line);
 }
 
+/* A new string: the command, with the selection's pattern in place of {}. */
+static char *expand_binding(struct app *app, const char *command)
+{
+    const char *slot = strstr(command, "{}");
+    struct selection selection = app_selection(app);
+    char *pattern = slot && selection.function ? subject_of_function(selection.function) : NULL;
+    char *line = pattern ? xformat("%.*s%s%s", (int)(slot - command), command, pattern, slot + 2)
+                 : slot  ? NULL
+                         : xstrdup(command);
+
+    if (!line)
+        scene_say(&app->scene, ROLE_WARM, "Select a function first");
+    free(pattern);
+    return line;
+}
+
 static void view_key(struct app *app, struct key key)
 {
     const struct binding *binding = binding_find(key.code);
+    const char *bound = session_binding(app->scene.session, key.code);
     size_t digit = (size_t)(key.code - '1');
 
-    if (key.code >= '1' && key.code <= '9' && digit < app->tabs.count)
+    if (bound) {
+        app->scene.wanted_command = expand_binding(app, bound);
+        app_settle(app, true);
+    } else if (key.code >= '1' && key.code <= '9' && digit < app->tabs.count)
         app_open(app, app->tabs.items[digit].view);
     else if (binding)
         actions_run(app, binding->action, binding->argument);

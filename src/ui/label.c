@@ -90,9 +90,14 @@ enum role label_role(const struct scene *scene, const char *text, bool selected)
 
 void label_draw(struct pen *pen, struct scene *scene, const char *name, bool selected)
 {
+    label_draw_as(pen, scene, name, label_role(scene, name, selected));
+}
+
+void label_draw_as(struct pen *pen, struct scene *scene, const char *name, enum role role)
+{
     char *look =
         scene->full_names || pen->skip > 0 ? xstrdup(name) : distinct_look(scene, name, pen_room(pen));
 
-    pen_clipped(pen, label_role(scene, name, selected), look);
+    pen_clipped(pen, role, look);
     free(look);
 }

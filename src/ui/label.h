@@ -11,6 +11,7 @@ void label_begin_screen(struct scene *scene);
 /* Draws a name so that it differs from all others on the screen. The name must last until the drawing ends.
  */
 void label_draw(struct pen *pen, struct scene *scene, const char *name, bool selected);
+void label_draw_as(struct pen *pen, struct scene *scene, const char *name, enum role role);
 /* The role of a row's main text. */
 enum role label_role(const struct scene *scene, const char *text, bool selected);
 

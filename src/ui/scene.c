@@ -13,6 +13,8 @@ void scene_init(struct scene *scene, struct session *session)
 
 static void drop_result(struct scene *scene)
 {
+    paths_free(&scene->paths);
+    code_drop_lines(&scene->code);
     result_release(scene->result);
     scene->result = NULL;
 }
@@ -20,6 +22,7 @@ static void drop_result(struct scene *scene)
 void scene_free(struct scene *scene)
 {
     drop_result(scene);
+    code_free(&scene->code);
     free(scene->selected_label);
     free(scene->selected_function);
     string_list_free(&scene->matches);
@@ -115,12 +118,35 @@ void scene_select(struct scene *scene, const char *label, const char *function)
     scene->selected_function = new_function;
 }
 
+bool scene_need_paths(struct scene *scene, struct error *err)
+{
+    return scene->paths.result || paths_gather(&scene->paths, scene->result, &scene->session->progress, err);
+}
+
+uint32_t scene_heaviest_node(const struct scene *scene)
+{
+    uint32_t best = NONE;
+    int64_t most = 0;
+
+    for (uint32_t node = 0; node < scene->result->nodes.count; node++) {
+        if (pair_size(scene->result->costs[node].flat) > most) {
+            most = pair_size(scene->result->costs[node].flat);
+            best = node;
+        }
+    }
+    return best;
+}
+
 uint32_t scene_selected_node(const struct scene *scene)
 {
+    return scene_find_node(scene, scene->selected_label, scene->selected_function);
+}
+
+uint32_t scene_find_node(const struct scene *scene, const char *label_text, const char *function_text)
+{
     const struct result *result = scene->result;
-    uint32_t label = intern_find_string(&result->names, scene->selected_label);
-    uint32_t function =
-        *scene->selected_function ? intern_find_string(&result->names, scene->selected_function) : NONE;
+    uint32_t label = intern_find_string(&result->names, label_text);
+    uint32_t function = *function_text ? intern_find_string(&result->names, function_text) : NONE;
     uint32_t best = NONE;
 
     for (uint32_t node = 0; node < result->nodes.count; node++) {

@@ -3,8 +3,10 @@
 #define UI_SCENE_H
 
 #include "command/commands.h"
+#include "query/paths.h"
 #include "report/values.h"
 #include "ui/canvas.h"
+#include "ui/code.h"
 #include "ui/search.h"
 
 /* What the arguments of the last report command changed, until the next one. */
@@ -26,10 +28,13 @@ struct scene {
     struct settings settings; /* the session's, with `passing` */
     struct result *result;    /* NULL if the query was cancelled */
     struct value_format format;
+    struct paths paths; /* see scene_need_paths */
+    struct code code;
 
     /* By name, so that it outlives any result. */
     char *selected_label, *selected_function;
     bool selection_is_chosen; /* by the user, rather than as whatever came first */
+    bool selection_is_fresh;  /* the view is opening because of it */
     string_list matches;      /* the functions that peek or list matched */
     size_t match;             /* the one on show */
 
@@ -53,9 +58,14 @@ void scene_free(struct scene *scene);
 void scene_follow(struct scene *scene, const struct request *request);
 /* Brings the settings and the result up to date. */
 bool scene_refresh(struct scene *scene, struct error *err);
+/* Gathers the paths, unless that was done for this result. */
+bool scene_need_paths(struct scene *scene, struct error *err);
 
 void scene_select(struct scene *scene, const char *label, const char *function);
-/* The selection's node; else the heaviest of its function; else NONE. */
+/* The node with that label; else the heaviest of that function; else NONE. */
+uint32_t scene_find_node(const struct scene *scene, const char *label_text, const char *function_text);
+/* By flat. NONE if nothing has a cost. */
+uint32_t scene_heaviest_node(const struct scene *scene);
 uint32_t scene_selected_node(const struct scene *scene);
 
 void scene_say(struct scene *scene, enum role role, const char *format, ...) PRINTF_LIKE(3, 4);

@@ -28,3 +28,12 @@ bool view_find_row(struct view *view, const struct scene *scene, int step)
     }
     return false;
 }
+
+void view_draw_match_count(struct pen *pen, const struct scene *scene)
+{
+    char text[64];
+
+    snprintf(text, sizeof text, " [ match %zu of %zu ] ", scene->match + 1, scene->matches.count);
+    if (scene->matches.count > 1)
+        pen_trailer(pen, ROLE_ACCENT, text);
+}

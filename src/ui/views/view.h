@@ -47,11 +47,15 @@ struct view_ops {
     void (*clear)(struct view *view);
 };
 
-extern const struct view_ops top_view, log_view, help_view;
+extern const struct view_ops top_view, tree_view, flame_view, calls_view, source_view, stacks_view, tags_view,
+    log_view, help_view;
 
 /* Fills in the selection for a node of the scene's result. */
 void view_select_node(const struct scene *scene, uint32_t node, struct selection *selection);
 /* The search of a view that has `row_text`. */
 bool view_find_row(struct view *view, const struct scene *scene, int step);
+
+/* At the end of a row: which of the functions that peek or list matched is on show. */
+void view_draw_match_count(struct pen *pen, const struct scene *scene);
 
 #endif

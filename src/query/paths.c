@@ -1,0 +1,55 @@
+#include "query/paths.h"
+
+bool paths_gather(struct paths *paths, const struct result *result, const struct progress *progress,
+                  struct error *err)
+{
+    struct walk walk = {0};
+    bool ok = true;
+
+    *paths = (struct paths){.result = result, .next_row = indices_new(result->rows.count)};
+    for (uint32_t i = 0; ok && i < result->rows.count; i++) {
+        const struct row *row = &result->rows.items[i];
+
+        ok = progress_step(progress, "Sorting stacks", i, result->rows.count, err);
+        if (pair_is_zero(row->value))
+            continue;
+        result_walk(result, row, &walk);
+        if (!walk.frames.count)
+            continue;
+        for (frame *at = walk.frames.items, *end = at + walk.frames.count; at < end; at++)
+            *at = frame_node(*at);
+
+        uint32_t index = intern(&paths->stacks, walk.frames.items, walk.frames.count * sizeof(uint32_t));
+
+        if (index >= paths->items.count)
+            array_push(&paths->items, (struct path){.first_row = NONE});
+
+        struct path *path = &paths->items.items[index];
+
+        amount_add(&path->amount, (struct amount){row->value, row->count});
+        paths->next_row[i] = path->first_row;
+        path->first_row = i;
+    }
+    walk_free(&walk);
+    if (!ok)
+        paths_free(paths);
+    return ok;
+}
+
+void paths_free(struct paths *paths)
+{
+    intern_free(&paths->stacks);
+    array_free(&paths->items);
+    free(paths->next_row);
+    *paths = (struct paths){0};
+}
+
+/* FNV-1a. A collision would only unfold a row that was folded. */
+uint64_t paths_extend_key(uint64_t key, const char *label)
+{
+    key ^= 0xcbf29ce484222325;
+    do
+        key = (key ^ (unsigned char)*label) * 0x100000001b3;
+    while (*label++);
+    return key;
+}

@@ -1,0 +1,69 @@
+/* outline: the whole call tree as indented text. */
+#include "query/calltree.h"
+#include "report/table.h"
+
+/* Deeper rows give their depth as a number, so that the text grows with the tree and not with its square. */
+#define MAX_INDENT 100
+
+static void print_branch(const struct node_report *table, const struct branch *branch)
+{
+    const struct value_format *format = &table->format;
+    int64_t cum = amount_shown(table->result, branch->cum);
+    FILE *out = table->report->out;
+
+    fprintf(out, "%10s %6s %10s  %*s", values_text(format, cum).text, values_percent(format, cum).text,
+            values_text(format, amount_shown(table->result, branch->flat)).text,
+            2 * (int)MIN(branch->depth - 1, MAX_INDENT), "");
+    if (branch->depth - 1 > MAX_INDENT)
+        fprintf(out, "[%u] ", branch->depth);
+    text_print(out, result_label(table->result, branch->node));
+    putc('\n', out);
+}
+
+static bool print_branches(const struct node_report *table, struct calltree *tree, struct trimming trimming,
+                           struct error *err)
+{
+    const struct report *report = table->report;
+    size_t limit = trimming.node_count > 0 ? (size_t)trimming.node_count : SIZE_MAX, printed = 0;
+    index_list pending = {0};
+    bool ok = true;
+
+    limit = report->row_limit ? MIN(limit, report->row_limit) : limit;
+    for (array_push(&pending, TREE_ROOT); ok && pending.count && printed < limit;) {
+        const struct branch *branch = calltree_expand(tree, pending.items[--pending.count]);
+
+        if (branch->node != NONE) {
+            print_branch(table, branch);
+            ok = ++printed % 4096 || progress_report(report->cache->progress, "Printing", -1, err);
+        }
+        for (uint32_t child = branch->first_child + branch->child_count; child-- > branch->first_child;)
+            array_push(&pending, child);
+    }
+    if (ok && pending.count)
+        fprintf(report->out, "Stopped after %zu rows%s\n", printed,
+                printed == report->row_limit ? "; outline >FILE writes them all" : "");
+    array_free(&pending);
+    return ok;
+}
+
+bool report_outline(const struct report *report, struct error *err)
+{
+    struct node_report table;
+    struct paths paths = {0};
+    /* Nothing is trimmed, so the ranking only serves the header and the choice of unit. */
+    bool ok = table_open(&table, report, (struct trimming){0}, err) &&
+              paths_gather(&paths, table.result, report->cache->progress, err);
+
+    if (ok) {
+        struct calltree tree;
+
+        calltree_init(&tree, &paths, report->settings->invert);
+        table_print_header(&table);
+        fputs("       cum   cum%       flat\n", report->out);
+        ok = print_branches(&table, &tree, settings_trimming(report->settings, 0), err);
+        calltree_free(&tree);
+    }
+    paths_free(&paths);
+    table_close(&table);
+    return ok;
+}

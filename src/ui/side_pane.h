@@ -1,0 +1,11 @@
+/* The hottest source lines of the selection, beside a wide view. */
+#ifndef UI_SIDE_PANE_H
+#define UI_SIDE_PANE_H
+
+#include "ui/views/view.h"
+
+#define SIDE_PANE_FROM_COLUMNS 120
+
+void side_pane_draw(struct scene *scene, const struct selection *selection, struct area area);
+
+#endif

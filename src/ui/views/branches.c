@@ -1,0 +1,54 @@
+#include "ui/views/branches.h"
+
+#include "ui/columns.h"
+
+bool branches_bind(struct calltree *tree, struct scene *scene, struct error *err)
+{
+    calltree_free(tree);
+    if (!scene_need_paths(scene, err))
+        return false;
+    calltree_init(tree, &scene->paths, scene->settings.invert);
+    return true;
+}
+
+uint32_t branches_find_selection(struct calltree *tree, const struct scene *scene,
+                                 const tree_address *previous)
+{
+    uint32_t node = scene_selected_node(scene);
+    uint32_t index = calltree_resolve(tree, previous);
+
+    if (node == NONE)
+        return index == TREE_ROOT ? NONE : index;
+    return calltree_at(tree, index)->node == node ? index : calltree_find_node(tree, node);
+}
+
+uint32_t branches_find_match(struct calltree *tree, const struct scene *scene, uint32_t from, int step)
+{
+    const struct result *result = scene->result;
+    uint32_t here = calltree_at(tree, from)->node, heaviest = NONE;
+
+    if (step)
+        return calltree_next_marked(tree, from, scene->search.nodes, step < 0);
+    if (here != NONE && scene->search.nodes[here])
+        return from;
+    for (uint32_t node = 0; node < result->nodes.count; node++)
+        if (scene->search.nodes[node] &&
+            (heaviest == NONE || pair_size(result->costs[node].cum) > pair_size(result->costs[heaviest].cum)))
+            heaviest = node;
+    return heaviest == NONE ? NONE : calltree_find_node(tree, heaviest);
+}
+
+void branches_select(const struct calltree *tree, const struct scene *scene, uint32_t index,
+                     struct selection *selection)
+{
+    const struct branch *branch = calltree_at(tree, index);
+    struct short_text here = columns_summary(scene, branch->cum);
+
+    if (branch->node == NONE) {
+        snprintf(selection->detail, sizeof selection->detail, "all samples: %s", here.text);
+        return;
+    }
+    view_select_node(scene, branch->node, selection);
+    snprintf(selection->detail, sizeof selection->detail, "%s here, %s in all", here.text,
+             columns_summary(scene, node_amount(scene->result, branch->node, true)).text);
+}

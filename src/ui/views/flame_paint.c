@@ -1,0 +1,92 @@
+#include "ui/views/flame_paint.h"
+
+#include "symbol/names.h"
+#include "ui/columns.h"
+#include "ui/label.h"
+
+static enum role package_role(const struct result *result, uint32_t node)
+{
+    char *package = name_package(result_function(result, node));
+    const char *group = *package ? package : result_name(result, result->nodes.items[node].file);
+    uint64_t hash = paths_extend_key(0, *group ? group : result_label(result, node));
+
+    free(package);
+    return (enum role)(ROLE_BLOCK_PACKAGE + (hash >> 20) % (ROLE_COUNT - ROLE_BLOCK_PACKAGE));
+}
+
+static enum role block_role(const struct flame_layout *layout, const struct scene *scene, struct spot spot)
+{
+    const struct branch *branch = calltree_at(layout->tree, spot.branch);
+
+    if (!spot.is_group && branch->node != NONE && scene->search.nodes && scene->search.nodes[branch->node])
+        return ROLE_MATCH;
+    if (spot.is_group || branch->node == NONE || branch->depth < spot_level(layout->tree, layout->zoom))
+        return ROLE_BLOCK_DIM;
+    return package_role(scene->result, branch->node);
+}
+
+/* In a narrow block the start of the method's name says more than the end of anything. */
+static char *block_label(const char *name, int width)
+{
+    char *text = name_shorten(name, SHORTEN_SCOPES);
+
+    if (canvas_measure(text) <= width) {
+        free(text);
+        return label_fit(name, width);
+    }
+
+    const char *start = text, *end = text + strcspn(text, "[<{ ");
+
+    for (const char *at = text; at + 1 < end; at++)
+        if ((*at == '.' || *at == ':') && at[1] != '(' && !text_starts_with(at + 1, "func") &&
+            !strchr("0123456789:", at[1]))
+            start = at + 1;
+
+    bool fits = canvas_measure(start) <= width;
+    char *label = xformat("%.*s%s", (int)canvas_head(start, fits || width < 4 ? width : width - 1), start,
+                          fits || width < 4 ? "" : "…");
+
+    free(text);
+    return label;
+}
+
+static void paint_block(const struct flame_layout *layout, struct scene *scene, const struct block *block,
+                        bool selected, struct pen pen)
+{
+    const struct branch *branch = calltree_at(layout->tree, block->spot.branch);
+    enum role role = selected ? ROLE_SELECTED : block_role(layout, scene, block->spot);
+    const char *name = branch->node == NONE ? (layout->tree->inverted ? "all, bottom-up" : "all")
+                                            : result_label(scene->result, branch->node);
+    char *label = block->spot.is_group ? xformat(block->width > 10 ? "%u more" : "…",
+                                                 branch->child_count - block->spot.skipped)
+                  : scene->full_names ? xstrdup(name)
+                                      : block_label(name, block->width - 1);
+    struct short_text value =
+        columns_text(scene, amount_shown(scene->result, spot_amount(layout->tree, block->spot)));
+
+    pen.x += block->x;
+    pen.end = MIN(pen.end, pen.x + block->width);
+    /* The edge keeps neighbours apart where there is no colour. */
+    if (block->width > 1 || !block->spot.is_group)
+        pen_text(&pen, role, selected ? "›" : "▏");
+    pen_text(&pen, role, label);
+    if (pen_room(&pen) >= canvas_measure(value.text) + 3) {
+        pen_trailer(&pen, role, " ");
+        pen_trailer(&pen, role, value.text);
+    }
+    pen_repeat(&pen, role, " ", pen_room(&pen));
+    free(label);
+}
+
+void flame_paint(struct flame_layout *layout, struct scene *scene, struct spot cursor, uint32_t top,
+                 struct area area)
+{
+    for (int row = 0; row < area.height; row++) {
+        struct block_range range = flame_layout_level(layout, top + (uint32_t)row);
+
+        for (const struct block *block = layout->blocks.items + range.first;
+             block < layout->blocks.items + range.end; block++)
+            if (block->width > 0)
+                paint_block(layout, scene, block, spot_equal(block->spot, cursor), area_pen(area, row));
+    }
+}

@@ -1,0 +1,155 @@
+/* Tags: the total by the values of each label. */
+#include "query/tags.h"
+
+#include "ui/columns.h"
+#include "ui/label.h"
+#include "ui/views/view.h"
+
+struct tag_row {
+    const struct tag_key *key;
+    const struct tag_value *value; /* NULL in a heading, and for the unlabelled rest */
+    bool is_heading;
+    char *term; /* for tagfocus: the value, or any value of the key */
+};
+
+struct tags {
+    struct tag_table table;
+    ARRAY(struct tag_row) rows;
+};
+
+static void clear_tags(struct view *view)
+{
+    struct tags *tags = view->state;
+
+    array_each (row, &tags->rows)
+        free(row->term);
+    array_free(&tags->rows);
+    tags_free(&tags->table);
+}
+
+static void add_row(struct tags *tags, const struct result *result, const struct tag_key *key,
+                    const struct tag_value *value, bool is_heading)
+{
+    array_push(&tags->rows,
+               (struct tag_row){key, value, is_heading, tags_term(&tags->table, result, key, value)});
+}
+
+static bool bind_tags(struct view *view, struct scene *scene, struct error *err)
+{
+    struct tags *tags = view->state;
+    char *previous = xstrdup(tags->rows.count ? tags->rows.items[view->list.cursor].term : "");
+    size_t cursor = 1;
+
+    clear_tags(view);
+    tags->table = tags_gather(scene->result);
+    array_each (key, &tags->table.keys) {
+        add_row(tags, scene->result, key, NULL, true);
+        for (size_t i = 0; i < key->count; i++) {
+            add_row(tags, scene->result, key, &tags->table.values.items[key->first + i], false);
+            cursor = text_equal(array_last(&tags->rows).term, previous) ? tags->rows.count - 1 : cursor;
+        }
+        if (!pair_is_zero(key->unlabelled))
+            add_row(tags, scene->result, key, NULL, false);
+    }
+    list_reset(&view->list, tags->rows.count, cursor);
+    free(previous);
+    return true;
+}
+
+static const char *tag_text(const struct view *view, const struct scene *scene, size_t index)
+{
+    const struct tags *tags = view->state;
+    const struct tag_row *row = &tags->rows.items[index];
+
+    return row->value        ? tags_text(&tags->table, row->value)
+           : row->is_heading ? profile_string(scene->result->profile, row->key->key)
+                             : "(unlabelled)";
+}
+
+static struct amount amount_of(const struct tag_row *row)
+{
+    return (struct amount){.value = row->value        ? row->value->value
+                                    : row->is_heading ? row->key->sum
+                                                      : row->key->unlabelled};
+}
+
+static void draw_tags(struct view *view, struct scene *scene, struct area area)
+{
+    const struct tags *tags = view->state;
+    const struct result *result = scene->result;
+    int64_t whole =
+        result->query.mean ? result_net(result, result->whole) : result->total; /* these are sums */
+    int bar_width = columns_bar_width(area.width) * 2;
+
+    if (!tags->rows.count) {
+        area_paragraph(area_take_right(&area, area.width - 2), area.height > 4, ROLE_TEXT,
+                       "These samples have no labels.\nA Go program adds them with pprof.Do, to tell its "
+                       "requests or tenants apart. Press 1 for Top.");
+        return;
+    }
+
+    struct pen titles = area_pen(area_take_top(&area, area.height > 1), 0);
+
+    titles.x++;
+    columns_amount_titles(&titles, scene, "value", false, bar_width);
+    pen_text(&titles, ROLE_DIM, " label");
+    for (size_t end = list_layout(&view->list, area), index = view->list.top; index < end; index++) {
+        const struct tag_row *row = &tags->rows.items[index];
+        const char *text = tag_text(view, scene, index);
+        enum role role = label_role(scene, text, index == view->list.cursor);
+        struct pen pen = list_pen(&view->list, index);
+
+        columns_amount(&pen, scene,
+                       (struct figures){amount_of(row), NULL, whole, .bar_width = bar_width,
+                                        .bar_is_solid = row->value != NULL});
+        pen_text(&pen, ROLE_TEXT, row->is_heading ? " " : "   ");
+        pen.skip = view->list.shift;
+        pen_clipped(&pen,
+                    role != ROLE_TEXT || row->value ? role
+                    : row->is_heading               ? ROLE_HEADING
+                                                    : ROLE_DIM,
+                    text);
+    }
+}
+
+static void select_tag(const struct view *view, const struct scene *scene, struct selection *selection)
+{
+    const struct tags *tags = view->state;
+
+    if (!tags->rows.count)
+        return;
+
+    const struct tag_row *row = &tags->rows.items[view->list.cursor];
+
+    selection->tag = row->term;
+    selection->tag_is_absent = !row->value && !row->is_heading;
+    snprintf(selection->detail, sizeof selection->detail, "%.40s = %.50s: %s",
+             profile_string(scene->result->profile, row->key->key),
+             row->is_heading ? "any value" : tag_text(view, scene, view->list.cursor),
+             columns_summary(scene, amount_of(row)).text);
+}
+
+static bool act_tags(struct view *view, struct scene *scene, enum action action)
+{
+    struct selection selection = {0};
+
+    select_tag(view, scene, &selection);
+    if (action != ACTION_ENTER || !selection.tag)
+        return false;
+    scene->wanted_command =
+        xformat("%s+=%s", selection.tag_is_absent ? "tagignore" : "tagfocus", selection.tag);
+    scene->wanted_view = "Top";
+    return true;
+}
+
+const struct view_ops tags_view = {
+    .name = "Tags",
+    .hints = "f:focus,i:ignore,Enter:focus and open Top,u:undo,/:search,t:type",
+    .state_size = sizeof(struct tags),
+    .bind = bind_tags,
+    .draw = draw_tags,
+    .act = act_tags,
+    .select = select_tag,
+    .row_text = tag_text,
+    .clear = clear_tags,
+};
