@@ -26,7 +26,11 @@ libpproftui_a_SOURCES = \
 	src/profile/merge.c src/profile/merge.h \
 	src/profile/profile.c src/profile/profile.h \
 	src/symbol/names.c src/symbol/names.h \
+	src/symbol/origin.c src/symbol/origin.h \
+	src/symbol/ownership.c src/symbol/ownership.h \
+	src/symbol/package.c src/symbol/package.h \
 	src/symbol/source.c src/symbol/source.h \
+	src/symbol/source_search.c src/symbol/source_search.h \
 	src/input/gzip.c src/input/gzip.h \
 	src/input/load.c src/input/load.h \
 	src/input/pprof.c \
@@ -43,6 +47,7 @@ libpproftui_a_SOURCES = \
 	src/query/label_filter.c src/query/label_filter.h \
 	src/query/name_filter.c src/query/name_filter.h \
 	src/query/nodes.c src/query/nodes.h \
+	src/query/package_pattern.c src/query/package_pattern.h \
 	src/query/paths.c src/query/paths.h \
 	src/query/query.c src/query/query.h \
 	src/query/ranking.c src/query/ranking.h \

@@ -1,5 +1,7 @@
 #include "query/frames.h"
 
+#include "query/subject.h"
+
 /* The lines of the location at hand are in table->lines, inlined callees first. */
 
 static void remove_callees(struct frame_table *table, size_t count)
@@ -62,8 +64,35 @@ static uint32_t apply_cuts(struct frame_table *table, uint32_t object_marks)
     return marks;
 }
 
+static uint32_t apply_mine(struct frame_table *table)
+{
+    size_t kept = 0;
+
+    array_each (line, &table->lines)
+        if (line->marks & MARK_OWN)
+            table->lines.items[kept++] = *line;
+    table->lines.count = kept;
+    return kept ? MARK_OWN : 0;
+}
+
+static uint32_t add_frames(struct frame_table *table, bool is_tag)
+{
+    struct result *result = table->result;
+    uint32_t count = (uint32_t)(result->query.noinlines ? MIN(table->lines.count, 1) : table->lines.count);
+
+    for (uint32_t i = 0; i < count; i++) {
+        const struct marked_place *line = &table->lines.items[table->lines.count - 1 - i];
+        frame added = node_table_frame(
+            &table->nodes, is_tag ? line->place : node_table_group(&table->nodes, line->place), i > 0);
+
+        result->nodes.items[frame_node(added)].is_own |= (line->marks & MARK_OWN) != 0;
+        array_push(&result->frames, added);
+    }
+    return count;
+}
+
 /* `bare` stands for a location that has no lines. */
-static void add_span(struct frame_table *table, struct place bare, uint32_t object_marks)
+static void add_span(struct frame_table *table, struct marked_place bare, uint32_t object_marks, bool is_tag)
 {
     struct result *result = table->result;
     struct span span = {.first = (uint32_t)result->frames.count};
@@ -77,12 +106,10 @@ static void add_span(struct frame_table *table, struct place bare, uint32_t obje
     if (apply_hide_and_show(table, object_marks)) {
         marks |= MARK_VISIBLE | apply_cuts(table, object_marks);
         if (!table->lines.count)
-            array_push(&table->lines, (struct marked_place){bare, 0});
-        span.count = result->query.noinlines ? 1 : (uint32_t)table->lines.count;
-        for (uint32_t i = 0; i < span.count; i++)
-            array_push(
-                &result->frames,
-                node_table_frame(&table->nodes, table->lines.items[table->lines.count - 1 - i].place, i > 0));
+            array_push(&table->lines, bare);
+        if (result->query.mine && !is_tag) /* last, so that the other filters see every frame */
+            marks |= apply_mine(table);
+        span.count = add_frames(table, is_tag);
     }
     array_push(&result->spans, span);
     array_push(&table->marks, marks);
@@ -109,6 +136,8 @@ static void add_location(struct frame_table *table, const struct location *locat
         struct marked_place marked = {place, name_filter_string(&table->filter, function->name) |
                                                  path_marks(table, function->file)};
 
+        if (ownership_of_function(&table->ownership, line->function, location->mapping))
+            marked.marks |= MARK_OWN;
         marked.place.function = node_table_name(&table->nodes, function->name);
         marked.place.file = node_table_path(&table->nodes, function->file);
         marked.place.line = line->number;
@@ -116,18 +145,26 @@ static void add_location(struct frame_table *table, const struct location *locat
         marked.place.start_line = function->start_line;
         array_push(&table->lines, marked);
     }
-    add_span(table, place, object_marks);
+
+    bool own = !location->line_count && ownership_of_address(&table->ownership, location->mapping);
+
+    add_span(table, (struct marked_place){place, own ? MARK_OWN : 0}, object_marks, false);
 }
 
 bool frame_table_build(struct frame_table *table, struct result *result, const struct progress *progress,
                        struct error *err)
 {
     uint32_t count = intern_count(&result->profile->locations);
+    struct pattern *mine = NULL;
 
     *table = (struct frame_table){.result = result};
     node_table_init(&table->nodes, result);
     if (!name_filter_init(&table->filter, result->profile, &result->query, err))
         return false;
+    if (*result->query.mine_pattern &&
+        !subject_compile(result->profile, result->query.mine_pattern, &mine, err))
+        return error_wrap(err, "mine_pattern");
+    ownership_init(&table->ownership, result->profile, mine);
     for (uint32_t i = 0; i < count; i++) {
         add_location(table, profile_location(result->profile, i));
         if (!progress_step(progress, "Matching names", i, count, err))
@@ -150,9 +187,21 @@ uint32_t frame_table_tag(struct frame_table *table, const char *key, const char 
 
         table->lines.count = 0;
         array_push(&table->lines, (struct marked_place){place, marks});
-        add_span(table, place, 0);
+        add_span(table, (struct marked_place){place, 0}, 0, true);
     }
     return location;
+}
+
+uint32_t frame_table_foreign(struct frame_table *table)
+{
+    struct result *result = table->result;
+    struct place place = {.function = intern_string(&result->names, NOT_MY_CODE)};
+
+    table->nodes.foreign = place.function;
+    array_push(&result->spans, (struct span){(uint32_t)result->frames.count, 1});
+    array_push(&result->frames, node_table_frame(&table->nodes, place, false));
+    array_push(&table->marks, 0);
+    return (uint32_t)result->spans.count - 1;
 }
 
 bool frame_table_finish(struct frame_table *table, struct error *err)
@@ -168,13 +217,15 @@ bool frame_table_finish(struct frame_table *table, struct error *err)
     unmatched[FILTER_PRUNE_FROM] = missing & MARK_PRUNE;
     for (int i = 0; i < SPAN_STRIDE; i++)
         array_push(&table->result->frames, 0);
-    return name_filter_check(&table->filter, err);
+    return name_filter_check(&table->filter, err) &&
+           (pattern_check(table->ownership.pattern, err) || error_wrap(err, "mine_pattern"));
 }
 
 void frame_table_free(struct frame_table *table)
 {
     name_filter_free(&table->filter);
     node_table_free(&table->nodes);
+    ownership_free(&table->ownership);
     array_free(&table->marks);
     intern_free(&table->tag_frames);
     array_free(&table->lines);

@@ -4,6 +4,7 @@
 
 #include "query/name_filter.h"
 #include "query/nodes.h"
+#include "symbol/ownership.h"
 
 /* The result's frames are padded so that this many can be read from the start of any span. */
 #define SPAN_STRIDE 4
@@ -17,6 +18,7 @@ struct frame_table {
     struct result *result;
     struct name_filter filter;
     struct node_table nodes;
+    struct ownership ownership;
     index_list marks; /* numbered like the result's spans */
     uint32_t matched; /* every mark that something earned */
     struct interner tag_frames;
@@ -28,6 +30,8 @@ bool frame_table_build(struct frame_table *table, struct result *result, const s
                        struct error *err);
 /* A made-up location for the value of a label, which is filtered like any other. */
 uint32_t frame_table_tag(struct frame_table *table, const char *key, const char *value);
+/* A made-up location for the stacks in which `mine` leaves nothing. Call it once, after all tags. */
+uint32_t frame_table_foreign(struct frame_table *table);
 bool frame_table_finish(struct frame_table *table, struct error *err);
 void frame_table_free(struct frame_table *table);
 

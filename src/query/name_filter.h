@@ -18,6 +18,7 @@ enum mark {
     /* These are about a location, not a string. */
     MARK_DROP_CALLEES = MARK_IGNORE << 7, /* an inlined frame was dropped, and its caller stays */
     MARK_VISIBLE = MARK_IGNORE << 8,
+    MARK_OWN = MARK_IGNORE << 9, /* one of its visible frames is the user's */
 };
 
 /* Marks that only the name of a function can earn. */

@@ -3,14 +3,17 @@
 #include <inttypes.h>
 
 #include "base/path.h"
+#include "symbol/package.h"
 #include "symbol/source.h"
 
 void node_table_init(struct node_table *table, struct result *result)
 {
     uint32_t string_count = intern_count(&result->profile->strings);
 
-    *table = (struct node_table){
-        .result = result, .names = indices_new(string_count), .paths = indices_new(string_count)};
+    *table = (struct node_table){.result = result,
+                                 .names = indices_new(string_count),
+                                 .paths = indices_new(string_count),
+                                 .foreign = NONE};
     intern_string(&result->names, ""); /* EMPTY_STRING here too */
 }
 
@@ -20,6 +23,8 @@ void node_table_free(struct node_table *table)
     free(table->names);
     free(table->paths);
     array_free(&table->label);
+    intern_free(&table->grouped);
+    array_free(&table->packages);
 }
 
 uint32_t node_table_name(struct node_table *table, uint32_t string)
@@ -43,8 +48,29 @@ uint32_t node_table_path(struct node_table *table, uint32_t string)
     return table->paths[string];
 }
 
+struct place node_table_group(struct node_table *table, struct place place)
+{
+    struct result *result = table->result;
+
+    if (result->query.granularity != BY_PACKAGES)
+        return place;
+
+    uint32_t key[] = {place.function, place.file, place.object};
+    uint32_t index = intern(&table->grouped, key, sizeof key);
+
+    if (index == table->packages.count) {
+        struct package package =
+            package_of(result_name(result, place.function), result_name(result, place.file),
+                       result_name(result, place.object));
+
+        array_push(&table->packages, intern_string(&result->names, package.name));
+        free(package.name);
+    }
+    return (struct place){.function = table->packages.items[index]};
+}
+
 /* Blanks what the granularity does not tell apart. */
-static struct place coarsen(struct place place, const struct query *query)
+static struct place coarsen(struct place place, const struct query *query, bool keep_name)
 {
     int by = query->granularity;
 
@@ -54,9 +80,9 @@ static struct place coarsen(struct place place, const struct query *query)
         place.line = place.column = 0;
     if (!query->showcolumns && (by != BY_ADDRESSES || query->noinlines))
         place.column = 0;
-    if (by == BY_FUNCTIONS)
+    if (by == BY_FUNCTIONS || by == BY_PACKAGES)
         place.file = EMPTY_STRING;
-    if (by == BY_FILES)
+    if (by == BY_FILES && !keep_name)
         place.function = EMPTY_STRING;
     /* The binary and the start line only stand in for a missing name. */
     if (place.function != EMPTY_STRING || by == BY_FILES)
@@ -94,7 +120,7 @@ static uint32_t make_label(struct node_table *table, struct place key)
 frame node_table_frame(struct node_table *table, struct place place, bool inlined)
 {
     struct result *result = table->result;
-    struct place key = coarsen(place, &result->query);
+    struct place key = coarsen(place, &result->query, place.function == table->foreign);
     uint32_t index = intern(&table->keys, &key, sizeof key);
 
     if (index == result->nodes.count)
@@ -110,6 +136,6 @@ frame node_table_frame(struct node_table *table, struct place place, bool inline
     if (node->file == place.file && place.start_line > 0 &&
         (!node->start_line || place.start_line < node->start_line))
         node->start_line = place.start_line;
-    node->ever_inlined |= inlined;
+    node->ever_inlined |= inlined && result->query.granularity != BY_PACKAGES; /* noise on a package */
     return index * 2 + inlined;
 }

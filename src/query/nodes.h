@@ -15,7 +15,10 @@ struct node_table {
     struct result *result;
     struct interner keys;    /* numbered like the result's nodes */
     uint32_t *names, *paths; /* for each string of the profile: its name in the result, or NONE */
+    uint32_t foreign;        /* the name NOT_MY_CODE, which no granularity blanks; or NONE */
     text_buffer label;
+    struct interner grouped; /* each function, file and object met at package granularity */
+    index_list packages;     /* numbered like those */
 };
 
 void node_table_init(struct node_table *table, struct result *result);
@@ -24,6 +27,8 @@ void node_table_free(struct node_table *table);
 uint32_t node_table_name(struct node_table *table, uint32_t string);
 /* Trimmed as the query says, and cleaned. */
 uint32_t node_table_path(struct node_table *table, uint32_t string);
+/* At package granularity, puts the package in place of the function. */
+struct place node_table_group(struct node_table *table, struct place place);
 frame node_table_frame(struct node_table *table, struct place place, bool inlined);
 
 #endif

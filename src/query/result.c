@@ -18,6 +18,39 @@ bool result_find_type(const struct profile *profile, const char *name, uint32_t 
     return false;
 }
 
+/*
+ * A node that comes again cuts the stack back to where it last was, so no edge is invented. Never past the
+ * first appearance of another node, though, which would lose its cum.
+ */
+static void collapse_recursion(struct walk *walk, size_t node_count)
+{
+    while (walk->latest.count < node_count)
+        array_push(&walk->latest, NONE);
+    array_reserve(&walk->earlier, walk->frames.count);
+
+    frame *frames = walk->frames.items;
+    uint32_t *latest = walk->latest.items, *earlier = walk->earlier.items;
+    uint32_t count = 0, last_first = 0;
+
+    for (size_t i = 0; i < walk->frames.count; i++) {
+        uint32_t node = frame_node(frames[i]), before = latest[node];
+
+        if (before != NONE && before >= last_first) {
+            for (; count > before + 1; count--)
+                latest[frame_node(frames[count - 1])] = earlier[count - 1];
+            continue;
+        }
+        if (before == NONE)
+            last_first = count;
+        earlier[count] = before;
+        latest[node] = count;
+        frames[count++] = frames[i];
+    }
+    walk->frames.count = count;
+    for (uint32_t i = 0; i < count; i++)
+        latest[frame_node(frames[i])] = NONE;
+}
+
 void result_walk(const struct result *result, const struct row *row, struct walk *walk)
 {
     const struct span *spans = result->spans.items;
@@ -39,11 +72,15 @@ void result_walk(const struct result *result, const struct row *row, struct walk
         count += span.count;
     }
     walk->frames.count = count;
+    if (result->query.collapse_recursion && count > 1)
+        collapse_recursion(walk, result->nodes.count);
 }
 
 void walk_free(struct walk *walk)
 {
     array_free(&walk->frames);
+    array_free(&walk->latest);
+    array_free(&walk->earlier);
 }
 
 struct pair result_sum_through(const struct result *result, const bool *nodes)
@@ -136,6 +173,7 @@ void result_release(struct result *result)
     array_free(&result->frames);
     intern_free(&result->names);
     intern_free(&result->tagged_stacks);
+    intern_free(&result->foreign_stacks);
     free(result->costs);
     free(result->counts);
     free(result->hidden_keys);

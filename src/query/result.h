@@ -28,6 +28,9 @@ struct node {
     bool is_own; /* the user's code, rather than a library's */
 };
 
+/* With `mine`, the one node of the stacks that have no frame of the user's. */
+#define NOT_MY_CODE "<not my code>"
+
 /* A node's index, doubled, plus one if this call of it was inlined. */
 typedef uint32_t frame;
 
@@ -63,9 +66,9 @@ struct result {
     bool *hidden_keys;            /* for each string of the profile: left out by tagshow or taghide */
     bool unmatched[FILTER_COUNT]; /* the filter is set, and matches nothing in the profile */
 
-    ARRAY(struct span) spans; /* for each location, then for each tag frame */
+    ARRAY(struct span) spans; /* for each location, then for each made-up frame */
     index_list frames;
-    struct interner tagged_stacks;
+    struct interner tagged_stacks, foreign_stacks;
     unsigned references;
 };
 
@@ -79,7 +82,9 @@ bool result_find_type(const struct profile *profile, const char *name, uint32_t 
 
 /* Scratch space for result_walk; all zeros to begin with. */
 struct walk {
-    index_list frames; /* root first */
+    index_list frames;  /* root first */
+    index_list latest;  /* for each node, its last position in `frames`; all NONE between walks */
+    index_list earlier; /* for each position, that of the same node before it, or NONE */
 };
 
 /* The stack iterator: fills walk->frames with the row's visible frames. */

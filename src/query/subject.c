@@ -1,5 +1,7 @@
 #include "query/subject.h"
 
+#include "query/package_pattern.h"
+
 static bool names_function(const struct profile *profile, const char *text)
 {
     uint32_t name = intern_find_string(&profile->strings, text);
@@ -100,6 +102,15 @@ char *subject_of_node(const struct result *result, uint32_t node)
 {
     const struct node *details = &result->nodes.items[node];
 
+    if (result->query.mine && text_equal(result_function(result, node), NOT_MY_CODE))
+        return NULL;
+
+    char *package = result->query.granularity == BY_PACKAGES
+                        ? package_pattern(result->profile, result_function(result, node))
+                        : NULL;
+
+    if (package) /* a tag frame has none */
+        return package;
     if (details->function != EMPTY_STRING)
         return subject_of_function(result_name(result, details->function));
     /* The start of a path may have been trimmed. */

@@ -2,6 +2,8 @@
 
 #include <ctype.h>
 
+#include "symbol/origin.h"
+
 static bool is_word(char c)
 {
     return isalnum((unsigned char)c) || c == '_' || (unsigned char)c >= 0x80;
@@ -15,7 +17,7 @@ static const char *past_closing(const char *open)
     for (const char *at = open; *at; at++) {
         if (strchr("([{<", *at) && !(*at == '<' && (at[1] == '-' || at[1] == ':')))
             depth++;
-        else if (strchr(")]}>", *at) && !(*at == '>' && (at[-1] == '-' || at[1] == ':') && at[2] != ':') &&
+        else if (strchr(")]}>", *at) && !(*at == '>' && (at[-1] == '-' || (at[1] == ':' && at[2] != ':'))) &&
                  depth && --depth == 0)
             return at + 1;
     }
@@ -28,17 +30,28 @@ static size_t head_length(const char *name)
     return strcspn(name, "[(<{ ");
 }
 
-/* Drops the folders of each path: a/b/c.F[x/y.T] becomes c.F[y.T]. A version such as /v2 keeps its package.
- */
+/* What follows the place in rbspy's "file.rb:12 - method", or NULL. */
+static const char *ruby_method(const char *name)
+{
+    const char *space = strchr(name, ' ');
+
+    return space && text_starts_with(space, " - ") && isdigit((unsigned char)space[-(space > name)])
+               ? space + 3
+               : NULL;
+}
+
+/* Drops the folders of each path: a/b/c.F[x/y.T] becomes c.F[y.T]. */
 static void drop_paths(text_buffer *out, const char *name)
 {
     size_t path_start = 0;
+    bool in_class = false;
 
     for (const char *at = name; *at; at++) {
         if (*at == '/' && at > name && (is_word(at[1]) || at[1] == '<')) {
             size_t digits = at[1] == 'v' ? strspn(at + 2, "0123456789") : 0;
 
-            if (digits && at[2 + digits] == '.') {
+            /* Neither Go's /v2 nor the number of a Java lambda means anything alone. */
+            if ((digits && at[2 + digits] == '.') || (in_class && isdigit((unsigned char)at[1]))) {
                 text_append(out, at, 1);
                 continue;
             }
@@ -46,6 +59,7 @@ static void drop_paths(text_buffer *out, const char *name)
             continue;
         }
         text_append(out, at, 1);
+        in_class |= *at == '$';
         if (!is_word(*at) && !strchr(".-%@~$", *at))
             path_start = out->count;
     }
@@ -56,7 +70,8 @@ static void fold_brackets(text_buffer *out, const char *name, const char *opener
 {
     for (const char *at = name; *at;) {
         bool follows_word =
-            at > name && (is_word(at[-1]) || strchr(">]}!", at[-1]) || (at[-1] == ':' && *at == '<'));
+            at > name && (is_word(at[-1]) || strchr(*at == '(' ? ">]}!\"" : ">]}\"", at[-1]) ||
+                          (at[-1] == ':' && *at == '<'));
         bool is_operator = at - name >= 8 && text_starts_with(at - 8, "operator");
         const char *end = strchr(openers, *at) && follows_word && !is_operator ? past_closing(at) : at;
 
@@ -73,8 +88,18 @@ static void fold_brackets(text_buffer *out, const char *name, const char *opener
     }
 }
 
-/* Keeps the last two parts of a::b::c::d or a.b.C.d, but all of a Go name, whose package comes first. */
-static void drop_scopes(text_buffer *out, const char *name)
+/* Closures, hashes and the like say nothing without the function before them. */
+static bool is_appendage(const char *part)
+{
+    size_t letters = strspn(part, "abcdefghijklmnopqrstuvwxyz");
+
+    return *part == '{' || (*part == 'h' && strspn(part + 1, "0123456789abcdef") == 16) ||
+           (isdigit((unsigned char)part[letters]) &&
+            (!letters || origin_word_in(part, letters, "func gowrap deferwrap")));
+}
+
+/* Where the last two parts of a::b::c::d start, or the last three of a.b.C.d, which is all of a Go name. */
+static const char *last_scopes(const char *name)
 {
     const char *starts[3] = {name, name, name};
     bool dotted = !strstr(name, "::");
@@ -84,14 +109,38 @@ static void drop_scopes(text_buffer *out, const char *name)
             at = past_closing(at);
             continue;
         }
-        if (dotted ? *at == '.' : text_starts_with(at, "::")) {
+
+        const char *next = at + (dotted ? 1 : 2);
+
+        if ((dotted ? *at == '.' : text_starts_with(at, "::")) && *next && !is_appendage(next) &&
+            (dotted || *next != '<')) {
             starts[0] = starts[1];
             starts[1] = starts[2];
-            starts[2] = at + (dotted ? 1 : 2);
+            starts[2] = next;
+        } else if (dotted && *at == '!' && isupper((unsigned char)at[1])) { /* ends a .NET namespace */
+            starts[0] = starts[1] = starts[2] = next;
         }
         at++;
     }
-    text_add(out, starts[dotted ? 0 : 1]);
+    return starts[dotted ? 0 : 1];
+}
+
+static void drop_scopes(text_buffer *out, const char *name)
+{
+    const char *end = *name == '<' ? past_closing(name) : NULL;
+    const char *as = end && *end == ':' ? strstr(name, " as ") : NULL;
+
+    if (as && as < end) { /* Rust's <a::Type as b::Trait>::f becomes Type::f */
+        const char *type = name + 1;
+
+        for (const char *at = type; at < as && *at != '<'; at++)
+            if (*at == ':')
+                type = at + 1;
+        text_append(out, type, (size_t)(as - type));
+        text_add(out, end);
+    } else {
+        text_add(out, ruby_method(name) ? ruby_method(name) : last_scopes(name));
+    }
 }
 
 char *name_shorten(const char *name, enum shortening level)
@@ -120,33 +169,101 @@ static size_t java_package_length(const char *name, size_t head)
         if (!isupper((unsigned char)name[at]) || !strchr("./", name[at - 1]))
             continue;
 
-        bool has_method =
-            memchr(name + at, '.', head - at) && !memchr(name + at, '/', strcspn(name + at, ".$"));
+        size_t class = strcspn(name + at, "./$");
+        bool has_method = at + class < head && name[at + class] != '/';
         bool nested = name[at - 1] == '/' ? !memchr(name, '.', at)
-                                          : memchr(name, '.', at - 1) && !memchr(name, '/', head);
+                                          : !memchr(name, '/', at + class) && !strstr(name, ".func");
 
-        return has_method && nested && (name[at - 1] == '/' || !strstr(name, ".func")) ? at - 1 : 0;
+        return has_method && nested ? at - 1 : 0;
     }
     return 0;
 }
 
+/* Up to the first dot after the last slash. */
+static struct name_part go_package(const char *name)
+{
+    size_t start = text_starts_with(name, "type:.eq.") || text_starts_with(name, "type..eq.") ? 9 : 0;
+    const char *path = name + start, *end = path + head_length(path);
+    const char *slash = memrchr(path, '/', (size_t)(end - path)), *last = slash ? slash : path;
+    const char *dot = memchr(last, '.', (size_t)(end - last));
+
+    return (struct name_part){start, dot ? (size_t)(dot - path) : 0};
+}
+
+/* In <a::Type as b::Trait>::f the crate is the type's, or the trait's if the type names none. */
+static struct name_part rust_impl_crate(const char *name)
+{
+    const char *colons = strstr(name, "::"), *start = colons;
+
+    if (!colons)
+        return (struct name_part){0};
+    while (start > name && is_word(start[-1]))
+        start--;
+    return (struct name_part){(size_t)(start - name), (size_t)(colons - start)};
+}
+
+/* The first word of a::b::c, past any return type. */
+static struct name_part outer_scope(const char *name)
+{
+    const char *start = name;
+    bool scoped = false;
+
+    for (const char *at = name; at && *at && !strchr("([{", *at);
+         at = *at == '<' ? past_closing(at) : at + 1) {
+        if (text_starts_with(at, "operator") && !is_word(at[strlen("operator")]))
+            break;
+        if (*at == ' ') {
+            start = at + 1;
+            scoped = false;
+        }
+        scoped |= text_starts_with(at, "::");
+    }
+
+    size_t length = 0;
+
+    while (scoped && is_word(start[length]))
+        length++;
+    return (struct name_part){(size_t)(start - name), length};
+}
+
+/* Their names hold classes at most, and the module is the file. */
+static bool is_script(const char *file)
+{
+    const char *dot = strrchr(file, '.');
+
+    return text_starts_with(file, "node:") ||
+           (dot && origin_word_in(dot + 1, strlen(dot + 1), "py rb js mjs cjs jsx ts tsx jl lua php"));
+}
+
+struct name_part name_find_package(const char *name, const char *file)
+{
+    if (origin_is_go(file))
+        return go_package(name);
+    if (is_script(file) || ruby_method(name))
+        return (struct name_part){0};
+    if (*name == '<')
+        return rust_impl_crate(name);
+
+    struct name_part scope = outer_scope(name);
+    size_t head = head_length(name), bang = strcspn(name, "!"), java = java_package_length(name, head);
+    const char *dot = strchr(name, '.');
+
+    if (scope.length)
+        return scope;
+    if (bang < head &&
+        (!bang || is_word(name[bang + 1]) || name[bang + 1] == '<')) /* Namespace!Class.Method */
+        return (struct name_part){0, bang};
+    if (java)
+        return (struct name_part){0, java};
+    /* C compilers name the copies that they make of a function f.isra.0 and so on. */
+    if (dot && origin_word_in(dot + 1, strcspn(dot + 1, "."), "isra part cold constprop lto_priv llvm"))
+        return (struct name_part){0};
+    return strstr(name, "@GLIBC") ? (struct name_part){0} : go_package(name);
+}
+
 char *name_package(const char *name)
 {
-    const char *scoped = name + strspn(name, "<&* ");
-    size_t head = head_length(scoped), length;
-    const char *colons = strstr(scoped, "::");
+    struct name_part package = name_find_package(name, "");
 
-    if (colons && (size_t)(colons - scoped) < head)
-        return xstrndup(scoped, (size_t)(colons - scoped));
-    head = head_length(name);
-    length = java_package_length(name, head);
-    if (length)
-        return xstrndup(name, length);
-
-    /* Go: up to the first dot after the last slash. */
-    const char *slash = memrchr(name, '/', head);
-    const char *last = slash ? slash : name;
-    const char *dot = memchr(last, '.', head - (size_t)(last - name));
-
-    return xstrndup(name, dot ? (size_t)(dot - name) : 0);
+    return xstrndup(name + package.start, package.length);
 }

@@ -16,7 +16,14 @@ enum shortening {
 
 /* A new string. */
 char *name_shorten(const char *name, enum shortening level);
-/* A new string: the Go package, Java package, Rust crate or C++ namespace. Empty if the name has none. */
+/* A new string: the Go package, Java package, Rust crate, or C++ or .NET namespace. May be empty. */
 char *name_package(const char *name);
+
+struct name_part {
+    size_t start, length;
+};
+
+/* Where the package is in the name; of length 0 without one. The file, if known, settles the language. */
+struct name_part name_find_package(const char *name, const char *file);
 
 #endif

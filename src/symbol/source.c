@@ -2,12 +2,10 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/path.h"
-
-#define MAX_SOURCE_SIZE (64 << 20)
+#include "symbol/source_search.h"
 
 static const char *after_folder_name(const char *path, const char *folder)
 {
@@ -31,58 +29,30 @@ static const char *after_prefix(const char *path, const char *prefix)
 
 const char *source_trim(const char *path, const char *trim_path, const char *source_path)
 {
-    string_list folders = text_split(*trim_path ? trim_path : source_path, ":");
     const char *rest = NULL;
 
-    for (size_t i = 0; !rest && i < folders.count; i++)
-        rest = *trim_path ? after_prefix(path, folders.items[i]) : after_folder_name(path, folders.items[i]);
-    string_list_free(&folders);
+    if (*trim_path || *source_path) {
+        string_list folders = text_split(*trim_path ? trim_path : source_path, ":");
+
+        for (size_t i = 0; !rest && i < folders.count; i++)
+            rest =
+                *trim_path ? after_prefix(path, folders.items[i]) : after_folder_name(path, folders.items[i]);
+        string_list_free(&folders);
+    }
     if (!rest)
         rest = after_prefix(path, "/proc/self/cwd"); /* what Bazel records */
     return rest ? rest : path;
 }
 
-/* The path comes from the profile, and opening a pipe or a device could block or worse. */
-static bool is_plain_file(const char *path)
+/* Lines are C strings, so a NUL is spelled out, as other control bytes are when shown. */
+static void append_spelling_nuls(text_buffer *text, const char *bytes, size_t count)
 {
-    struct stat status;
-
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0 &&
-           status.st_size <= MAX_SOURCE_SIZE;
-}
-
-static char *find_below_parents(const char *folder, const char *path)
-{
-    char *start = path_clean(folder);
-    char *found = NULL;
-
-    for (size_t length = strlen(start); !found;) {
-        found = xformat("%.*s/%s", (int)MAX(length, *start != '/'), length ? start : ".", path);
-        if (!is_plain_file(found)) {
-            free(found);
-            found = NULL;
-        }
-        if (length == 0)
-            break;
-        while (length && start[--length] != '/')
-            continue;
+    for (const char *nul; (nul = memchr(bytes, '\0', count)); bytes = nul + 1) {
+        text_append(text, bytes, (size_t)(nul - bytes));
+        text_add(text, "\\x00");
+        count -= (size_t)(nul + 1 - bytes);
     }
-    free(start);
-    return found;
-}
-
-static char *find(const char *path, const char *search_path)
-{
-    if (*path == '/')
-        return is_plain_file(path) ? xstrdup(path) : NULL;
-
-    string_list folders = text_split(search_path, ":");
-    char *found = NULL;
-
-    for (size_t i = 0; !found && i < folders.count; i++)
-        found = find_below_parents(folders.items[i], path);
-    string_list_free(&folders);
-    return found;
+    text_append(text, bytes, count);
 }
 
 static bool read_lines(struct source_file *file, struct error *err)
@@ -93,7 +63,7 @@ static bool read_lines(struct source_file *file, struct error *err)
     if (!in)
         return error_set(err, "%s: %s", file->path, strerror(errno));
     for (size_t got; file->text.count < MAX_SOURCE_SIZE && (got = fread(chunk, 1, sizeof chunk, in));)
-        text_append(&file->text, chunk, got);
+        append_spelling_nuls(&file->text, chunk, got);
     fclose(in);
     for (char *line = (char *)text_of(&file->text), *end = line + file->text.count; line < end;) {
         char *next = memchr(line, '\n', (size_t)(end - line));
@@ -106,7 +76,7 @@ static bool read_lines(struct source_file *file, struct error *err)
     return true;
 }
 
-/* In pprof's words. Only a relative path is searched for. */
+/* In pprof's words. */
 static bool fail_to_find(const char *path, const char *search_path, struct error *err)
 {
     if (*path != '/')
@@ -121,11 +91,13 @@ bool source_open(struct source_file *file, const char *path, const char *source_
 {
     char *here = getcwd(NULL, 0);
     const char *search_path = *source_path ? source_path : here ? here : ".";
+    text_buffer places = {0};
 
-    *file = (struct source_file){.path = find(path, search_path)};
+    *file = (struct source_file){.path = source_search(path, source_path, &places)};
 
     bool ok = file->path ? read_lines(file, err) : fail_to_find(path, search_path, err);
 
+    array_free(&places);
     free(here);
     if (!ok)
         source_close(file);
@@ -142,5 +114,8 @@ void source_close(struct source_file *file)
 
 char *source_where_looked(const char *path, const char *source_path)
 {
-    return xstrdup(*source_path ? source_path : "the working folder and its parents");
+    text_buffer places = {0};
+
+    free(source_search(path, source_path, &places));
+    return text_take(&places);
 }

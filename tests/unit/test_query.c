@@ -1,5 +1,6 @@
-/* Apart from normalizing and overflow, the expected values are those of go tool pprof. */
+/* Apart from normalizing, overflow and our own options, the expected values are those of go tool pprof. */
 #include "profile/merge.h"
+#include "query/subject.h"
 #include "support.h"
 
 /* Both take the profile, and run the lines on it. */
@@ -227,6 +228,81 @@ static void list_says_where_it_looked_for_source(void **state)
                           " Error: could not find file no/such/b.go on path /nowhere\n");
 }
 
+static const char shop[] =
+    "main.a@shop/a.go;sort.Sort@sort/sort.go+main.less@shop/a.go;runtime.new@runtime/m.go 1 k=x\n"
+    "main.a@shop/a.go;sort.Sort@sort/sort.go 2 k=x\n"
+    "runtime.gc@runtime/m.go;runtime.new@runtime/m.go 4 k=y";
+
+static void mine_charges_the_nearest_own_caller(void **state)
+{
+    assert_owned_equal(stacks_after(test_profile(shop), "mine=true"),
+                       "main.a;main.less 1, main.a 2, <not my code> 4");
+    assert_owned_equal(stacks_after(test_profile(shop), "mine=true\ngranularity=files"),
+                       "shop/a.go;shop/a.go 1, shop/a.go 2, <not my code> 4");
+}
+
+static void mine_comes_after_the_other_filters(void **state)
+{
+    assert_owned_equal(stacks_after(test_profile(shop), "mine=true\nfocus=runtime.new"),
+                       "main.a;main.less 1, <not my code> 4");
+}
+
+static void mine_keeps_tag_frames(void **state)
+{
+    assert_owned_equal(stacks_after(test_profile(shop), "mine=true\ntagroot=k\ntagleaf=k"),
+                       "x;main.a;main.less;x 1, x;main.a;x 2, y;<not my code>;y 4");
+}
+
+static void mine_pattern_replaces_the_guess(void **state)
+{
+    struct session *session = test_session(shop);
+    struct query query = query_default();
+    struct result *result;
+    struct error err;
+
+    test_run(session, "mine=true\nmine_pattern=^sort/|gc$");
+    assert_stacks(session, "sort.Sort 1, sort.Sort 2, runtime.gc 4");
+    query.mine_pattern = "(";
+    assert_false(result_run(session->profile, &query, NULL, &result, &err));
+    assert_contains(err.message, "mine_pattern: bad pattern");
+    test_session_free(session);
+}
+
+static void a_package_filter_matches_just_that_package(void **state)
+{
+    struct profile *profile = test_profile(
+        "@mapping /lib/libc.so.6 1000 2000\n"
+        "main.f 1\nlib.g@main.go 2\njava.util.Map.get 4\njava.util.zip.Zip.read 8\n"
+        "cmpbody@internal/bytealg/a.s 16\nruntime.cmpstring@internal/bytealg/a.s 32\n"
+        "internal/bytealg.Index 64\nrun@a.py 128\nrun@b.py 256\nmemcpy#1000 512\nstd::sort#1001 1024\n"
+        "<T~as~std::Clone>::clone 2048\ngopkg.in/yaml%2ev3.Load 4096");
+    struct query query = query_default();
+    struct result *packages, *focused;
+    struct error err;
+
+    query.granularity = BY_PACKAGES;
+    require_ok(result_run(profile, &query, NULL, &packages, &err), &err);
+    assert_int_equal(packages->nodes.count, 11);
+    for (uint32_t node = 0; node < packages->nodes.count; node++) {
+        char *pattern = subject_of_node(packages, node);
+
+        query.filters[FILTER_FOCUS] = pattern;
+        require_ok(result_run(profile, &query, NULL, &focused, &err), &err);
+        assert_int_equal(result_net(focused, focused->kept), result_cum(packages, node));
+        result_release(focused);
+        free(pattern);
+    }
+    result_release(packages);
+    profile_free(profile);
+}
+
+static void collapsing_recursion_keeps_every_node_and_the_leaf(void **state)
+{
+    assert_owned_equal(stacks_after(test_profile("a;a;a;b 1\na;b;a;b;a;b;c 2\na;b;a 3\na;b;c;a;b;a;a;d 4"),
+                                    "collapse_recursion=true"),
+                       "a;b 1, a;b;c 2, a;b;a 3, a;b;c;a;d 4");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -250,6 +326,12 @@ int main(void)
         cmocka_unit_test(sums_are_exact_up_to_64_bits),
         cmocka_unit_test(sums_past_64_bits_are_an_error),
         cmocka_unit_test(list_says_where_it_looked_for_source),
+        cmocka_unit_test(mine_charges_the_nearest_own_caller),
+        cmocka_unit_test(mine_comes_after_the_other_filters),
+        cmocka_unit_test(mine_keeps_tag_frames),
+        cmocka_unit_test(mine_pattern_replaces_the_guess),
+        cmocka_unit_test(a_package_filter_matches_just_that_package),
+        cmocka_unit_test(collapsing_recursion_keeps_every_node_and_the_leaf),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

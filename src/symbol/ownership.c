@@ -1,0 +1,244 @@
+#include "symbol/ownership.h"
+
+#include "base/path.h"
+#include "symbol/names.h"
+#include "symbol/origin.h"
+
+enum verdict { UNDECIDED, FOREIGN, OWN, NO_FILE, OWN_GO, STANDARD_SHAPE };
+
+void ownership_init(struct ownership *ownership, const struct profile *profile, struct pattern *pattern)
+{
+    uint32_t count = intern_count(&profile->functions);
+
+    *ownership = (struct ownership){.profile = profile,
+                                    .pattern = pattern,
+                                    .functions = xcalloc(count, 1),
+                                    .files = xcalloc(intern_count(&profile->strings), 1),
+                                    .binaries = xcalloc(profile->mappings.count, 1),
+                                    .main_file = ""};
+    for (uint32_t i = 0; i < count; i++) {
+        const struct function *function = profile_function(profile, i);
+        const char *name = profile_string(profile, function->name);
+
+        /* A closure may have been inlined from another module's file. */
+        if (text_starts_with(name, "main.") && !strstr(name, ".func") &&
+            origin_is_go(profile_string(profile, function->file))) {
+            ownership->main_file = profile_string(profile, function->file);
+            break;
+        }
+    }
+}
+
+void ownership_free(struct ownership *ownership)
+{
+    pattern_free(ownership->pattern);
+    free(ownership->functions);
+    free(ownership->files);
+    free(ownership->binaries);
+    intern_free(&ownership->own_packages);
+}
+
+static enum verdict judge_go_file(const char *path, const char *main_file)
+{
+    const char *version = origin_go_version(main_file), *standard = origin_go_standard(path);
+
+    /* After `go install module@version`, the main module lies in the cache like any other. */
+    if (version && !standard && strncmp(path, main_file, (size_t)(strchr(version, '/') + 1 - main_file)) == 0)
+        return OWN_GO;
+    if (origin_library(path))
+        return FOREIGN;
+    if (standard == path) /* built with -trimpath, perhaps in a module named like a standard package */
+        return strncmp(path, main_file, strcspn(path, "/") + 1) == 0 ? OWN_GO : FOREIGN;
+    return standard ? STANDARD_SHAPE : OWN_GO;
+}
+
+/* py-spy and rbspy cut off the folder that would tell. */
+static bool is_standard_script(const char *path)
+{
+    if (text_ends_with(path, ".rb"))
+        return origin_word_in(
+            path, strcspn(path, "./"),
+            "benchmark bundler cgi delegate erb fileutils forwardable ipaddr json logger monitor "
+            "mutex_m weakref net openssl pathname psych random rubygems securerandom set singleton socket "
+            "tempfile time timeout uri");
+    return text_ends_with(path, ".py") &&
+           origin_word_in(
+               path, strcspn(path, "./"),
+               "abc argparse asyncio base64 collections concurrent contextlib copy csv dataclasses "
+               "datetime email encodings enum functools gzip http importlib inspect json logging "
+               "multiprocessing os pathlib pickle posixpath queue random re runpy selectors shutil "
+               "socket socketserver ssl subprocess threading traceback typing unittest urllib uuid");
+}
+
+static enum verdict judge_file(struct ownership *ownership, uint32_t file)
+{
+    if (ownership->files[file] == UNDECIDED) {
+        const char *path = profile_string(ownership->profile, file);
+        enum verdict verdict;
+
+        if (ownership->pattern)
+            verdict = *path && pattern_matches(ownership->pattern, path) ? OWN : FOREIGN;
+        else if (origin_is_unknown(path))
+            verdict = NO_FILE;
+        else if (origin_is_go(path))
+            verdict = judge_go_file(path, ownership->main_file);
+        else /* Julia records its Base as ./array.jl. */
+            verdict = origin_library(path) || is_standard_script(path) ||
+                              (text_starts_with(path, "./") && text_ends_with(path, ".jl"))
+                          ? FOREIGN
+                          : OWN;
+        ownership->files[file] = (uint8_t)verdict;
+    }
+    return ownership->files[file];
+}
+
+static bool is_system_binary(const char *path)
+{
+    const char *base = path_base(path);
+    bool shared = strstr(base, ".so") || strstr(base, ".dylib");
+
+    if (text_starts_with(base, "[kernel") || text_starts_with(base, "vmlinu") || strstr(base, "vdso") ||
+        text_equal(base, "[vsyscall]") || text_ends_with(base, ".ko"))
+        return true;
+    return shared &&
+           (text_starts_with(path, "/usr/") || text_starts_with(path, "/lib") || origin_library(path) ||
+            origin_word_in(base, strcspn(base, ".-_"),
+                           "ld libc libm libdl librt libpthread libstdc++ libc++ libgcc libjvm "
+                           "libcoreclr libtcmalloc libjemalloc"));
+}
+
+static bool in_foreign_binary(struct ownership *ownership, uint32_t mapping)
+{
+    if (mapping == NONE)
+        return false;
+    if (ownership->binaries[mapping] == UNDECIDED) {
+        const char *path =
+            profile_string(ownership->profile, ownership->profile->mappings.items[mapping].file);
+        bool own =
+            ownership->pattern ? *path && pattern_matches(ownership->pattern, path) : !is_system_binary(path);
+
+        ownership->binaries[mapping] = own ? OWN : FOREIGN;
+    }
+    return ownership->binaries[mapping] == FOREIGN;
+}
+
+static bool is_managed_runtime(const char *name)
+{
+    size_t length = strcspn(name, "./!");
+
+    return name[length] &&
+           origin_word_in(name, length,
+                          "java javax jdk sun kotlin kotlinx scala System Microsoft Newtonsoft Swashbuckle");
+}
+
+static bool is_known_library(const char *name)
+{
+    size_t first = strcspn(name, "./");
+    struct name_part package = name_find_package(name, "");
+
+    if (name[first] && origin_word_in(name, first, "com org io ch"))
+        return origin_word_in(
+            name + first + 1, strcspn(name + first + 1, "./"),
+            "sun google fasterxml zaxxer mysql apache springframework eclipse hibernate slf4j "
+            "junit openjdk postgresql jetbrains netty grpc micrometer opentelemetry qos");
+    if (package.length && strchr(":<", name[package.start + package.length]))
+        return origin_word_in(name + package.start, package.length,
+                              "std core alloc hashbrown tokio __gnu_cxx __cxxabiv1 boost absl tcmalloc");
+    return is_managed_runtime(name) || text_starts_with(name, "__") || text_starts_with(name, "_IO_") ||
+           text_starts_with(name, "_dl_") || strstr(name, "@GLIBC") || text_starts_with(name, "pthread_") ||
+           text_ends_with(name, "_[k]") || text_starts_with(name, "operator new") ||
+           text_starts_with(name, "operator delete") ||
+           origin_word_in(name, strlen(name),
+                          "_start start_thread clone clone3 malloc calloc realloc free _int_malloc _int_free "
+                          "memcpy memmove memset memcmp strlen strcmp");
+}
+
+static void survey(struct ownership *ownership)
+{
+    const struct profile *profile = ownership->profile;
+
+    if (ownership->surveyed)
+        return;
+
+    bool *seen = xcalloc(intern_count(&profile->strings), sizeof *seen);
+
+    ownership->surveyed = true;
+    for (uint32_t i = 0; i < intern_count(&profile->functions); i++) {
+        const struct function *function = profile_function(profile, i);
+        const char *name = profile_string(profile, function->name),
+                   *file = profile_string(profile, function->file);
+        enum verdict verdict = judge_file(ownership, function->file);
+
+        if (verdict == NO_FILE)
+            ownership->managed = ownership->managed || is_managed_runtime(name);
+        if (verdict == NO_FILE || seen[function->file])
+            continue;
+        seen[function->file] = true; /* one function speaks for its file */
+        ownership->files_decide |= origin_is_go(file);
+        if (verdict == OWN_GO || (verdict == OWN && !is_known_library(name))) {
+            struct name_part package = name_find_package(name, file);
+
+            ownership->files_decide = true;
+            if (package.length)
+                intern(&ownership->own_packages, name + package.start, package.length);
+        }
+    }
+    free(seen);
+}
+
+static bool guess_without_file(struct ownership *ownership, const char *name)
+{
+    struct name_part package = name_find_package(name, "");
+    char after = name[package.start + package.length];
+
+    survey(ownership);
+    if (ownership->files_decide)
+        return package.length &&
+               intern_find(&ownership->own_packages, name + package.start, package.length) != NONE;
+    if (is_known_library(name))
+        return false;
+    if (ownership->managed)
+        return package.length && after != ':' && after != '<';
+    return *name && !(package.length && after == '.' && origin_starts_standard(name));
+}
+
+static bool decide(struct ownership *ownership, const struct function *function, uint32_t mapping)
+{
+    const char *name = profile_string(ownership->profile, function->name);
+    const char *file = profile_string(ownership->profile, function->file);
+    enum verdict verdict = judge_file(ownership, function->file);
+
+    if (ownership->pattern)
+        return verdict == OWN || pattern_matches(ownership->pattern, name);
+    switch (verdict) {
+    case OWN_GO:
+        return true;
+    case STANDARD_SHAPE: /* a package of the user's would be named after its module */
+        return strchr(name, '.') && !origin_starts_standard(name);
+    case NO_FILE:
+        return !in_foreign_binary(ownership, mapping) && guess_without_file(ownership, name);
+    case OWN: /* Python's __init__ is not the C library's; for .NET, the file is the assembly */
+        return text_ends_with(file, ".py") || (!in_foreign_binary(ownership, mapping) &&
+                                               !is_known_library(name) && !is_managed_runtime(file));
+    default:
+        return false;
+    }
+}
+
+bool ownership_of_function(struct ownership *ownership, uint32_t function, uint32_t mapping)
+{
+    if (ownership->functions[function] == UNDECIDED)
+        ownership->functions[function] =
+            decide(ownership, profile_function(ownership->profile, function), mapping) ? OWN : FOREIGN;
+    return ownership->functions[function] == OWN;
+}
+
+bool ownership_of_address(struct ownership *ownership, uint32_t mapping)
+{
+    if (mapping == NONE || in_foreign_binary(ownership, mapping))
+        return false;
+    if (ownership->pattern)
+        return true;
+    survey(ownership);
+    return !ownership->files_decide && !ownership->managed;
+}

@@ -1,0 +1,12 @@
+/* Where on this machine the file is that a profile recorded on another. */
+#ifndef SYMBOL_SOURCE_SEARCH_H
+#define SYMBOL_SOURCE_SEARCH_H
+
+#include "base/text.h"
+
+#define MAX_SOURCE_SIZE (64 << 20)
+
+/* A new string, or NULL. Describes each place that it tries in `places`. */
+char *source_search(const char *path, const char *source_path, text_buffer *places);
+
+#endif
