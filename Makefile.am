@@ -128,10 +128,12 @@ fallback_terminfo.h:
 check_PROGRAMS =
 include tests/Makefile.inc
 
-TESTS = $(check_PROGRAMS) tests/cli/reference.sh tests/cli/differences.sh tests/cli/errors.sh
+TESTS = $(check_PROGRAMS) tests/cli/reference.sh tests/cli/differences.sh tests/cli/errors.sh \
+	tests/screen/terminal.sh
 AM_TESTS_ENVIRONMENT = export PPROFTUI='$(abs_builddir)/pproftui' srcdir='$(abs_srcdir)';
 
-EXTRA_DIST = setup data doc proto/profile.proto tests/cli tests/bench
+EXTRA_DIST = setup data doc proto/profile.proto tests/cli tests/bench \
+	tests/screen/saved tests/screen/terminal.sh
 
 bench: pproftui
 	python3 -B $(srcdir)/tests/bench/bench.py ./pproftui $(BENCH_FILES)

@@ -16,4 +16,11 @@ tests_unit_test_query_SOURCES = tests/unit/test_query.c
 tests_unit_test_query_LDADD = $(TEST_LIBS)
 tests_unit_test_command_SOURCES = tests/unit/test_command.c
 tests_unit_test_command_LDADD = $(TEST_LIBS)
+
+check_PROGRAMS += tests/screen/test_screens tests/screen/test_random_keys
+SCREEN_DRIVER = tests/screen/driver.c tests/screen/driver.h
+tests_screen_test_screens_SOURCES = tests/screen/test_screens.c $(SCREEN_DRIVER)
+tests_screen_test_screens_LDADD = $(TEST_LIBS)
+tests_screen_test_random_keys_SOURCES = tests/screen/test_random_keys.c $(SCREEN_DRIVER)
+tests_screen_test_random_keys_LDADD = $(TEST_LIBS)
 endif

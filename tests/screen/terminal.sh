@@ -1,0 +1,215 @@
+#!/bin/sh
+# What only a real terminal shows: resizing, job control, signals, pipes, and the state left behind.
+
+command -v tmux >/dev/null || exit 77
+# shellcheck source=tests/cli/lib.sh
+. "${srcdir:?}/tests/cli/lib.sh"
+
+unset TMUX ENV NO_COLOR LINES COLUMNS VISUAL
+export LC_ALL=C.UTF-8 INPUTRC=/dev/null
+: >err
+
+mux() {
+    tmux -u -f /dev/null -S "$scratch/socket" "$@"
+}
+
+trap 'mux kill-server 2>/dev/null; rm -rf "$scratch"' EXIT
+
+# Tells its process id to the tests of signals.
+cat >pproftui <<'END'
+#!/bin/sh
+echo $$ >pid
+exec "$PPROFTUI" "$@"
+END
+chmod +x pproftui
+
+# eventually COMMAND...: tries it on each new screen, which is in "out". The limit only ends a failing test.
+eventually() {
+    tries=400
+    until mux capture-pane -p -t "$pane" >out && "$@"; do
+        tries=$((tries - 1))
+        [ "$tries" -gt 0 ] || return 1
+        sleep 0.05
+    done
+}
+
+# see REGEX
+see() {
+    check "the screen never matched '$1'" eventually grep -qE -e "$1" out
+}
+
+press() {
+    mux send-keys -t "$pane" "$@"
+}
+
+enter() {
+    mux send-keys -t "$pane" -l "$1"
+    press Enter
+}
+
+pane_is() {
+    [ "$(mux display-message -p -t "$pane" "$1")" = "$2" ]
+}
+
+# new_shell SUBJECT: an 80x24 terminal with a shell that edits no lines, and so leaves the modes alone.
+new_shell() {
+    describe "$1"
+    pane=$(mux new-session -d -P -F '#{pane_id}' -x 80 -y 24 -c "$scratch" env PS1='shell> ' sh -i) || exit 99
+    see '^shell>'
+    rm -f before after
+    enter 'stty -g >before; tty >device; echo "earlier" output'
+    see '^earlier output'
+}
+
+# start SUBJECT [COMMAND LINE]
+start() {
+    new_shell "$1"
+    enter "${2:-./pproftui cpu-before.pb.gz}"
+    see '\[1 Top\]'
+}
+
+at_shell() {
+    grep . out | tail -n 1 | grep -q 'shell>$'
+}
+
+expect_untouched_terminal() {
+    check "the alternate screen, the mouse or the cursor keys are on, or the cursor is hidden" \
+        eventually pane_is '#{alternate_on}#{mouse_any_flag}#{keypad_cursor_flag}#{cursor_flag}' 0001
+    stty -g <"$(cat device)" >after
+    check "the terminal's modes changed" cmp before after
+    see '^earlier output'
+}
+
+# expect_exit STATUS
+expect_exit() {
+    check "the shell did not come back" eventually at_shell
+    expect_untouched_terminal
+    enter 'echo "status $?"'
+    see "status $1\$"
+}
+
+start "pprof's commands"
+check "not on the alternate screen" pane_is '#{alternate_on}' 1
+enter 'top 10 -cum'
+see 'cum▾'
+see '[0-9]+ more'
+enter 'focus=redact'
+see 'focus redact .* kept'
+enter 'focus='
+check "the filter stayed" eventually not grep -q kept out
+enter quit
+expect_exit 0
+
+prompt_on_row() {
+    sed -n "$1p" out | grep -qF '(pprof)'
+}
+
+start "resizing"
+for size in 130x40 50x12; do
+    mux resize-window -t "$pane" -x 1 -y 1
+    mux resize-window -t "$pane" -x "${size%x*}" -y "${size#*x}"
+    check "the prompt did not follow to $size" eventually prompt_on_row $((${size#*x} - 1))
+done
+
+start "Ctrl-Z and fg"
+press Down j
+see ' 2/[0-9]+$'
+press C-z
+check "the shell did not come back" eventually at_shell
+expect_untouched_terminal
+enter fg
+see ' 2/[0-9]+$'
+press Down
+see ' 3/[0-9]+$'
+press q
+expect_exit 0
+
+start "Ctrl-D"
+press C-d
+expect_exit 0
+
+start "Ctrl-C twice"
+press C-c
+see 'again to quit'
+press C-c
+expect_exit 0
+
+for signal in TERM:143 HUP:129; do
+    start "SIG${signal%:*}"
+    press Down
+    check "the cursor is not hidden in a view" eventually pane_is '#{cursor_flag}' 0
+    kill -s "${signal%:*}" "$(cat pid)"
+    expect_exit "${signal#*:}"
+done
+
+start "an unknown TERM" 'TERM=no-such-terminal ./pproftui cpu-before.pb.gz'
+press Down Down
+see ' 2/[0-9]+$'
+press q
+expect_exit 0
+
+for command in 'TERM=dumb ./pproftui' './pproftui -repl'; do
+    new_shell "$command"
+    enter "$command cpu-before.pb.gz"
+    see '^\(pprof\)'
+    enter 'top 2'
+    see '^Showing top 2 nodes'
+    check "on the alternate screen" pane_is '#{alternate_on}' 0
+    enter quit
+    expect_exit 0
+done
+
+# Like ssh, the writer first asks for a password on the terminal.
+new_shell "a profile through a pipe"
+rm pid
+enter '{ head -n 1 | sed "s/^/got /" >&2; read -r _; cat cpu-before.pb.gz; } | ./pproftui -'
+check "did not start" eventually test -s pid
+enter secret
+see '^got secret'
+expect_untouched_terminal
+press Enter
+see '\[1 Top\]'
+enter 'top 3 -cum'
+see 'cum▾'
+enter quit
+expect_exit 0
+
+start "saved history"
+enter 'hide=remembered'
+see 'hide remembered'
+press C-d
+expect_exit 0
+expect_text "$XDG_STATE_HOME/pproftui/history" 'hide=remembered'
+start "saved history"
+press Up
+see '\(pprof\) hide=remembered'
+
+cat >editor <<'END'
+#!/bin/sh
+echo "editing $1 ${2##*/}"
+read -r _
+END
+chmod +x editor
+start "the editor" "EDITOR=./editor ./pproftui -source_path='$data/demo' -trim_path=example.com/demo cpu-before.pb.gz"
+enter 'list main.redact'
+see '\[5 Source\]'
+press Down e
+see '^editing \+65 main.go'
+expect_untouched_terminal
+press Enter
+see '\[5 Source\]'
+press q
+expect_exit 0
+
+mkdir -p "$XDG_CONFIG_HOME/pproftui"
+printf '%s\n' 'theme=dark' 'nonsense' 'bind z focus=redact' >"$XDG_CONFIG_HOME/pproftui/config"
+start "the config file"
+see 'config line 2: .*nonsense'
+press Down z
+see 'focus redact .* kept'
+press :
+enter 'bind F5 hide=runtime'
+press F5
+see 'hide runtime'
+
+finish

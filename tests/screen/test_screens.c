@@ -1,0 +1,187 @@
+/* Scripted keys against the screens in saved/. UPDATE_SCREENS=1 rewrites those: read the diff afterwards. */
+#include "driver.h"
+
+struct screen {
+    const char *name;
+    const char *command_line; /* NULL if the profile is `made_up` */
+    int width, height;
+    const char *keys;
+    const char *made_up;
+    bool ascii;
+};
+
+static const char wide[] = "main;日本語.関数の名前がとても長くて画面に収まらない場合@源.go:3 50 利用者=太郎\n"
+                           "main;cafe\u0301.re\u0301sume\u0301;🔥.burn 30 利用者=zoe\u0308\n"
+                           "main;plain 20";
+
+static const char controls[] = "main;red\033[31m;bell\a@a\033]0.go:1 5 k\033=v\r\n"
+                               "main;tab\there;bad\xff\xc3 3\n"
+                               "main;csi\xc2\x9b;del\x7f 2";
+
+static const char recursive[] = "main;walk;walk;walk;visit 6\n"
+                                "main;walk;visit;walk;visit 3\n"
+                                "main;walk 1";
+
+static const char long_names[] =
+    "main.main;example.com/shop/internal/storage/v1.(*Cache[go.shape.string,go.shape.int]).Lookup 5\n"
+    "main.main;example.com/shop/internal/storage/v2.(*Cache[go.shape.string,go.shape.int]).Lookup 4\n"
+    "main.main;com.example.shop.OrderService.place(java.lang.String,~java.util.List) 3";
+
+static const char no_source[] = "main@/gone/app.c:4;work@/gone/app.c:12 7\n"
+                                "main@/gone/app.c:4;work@/gone/app.c:19 3";
+
+static const struct screen screens[] = {
+    {"top", CPU, 80, 24, .keys = ""},
+    {"top-ten-cum", CPU, 80, 24, .keys = "top 10 -cum\n"},
+    {"top-more-rows", CPU, 80, 14, .keys = "top 3\n<Escape>G\n"},
+    {"top-end", CPU, 80, 14, .keys = "<Down>G"},
+    {"top-sort-keeps-selection", CPU, 80, 14, .keys = "<Down>jjs"},
+    {"top-lines", CPU, 80, 14, .keys = "<Down>a"},
+    {"top-packages", CPU, 80, 14, .keys = "<Down>aaa"},
+    {"top-mine", CPU, 80, 14, .keys = "<Down>m"},
+    {"top-next-sample-type", HEAP, 80, 14, .keys = "<Down>t"},
+    {"top-side-pane", CPU, 140, 20, .keys = "top ingest -cum\n"},
+    {"tree", CPU, 80, 24, .keys = "2"},
+    {"tree-folded", CPU, 80, 14, .keys = "2<Down>gjh"},
+    {"tree-inverted", CPU, 80, 14, .keys = "2<Down>I"},
+    {"tree-recursion", NULL, 80, 16, "2<Down>g*", .made_up = recursive},
+    {"tree-recursion-collapsed", NULL, 80, 14, "2<Down>cg*", .made_up = recursive},
+    {"flame", CPU, 80, 24, .keys = "3"},
+    {"flame-zoomed", CPU, 80, 16, .keys = "3<Down>gjjjjl\n"},
+    {"flame-inverted", CPU, 80, 14, .keys = "3<Down>I"},
+    {"calls", CPU, 80, 24, .keys = "peek mallocgc\n"},
+    {"calls-next-match", CPU, 80, 16, .keys = "peek mallocgc\n<Down>]"},
+    {"calls-from-top", CPU, 80, 16, .keys = "<Down>\n"},
+    {"calls-and-back", CPU, 80, 12, .keys = "<Down>j\nk\n<Backspace*2>"},
+    {"source", CPU, 80, 24, .keys = "list main.redact\n"},
+    {"source-next-hottest", CPU, 80, 16, .keys = "list ingest$\n<Down><Tab>"},
+    {"source-callees", CPU, 80, 16, .keys = "list ingest$\n<Down>\n"},
+    {"source-missing", NULL, 80, 14, "list work\n", .made_up = no_source},
+    {"stacks", CPU, 80, 14, .keys = "6"},
+    {"stacks-unfolded", CPU, 80, 24, .keys = "traces\n<Down>\n"},
+    {"tags", CPU, 80, 14, .keys = "tags\n"},
+    {"tags-numeric", HEAP, 80, 14, .keys = "7"},
+    {"tags-focus", CPU, 80, 14, .keys = "7<Down>jf1"},
+    {"tags-none", NULL, 80, 12, "7", .made_up = recursive},
+    {"log", CPU, 80, 24, .keys = "top 3\nfocus=redact\ntop 2\n8"},
+    {"log-outline", NULL, 80, 18, "outline\n", .made_up = recursive},
+    {"help", CPU, 80, 24, .keys = "?"},
+
+    {"filters", CPU, 80, 14, .keys = "focus=regexp\nhide=runtime\n"},
+    {"filter-keys", CPU, 80, 14, .keys = "<Down>ix"},
+    {"filter-temporary", CPU, 80, 14, .keys = "top redact\n"},
+    {"undo", CPU, 80, 12, .keys = "focus=regexp\nhide=runtime\n<Down>u"},
+    {"redo", CPU, 80, 12, .keys = "focus=regexp\nhide=runtime\n<Down>uuU"},
+    {"key-enters-history", CPU, 80, 12, .keys = "<Down>f:<Up>"},
+    {"search", CPU, 80, 14, .keys = "/malloc"},
+    {"search-next", CPU, 80, 14, .keys = "/malloc\nn"},
+    {"search-fails", CPU, 80, 12, .keys = "/zebra\nn"},
+    {"complete-command", CPU, 80, 14, .keys = "t<Tab>"},
+    {"complete-function", CPU, 80, 14, .keys = "list mallocgc<Tab*2>"},
+    {"mistyped-command", CPU, 80, 12, .keys = "tpo\n"},
+    {"mouse-row", CPU, 80, 14, .keys = "<WheelDown><Click 50,6>"},
+    {"mouse-tab", CPU, 80, 14, .keys = "<Click 12,1>"},
+    {"empty-filter", CPU, 80, 12, .keys = "focus=zebra\n"},
+    {"empty-filter-flame", CPU, 80, 12, .keys = "focus=zebra\n3"},
+    {"empty-sample-type", NULL, 80, 12, "", .made_up = "@types made/count kept/count\nmain 4 0"},
+    {"empty-profile", NULL, 80, 12, "", .made_up = ""},
+
+    {"ascii-top", CPU, 80, 14, "focus=regexp\n", .ascii = true},
+    {"ascii-tree", CPU, 80, 14, "2", .ascii = true},
+    {"ascii-flame", CPU, 80, 14, "3", .ascii = true},
+    {"ascii-wide-names", NULL, 80, 12, "", wide, .ascii = true},
+    {"tiny-1x1", CPU, 1, 1, .keys = "<Down>"},
+    {"tiny-top", CPU, 24, 5, .keys = "<Down>"},
+    {"tiny-tree", CPU, 40, 10, .keys = "2"},
+    {"tiny-flame", CPU, 24, 7, .keys = "3"},
+    {"long-names", NULL, 72, 12, "", .made_up = long_names},
+    {"wide-top", NULL, 80, 12, "", .made_up = wide},
+    {"wide-flame", NULL, 61, 12, "3", .made_up = wide},
+    {"wide-tags", NULL, 80, 12, "7", .made_up = wide},
+    {"controls-top", NULL, 80, 14, "", .made_up = controls},
+    {"controls-flame", NULL, 80, 12, "3", .made_up = controls},
+    {"controls-tags", NULL, 80, 12, "7", .made_up = controls},
+};
+
+static void save(const char *path, const char *text)
+{
+    FILE *out = fopen(path, "we");
+
+    require(out);
+    fputs(text, out);
+    require(fclose(out) == 0);
+}
+
+/* Empty if the file is missing, so that the failure shows the new screen. */
+static char *load(const char *path)
+{
+    FILE *in = fopen(path, "re");
+    text_buffer text = {0};
+    char chunk[BUFSIZ];
+
+    for (size_t got; in && (got = fread(chunk, 1, sizeof chunk, in));)
+        text_append(&text, chunk, got);
+    if (in)
+        fclose(in);
+    return text_take(&text);
+}
+
+static void matches_saved_screen(void **state)
+{
+    const struct screen *screen = *state;
+    struct session *session =
+        screen->command_line ? driver_session(screen->command_line) : test_session(screen->made_up);
+    struct driver *driver = driver_start(session, screen->width, screen->height, screen->ascii);
+
+    driver_type(driver, screen->keys);
+
+    char *actual = canvas_text(&driver->canvas);
+    char *path = xformat("%s/tests/screen/saved/%s.txt", driver_source_tree(), screen->name);
+    const char *update = getenv("UPDATE_SCREENS");
+
+    driver_stop(driver);
+    if (update && text_equal(update, "1"))
+        save(path, actual);
+
+    char *saved = load(path);
+
+    free(path);
+    assert_owned_equal(actual, saved);
+    free(saved);
+}
+
+static void deep_stack_opens_in_every_view(void **unused)
+{
+    static const char *const shown[] = {"[1 Top]",    "[2 Tree]",   "[3 Flame]", "[4 Calls]",
+                                        "[5 Source]", "[6 Stacks]", "[7 Tags]",  "[8 Log]"};
+    text_buffer stack = {0};
+
+    for (int depth = 0; depth < 100000; depth++)
+        text_addf(&stack, "%sdeep%d@deep.c:%d", depth ? ";" : "", depth % 1000, depth % 1000 + 1);
+    text_add(&stack, " 7 kind=deep");
+
+    struct driver *driver = driver_start(test_session(text_of(&stack)), 80, 24, false);
+
+    array_free(&stack);
+    driver_type(driver, "top\n<Escape>");
+    for (size_t i = 0; i < COUNT_OF(shown); i++) {
+        driver_press(driver, (struct key){.code = '1' + (int)i});
+        assert_true(driver->app.current->bound);
+        assert_owned_contains(canvas_text(&driver->canvas), shown[i]);
+        driver_type(driver, "g*HG");
+        assert_owned_contains(canvas_text(&driver->canvas), "deep");
+        driver_type(driver, "\n");
+        assert_true(driver->app.current->bound);
+    }
+    driver_stop(driver);
+}
+
+int main(void)
+{
+    struct CMUnitTest tests[COUNT_OF(screens) + 1] = {cmocka_unit_test(deep_stack_opens_in_every_view)};
+
+    for (size_t i = 0; i < COUNT_OF(screens); i++)
+        tests[i + 1] = (struct CMUnitTest){
+            .name = screens[i].name, .test_func = matches_saved_screen, .initial_state = (void *)&screens[i]};
+    return cmocka_run_group_tests(tests, driver_enter_scratch, driver_leave_scratch);
+}
