@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times pproftui beside go tool pprof, and checks that they print the same report.
+"""Times pproftui beside go tool pprof, and checks that they print the same report. Then measures the UI.
 
 The reference is $PPROF, or else the pprof of the go on PATH.
 """
@@ -17,6 +17,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from generate import write_heap_profile
+from screen import measure_screen
 
 # Each report is a row of the table for every profile.
 REPORTS = {"top": ["-top", "-cum", "-nodecount=10"]}
@@ -24,6 +25,7 @@ REPORTS = {"top": ["-top", "-cum", "-nodecount=10"]}
 MAX_RUNS = 11
 BUDGET_SECONDS = 20.0
 COLUMNS = ["profile", "report", "time", "pprof", "faster", "memory", "pprof", "smaller", "output"]
+SCREEN_COLUMNS = ["profile", "at 80x24", "measured", "at most"]
 
 
 @dataclass(frozen=True)
@@ -96,6 +98,12 @@ def compare(pproftui: str, reference: str | None, profile: Path) -> Iterator[lis
         yield [profile.name, report, *cells(ours, theirs)]
 
 
+def screen_rows(pproftui: str, profile: Path) -> list[list[str]]:
+    print(f"bench: measuring the UI on {profile.name}", file=sys.stderr)
+    command = [pproftui, *source_arguments(pproftui, profile)]
+    return [[profile.name, *figure] for figure in measure_screen(command)]
+
+
 def print_table(rows: list[list[str]]) -> None:
     widths = [max(map(len, column)) for column in zip(*rows)]
     for name, *figures in rows:
@@ -107,6 +115,8 @@ def main() -> int:
     parser.add_argument("pproftui", help="the binary to time")
     parser.add_argument("profiles", nargs="*", type=Path, default=[], metavar="profile",
                         help="a file, or a folder of files to merge (default: a generated heap profile)")
+    parser.add_argument("--no-reference", action="store_true", help="skip pprof, which can take minutes")
+    parser.add_argument("--no-screen", action="store_true", help="skip the UI")
     args = parser.parse_args()
 
     pproftui = os.path.abspath(args.pproftui)
@@ -114,8 +124,8 @@ def main() -> int:
         parser.error(f"cannot run {args.pproftui}")
     if not shutil.which("time"):
         sys.exit("bench: measuring memory needs GNU time (Debian package: time)")
-    reference = find_reference()
-    if reference is None:
+    reference = None if args.no_reference else find_reference()
+    if reference is None and not args.no_reference:
         print("bench: found neither $PPROF nor go tool pprof; timing only pproftui", file=sys.stderr)
 
     with tempfile.TemporaryDirectory() as scratch:
@@ -124,8 +134,12 @@ def main() -> int:
             profiles = [Path(scratch, "generated-heap.pb.gz")]
             write_heap_profile(profiles[0])
         rows = [row for profile in profiles for row in compare(pproftui, reference, profile)]
+        print_table([COLUMNS, *rows])
+        if not args.no_screen:
+            figures = [row for profile in profiles for row in screen_rows(pproftui, profile)]
+            print()
+            print_table([SCREEN_COLUMNS, *figures])
 
-    print_table([COLUMNS, *rows])
     return int(any(row[-1] == "DIFFERS" for row in rows))
 
 
