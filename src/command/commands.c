@@ -92,7 +92,7 @@ static bool run_bind(struct session *session, const struct request *request, con
 static bool run_cmdline(struct session *session, const struct request *request, const struct console *console,
                         struct error *err)
 {
-    char *line = flags_describe(session, &request->settings);
+    char *line = flags_describe(session, console->shown ? console->shown : &request->settings);
 
     text_print(console->out, line);
     putc('\n', console->out);

@@ -21,6 +21,7 @@ struct console {
     void *context;
     size_t row_limit; /* of a report that goes to `out` */
     bool has_views;
+    const struct settings *shown; /* what the views show, if that is more than the session's */
 };
 
 struct command {

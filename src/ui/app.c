@@ -157,7 +157,8 @@ bool app_run(struct app *app, const char *line)
     struct scene *scene = &app->scene;
     char *echo = xformat(PROMPT "%s", line), *text = NULL;
     size_t size = 0;
-    struct console console = {capture(&text, &size), show_note, scene, LOG_ROW_LIMIT, .has_views = true};
+    struct console console = {capture(&text, &size), show_note,         scene,
+                              LOG_ROW_LIMIT,         .has_views = true, .shown = &scene->settings};
     struct request request;
     struct error err;
 

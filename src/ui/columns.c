@@ -116,6 +116,11 @@ void columns_amount_titles(struct pen *pen, const struct scene *scene, const cha
     columns_bar(pen, 0, 0, 0, bar_width);
 }
 
+struct short_text columns_brief(const struct scene *scene, struct amount amount)
+{
+    return columns_text(scene, amount_shown(scene->result, amount));
+}
+
 struct short_text columns_summary(const struct scene *scene, struct amount amount)
 {
     int64_t value = amount_shown(scene->result, amount);

@@ -36,6 +36,8 @@ void columns_amount_titles(struct pen *pen, const struct scene *scene, const cha
                            int bar_width);
 /* For a status line: "4.48s (42.79%)". */
 struct short_text columns_summary(const struct scene *scene, struct amount amount);
+/* The same without the share. */
+struct short_text columns_brief(const struct scene *scene, struct amount amount);
 
 /* Beside source, where a line without cost stays blank. */
 void columns_line_cost(struct pen *pen, const struct scene *scene, int64_t value);

@@ -69,10 +69,14 @@ static void view_key(struct app *app, struct key key)
     if (bound) {
         app->scene.wanted_command = expand_binding(app, bound);
         app_settle(app, true);
-    } else if (key.code >= '1' && key.code <= '9' && digit < app->tabs.count)
+    } else if (key.code >= '1' && key.code <= '9' && digit < app->tabs.count) {
+        /* A selection that is lit up counts as chosen, even if the cursor never moved. */
+        if (!app->scene.selection_is_chosen)
+            app_settle(app, app->focus == FOCUS_VIEW);
         app_open(app, app->tabs.items[digit].view);
-    else if (binding)
+    } else if (binding) {
         actions_run(app, binding->action, binding->argument);
+    }
 }
 
 static void prompt_key(struct app *app, struct key key)

@@ -30,7 +30,7 @@ static excerpt choose_lines(const struct code *code, const struct routine *routi
     const struct node *nodes = code->lines->nodes.items;
     index_list hottest = code_hottest(code, routine);
     int64_t first = routine->start_line ? routine->start_line : (int64_t)nodes[routine->nodes[0]].line - 3;
-    int64_t last = (int64_t)nodes[routine->nodes[routine->count - 1]].line + 3;
+    int64_t last = (int64_t)nodes[routine->nodes[routine->count - 1]].line + 1;
     excerpt lines = {0};
 
     hottest.count = MIN(hottest.count, room);

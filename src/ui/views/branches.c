@@ -50,5 +50,5 @@ void branches_select(const struct calltree *tree, const struct scene *scene, uin
     }
     view_select_node(scene, branch->node, selection);
     snprintf(selection->detail, sizeof selection->detail, "%s here, %s in all", here.text,
-             columns_summary(scene, node_amount(scene->result, branch->node, true)).text);
+             columns_brief(scene, node_amount(scene->result, branch->node, true)).text);
 }

@@ -28,6 +28,9 @@ static enum role block_role(const struct flame_layout *layout, const struct scen
 /* In a narrow block the start of the method's name says more than the end of anything. */
 static char *block_label(const char *name, int width)
 {
+    if (width < 2) /* one letter says nothing */
+        return xstrdup("");
+
     char *text = name_shorten(name, SHORTEN_SCOPES);
 
     if (canvas_measure(text) <= width) {
