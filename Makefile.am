@@ -19,6 +19,7 @@ libpproftui_a_SOURCES = \
 	src/base/pattern.c src/base/pattern.h \
 	src/base/progress.c src/base/progress.h \
 	src/base/signals.c src/base/signals.h \
+	src/base/statistics.c src/base/statistics.h \
 	src/base/text.c src/base/text.h \
 	src/base/thread.c src/base/thread.h \
 	src/base/units.c src/base/units.h \
@@ -31,6 +32,7 @@ libpproftui_a_SOURCES = \
 	src/symbol/package.c src/symbol/package.h \
 	src/symbol/source.c src/symbol/source.h \
 	src/symbol/source_search.c src/symbol/source_search.h \
+	src/input/expand.c src/input/expand.h \
 	src/input/gzip.c src/input/gzip.h \
 	src/input/load.c src/input/load.h \
 	src/input/pprof.c \
@@ -42,6 +44,8 @@ libpproftui_a_SOURCES = \
 	src/input/wire.h \
 	src/query/cache.c src/query/cache.h \
 	src/query/calltree.c src/query/calltree.h \
+	src/query/causes.c src/query/causes.h \
+	src/query/comparison.c src/query/comparison.h \
 	src/query/edges.c src/query/edges.h \
 	src/query/frames.c src/query/frames.h \
 	src/query/label_filter.c src/query/label_filter.h \
@@ -54,20 +58,26 @@ libpproftui_a_SOURCES = \
 	src/query/result.c src/query/result.h \
 	src/query/routines.c src/query/routines.h \
 	src/query/rows.c src/query/rows.h \
+	src/query/runs.c src/query/runs.h \
+	src/query/scaling.c src/query/scaling.h \
 	src/query/subject.c src/query/subject.h \
 	src/query/tag_frames.c src/query/tag_frames.h \
 	src/query/tags.c src/query/tags.h \
+	src/report/changes.c src/report/changes.h \
+	src/report/compare.c \
 	src/report/header.c src/report/header.h \
 	src/report/list.c \
 	src/report/outline.c \
 	src/report/report.h \
 	src/report/settings.c \
+	src/report/sheet.c src/report/sheet.h \
 	src/report/table.c src/report/table.h \
 	src/report/tags.c \
 	src/report/top.c \
 	src/report/traces.c \
 	src/report/tree.c \
 	src/report/values.c src/report/values.h \
+	src/report/why.c src/report/why.h \
 	src/command/commands.c src/command/commands.h \
 	src/command/complete.c src/command/complete.h \
 	src/command/flags.c src/command/flags.h \

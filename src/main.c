@@ -80,6 +80,10 @@ static int run(const struct invocation *invocation)
         return EXIT_FAILED;
     if (invocation->notice)
         array_push(&session->profile->warnings, xstrdup(invocation->notice));
+    if (!invocation->report && session->profile->inputs.count == 2 &&
+        !result_has_base(session->profile, &session->settings.query))
+        array_push(&session->profile->warnings,
+                   xstrdup("two profiles are merged; \"compare\" sets them against each other"));
     if (!invocation->report)
         return interact(invocation);
     print_warnings(session);
@@ -89,7 +93,7 @@ static int run(const struct invocation *invocation)
 int main(int argc, char **argv)
 {
     struct session session;
-    struct invocation invocation = {.session = &session};
+    struct invocation invocation = {.session = &session, .argument = ""};
     struct error err;
     int status = EXIT_USAGE;
 
@@ -99,6 +103,8 @@ int main(int argc, char **argv)
         status = run(&invocation);
     else
         error_print(err.message);
+    if (status == EXIT_OK && session.gate_tripped)
+        status = EXIT_REGRESSION;
     if (fflush(stdout) != 0 || ferror(stdout)) {
         error_format(&err, "standard output: %s", strerror(errno));
         error_print(err.message);

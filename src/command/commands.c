@@ -6,6 +6,7 @@
 #include "command/flags.h"
 #include "command/help.h"
 #include "command/key_names.h"
+#include "report/changes.h"
 
 static bool run_quit(struct session *session, const struct request *request, const struct console *console,
                      struct error *err)
@@ -42,6 +43,26 @@ static bool run_clear(struct session *session, const struct request *request, co
     for (size_t i = 0; i < COUNT_OF(cleared); i++)
         next.query.filters[cleared[i]] = "";
     return session_apply(session, &next, err);
+}
+
+static bool run_swap(struct session *session, const struct request *request, const struct console *console,
+                     struct error *err)
+{
+    struct settings next = session->settings;
+
+    next.query.swapped = !next.query.swapped;
+    return session_apply(session, &next, err);
+}
+
+static bool run_base(struct session *session, const struct request *request, const struct console *console,
+                     struct error *err)
+{
+    if (!session_set_base(session, request->argument, request->adds,
+                          text_equal(request->command->name, "base"), err))
+        return false;
+    array_each (warning, &session->profile->warnings)
+        console_notef(console, "%s", *warning);
+    return true;
 }
 
 static bool run_help(struct session *session, const struct request *request, const struct console *console,
@@ -101,7 +122,8 @@ static bool run_cmdline(struct session *session, const struct request *request, 
 }
 
 static const struct command rows[] = {
-    {"top", "text", ARGS_FILTERS, "The heaviest functions", report_top, .view = "Top", .prompt_rows = 10},
+    {"top", "text", ARGS_FILTERS, "The heaviest functions", report_top, .view = "Top", .prompt_rows = 10,
+     .has_formats = true},
     {"tree", NULL, ARGS_FILTERS, "Each function with its callers and callees", report_tree, .view = "Tree"},
     {"outline", NULL, ARGS_FILTERS, "The whole call tree as indented text", .report = report_outline},
     {"flame", NULL, ARGS_FILTERS, "Open the flame graph", .run = run_flame, .view = "Flame"},
@@ -110,7 +132,16 @@ static const struct command rows[] = {
     {"list", NULL, ARGS_FUNCTION, "The source of matching functions, with the cost of each line", report_list,
      .view = "Source"},
     {"traces", NULL, ARGS_FILTERS, "Every sample with its stack", report_traces, .view = "Stacks"},
-    {"tags", NULL, ARGS_TAG_FILTERS, "The total by the values of each label", report_tags, .view = "Tags"},
+    {"tags", NULL, ARGS_TAG_FILTERS, "The total by the values of each label", report_tags, .view = "Tags",
+     .has_formats = true},
+    {"compare", NULL, ARGS_FILTERS, "Base and new side by side, with change told from noise", report_compare,
+     .view = "Compare", .prompt_rows = 20, .has_formats = true, .compares = true},
+    {"why", NULL, ARGS_FILTERS, "The few call paths that explain the change", report_why, .view = "Why",
+     .has_formats = true, .compares = true},
+    {"swap", NULL, ARGS_NONE, "Exchange the base and the new side", .run = run_swap},
+    {"diff_base", NULL, ARGS_SOURCE, "Compare with this file, folder or glob; nothing clears it",
+     .run = run_base},
+    {"base", NULL, ARGS_SOURCE, "Subtract this profile; nothing clears it", .run = run_base},
     {"comments", NULL, ARGS_FILTERS, "The profile's comments", .report = report_comments},
     {":", NULL, ARGS_NONE, "Clear focus, ignore, hide, tagfocus and tagignore", .run = run_clear,
      .clears_filters = true},
@@ -180,20 +211,52 @@ static bool write_report(const struct command *command, struct report report, co
     return true;
 }
 
+static bool check_gate(struct session *session, const struct report *report, const struct console *console,
+                       struct error *err)
+{
+    bool tripped;
+
+    if (!changes_check_gate(report, &tripped, err))
+        return false;
+    if (*err->message)
+        console_notef(console, "%s", err->message);
+    session->gate_tripped |= tripped;
+    return true;
+}
+
+static bool run_report(struct session *session, const struct request *request, const struct console *console,
+                       struct error *err)
+{
+    const struct command *command = request->command;
+    const struct profile *profile = session->profile;
+    struct settings settings = request->settings;
+    struct report report = {console->out,      &session->cache,         &settings,
+                            request->argument, session->sources.binary, console->row_limit};
+    bool gated = settings.fail_above >= 0 && (command->compares || request->is_flag);
+    bool splits = (command->compares || gated) && profile->inputs.count == 2 &&
+                  !result_has_base(profile, &settings.query);
+
+    if (settings.format != FORMAT_TEXT && !command->has_formats)
+        return error_set(err, "%s has no other format than text", command->name);
+    settings.query.split |= splits && command->compares;
+    if (!(*settings.output ? write_report(command, report, console, err) : command->report(&report, err)))
+        return false;
+    note_idle_filters(session, console);
+    settings.query.split |= splits;
+    if (splits && console->has_views) { /* all views show both sides from now on */
+        struct settings next = session->settings;
+
+        next.query.split = true;
+        return session_apply(session, &next, err);
+    }
+    return !gated || check_gate(session, &report, console, err);
+}
+
 bool command_run(struct session *session, const struct request *request, const struct console *console,
                  struct error *err)
 {
-    const struct command *command = request->command;
-    struct report report = {console->out,      &session->cache,         &request->settings,
-                            request->argument, session->sources.binary, console->row_limit};
-
-    if (command->run)
-        return command->run(session, request, console, err);
-    if (!(*request->settings.output ? write_report(command, report, console, err)
-                                    : command->report(&report, err)))
-        return false;
-    note_idle_filters(session, console);
-    return true;
+    return request->command->run ? request->command->run(session, request, console, err)
+                                 : run_report(session, request, console, err);
 }
 
 bool command_print_header(struct session *session, FILE *out, struct error *err)

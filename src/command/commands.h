@@ -10,6 +10,7 @@ enum command_arguments {
     ARGS_TAG_FILTERS, /* the same, with the words taken as tagfocus and tagignore */
     ARGS_FUNCTION,    /* a pattern, then the same */
     ARGS_TEXT,        /* the rest of the line */
+    ARGS_SOURCE,      /* the same, and it may follow = or += like the value of an option */
 };
 
 struct request;
@@ -35,6 +36,8 @@ struct command {
     const char *view;    /* the view that it opens in the UI; Log if NULL */
     int prompt_rows;     /* the node count at the prompt, if none is set */
     bool clears_filters; /* also those of the last report command, which a view still shows */
+    bool has_formats;
+    bool compares;
 };
 
 struct command_table {
@@ -51,6 +54,8 @@ struct request {
     struct settings settings;      /* the session's, with what the arguments change for this command alone */
     const char *argument;
     bool counted; /* the arguments gave a node count */
+    bool adds;    /* with += */
+    bool is_flag;
 };
 
 const struct command *command_find(const char *name);

@@ -44,7 +44,10 @@ static void offer_names(struct completer *completer, bool for_help)
 {
     array_each (command, &commands)
         if (*command->name != ':')
-            offer(completer, command->name, for_help || command->arguments == ARGS_NONE ? "" : " ");
+            offer(completer, command->name,
+                  for_help || command->arguments == ARGS_NONE ? ""
+                  : command->arguments == ARGS_SOURCE         ? "="
+                                                              : " ");
     array_each (option, &options) {
         offer(completer, option->name, for_help || option->kind == OPTION_BOOL ? "" : "=");
         for (const char *const *choice = option->choices; option->bare_choices && *choice; choice++)
@@ -144,7 +147,10 @@ static void offer_arguments(struct completer *completer, const struct command *c
 
     while (before > rest && before[-1] == ' ')
         before--;
-    if (before > rest && before[-1] == '>') {
+    if (command->arguments == ARGS_SOURCE) {
+        completer->typed = rest + strspn(rest, " +=");
+        offer_files(completer);
+    } else if (before > rest && before[-1] == '>') {
         offer_files(completer);
     } else if (text_equal(command->name, "help")) {
         offer_names(completer, true);

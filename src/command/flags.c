@@ -105,6 +105,8 @@ static bool set_choice(struct parser *parser, const struct option *option, const
     if (*chosen && !text_equal(*chosen, name))
         return error_set(err, "-%s and -%s contradict each other", *chosen, name);
     *chosen = pool_keep(&session->pool, name);
+    if (text_equal(option->name, "sort")) /* -compare -flat */
+        option_set(option_find("measure"), &session->settings, name, false, &session->pool, err);
     return option_set(option, &session->settings, name, false, &session->pool, err);
 }
 
@@ -162,6 +164,11 @@ static bool check(struct invocation *invocation, struct error *err)
 
     if (invocation->help || invocation->version)
         return true;
+    if (!invocation->report && invocation->session->settings.fail_above >= 0)
+        invocation->report = command_find("compare");
+    if (invocation->report && invocation->session->settings.format != FORMAT_TEXT &&
+        !invocation->report->has_formats)
+        return error_set(err, "-%s has no other format than text", invocation->report->name);
     if (names->count > 1 && load_is_executable(names->items[0])) {
         sources->binary = names->items[0];
         memmove(names->items, names->items + 1, --names->count * sizeof *names->items);

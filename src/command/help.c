@@ -11,6 +11,8 @@ static const char *syntax(const struct command *command)
         return " [TAGFOCUS]... [-TAGIGNORE]... [>FILE]";
     case ARGS_FUNCTION:
         return " FUNCTION [FOCUS]... [-IGNORE]... [>FILE]";
+    case ARGS_SOURCE:
+        return "=SOURCE";
     case ARGS_TEXT:
         return " ...";
     default:
@@ -39,7 +41,7 @@ static void print_all(FILE *out)
 {
     fputs("Commands:\n", out);
     array_each (command, &commands)
-        print_row(out, "", command->name, "", command->help);
+        print_row(out, "", command->name, command->arguments == ARGS_SOURCE ? "=" : "", command->help);
     fputs("\nOptions, set with name=value:\n", out);
     array_each (option, &options)
         print_option(out, "", option);
@@ -119,7 +121,9 @@ void help_print_usage(FILE *out)
     fputs("\nOther flags:\n", out);
     array_each (flag, &flags)
         print_row(out, "-", flag->name, flag->takes_value ? "=" : "", flag->help);
-    fputs("\nExit status: 0 success, 1 bad input or a failed command, 2 wrong usage.\n", out);
+    fputs(
+        "\nExit status: 0 success, 1 bad input or a failed command, 2 wrong usage,\n3 -fail_above tripped.\n",
+        out);
 }
 
 struct guess {

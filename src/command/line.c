@@ -69,7 +69,7 @@ static bool read_filters(struct session *session, char *rest, struct request *re
         if (word.sign == '>')
             ok = set_named(session, settings, "output", word.text, err);
         else if (text_equal(flag, "cum") || text_equal(flag, "flat"))
-            ok = set_named(session, settings, "sort", flag, err);
+            ok = set_named(session, settings, request->command->compares ? "measure" : "sort", flag, err);
         else if (!word.sign && !word.quoted && is_number(word.text))
             ok = request->counted = set_named(session, settings, "nodecount", word.text, err);
         else
@@ -82,30 +82,6 @@ static bool read_filters(struct session *session, char *rest, struct request *re
     array_free(&focus);
     array_free(&ignore);
     return ok;
-}
-
-static bool read_arguments(struct session *session, char *rest, struct request *request, struct error *err)
-{
-    const struct command *command = request->command;
-    struct word word;
-
-    switch (command->arguments) {
-    case ARGS_NONE:
-        return !*rest || error_set(err, "%s takes no arguments", command->name);
-    case ARGS_TEXT:
-        request->argument = pool_keep(&session->pool, rest);
-        return true;
-    case ARGS_FUNCTION:
-        if (!*rest || *rest == '>')
-            return error_set(err, "%s needs a function, as in: %s main.main", command->name, command->name);
-        if (!next_word(&rest, &word, err))
-            return false;
-        array_push(&session->pool, xformat("%s%s", word.sign ? "-" : "", word.text));
-        request->argument = array_last(&session->pool);
-        return read_filters(session, rest, request, err);
-    default:
-        return read_filters(session, rest, request, err);
-    }
 }
 
 /* Also takes the forms that `options` prints: "" for nothing, and a remark after //: */
@@ -123,6 +99,33 @@ static const char *clean_value(char *value)
         return value;
     value[length - 1] = '\0';
     return value + 1;
+}
+
+static bool read_arguments(struct session *session, char *rest, struct request *request, struct error *err)
+{
+    const struct command *command = request->command;
+    struct word word;
+
+    switch (command->arguments) {
+    case ARGS_NONE:
+        return !*rest || error_set(err, "%s takes no arguments", command->name);
+    case ARGS_SOURCE:
+        request->argument = pool_keep(&session->pool, clean_value(rest));
+        return true;
+    case ARGS_TEXT:
+        request->argument = pool_keep(&session->pool, rest);
+        return true;
+    case ARGS_FUNCTION:
+        if (!*rest || *rest == '>')
+            return error_set(err, "%s needs a function, as in: %s main.main", command->name, command->name);
+        if (!next_word(&rest, &word, err))
+            return false;
+        array_push(&session->pool, xformat("%s%s", word.sign ? "-" : "", word.text));
+        request->argument = array_last(&session->pool);
+        return read_filters(session, rest, request, err);
+    default:
+        return read_filters(session, rest, request, err);
+    }
 }
 
 static bool choose(struct session *session, struct settings *next, const char *choice, const char *value,
@@ -199,13 +202,19 @@ static bool run_trimmed(struct session *session, char *line, const struct consol
 
     request->option = option_find(name) ? option_find(name) : option_of_choice(name);
 
-    if (add || *rest == '=') {
+    if ((add || *rest == '=') && command_find(name) && command_find(name)->arguments == ARGS_SOURCE) {
+        request->command = command_find(name);
+        request->adds = add;
+        ok = read_arguments(session, rest + add + 1, request, err) &&
+             command_run(session, request, console, err);
+    } else if (add || *rest == '=') {
         ok = run_setting(session, name, clean_value(rest + add + 1), add, err);
     } else if ((request->command = find_with_count(name, &count))) {
         request->counted = *count;
         ok = (!*count || set_named(session, &request->settings, "nodecount", count, err)) &&
              read_arguments(session, rest, request, err);
-        if (request->settings.trimming.node_count < 0 && request->command->prompt_rows)
+        if (request->settings.trimming.node_count < 0 && request->command->prompt_rows &&
+            !(request->command->compares && request->settings.format != FORMAT_TEXT))
             request->settings.trimming.node_count = request->command->prompt_rows;
         ok = ok && command_run(session, request, console, err);
     } else if (*rest && option_find(name)) {

@@ -9,6 +9,9 @@
 static const char *const granularities[] = {"functions", "filefunctions", "files", "lines",
                                             "addresses", "packages",      NULL};
 static const char *const themes[] = {"auto", "dark", "light", "mono", NULL};
+static const char *const formats[] = {"text", "json", "csv", "markdown", NULL};
+static const char *const matches[] = {"builds", "exact", NULL};
+static const char *const orders[] = {"change", "relative", "base", "new", "new_and_gone", NULL};
 static const char *const sorts[] = {"flat", "cum", NULL};
 
 static const struct option rows[] = {
@@ -66,11 +69,23 @@ static const struct option rows[] = {
      .help = "Leave out rows that fell against the base"},
     {"compact_labels", OPTION_BOOL, AT(compact_labels),
      .help = "Leave the profile's description out of reports"},
+    {"scale", OPTION_CHOICE, AT(query.scale), "How a comparison makes runs comparable",
+     .choices = scale_names},
+    {"match", OPTION_CHOICE, AT(query.match), "Whether a comparison sees past renamings by the compiler",
+     .choices = matches},
+    {"measure", OPTION_CHOICE, AT(measure), "What compare shows", .choices = sorts},
+    {"order", OPTION_CHOICE, AT(order), "Order of the rows of compare", .choices = orders},
+    {"swapped", OPTION_BOOL, AT(query.swapped), .help = "Exchange the base and the new side"},
+    {"split", OPTION_BOOL, AT(query.split), .help = "Of two merged files, take the first as the base"},
+    {"fail_above", OPTION_PERCENT, AT(fail_above),
+     .help = "Exit with 3 if a rise is over this share, such as 2%"},
     {"source_path", OPTION_PATH, AT(query.source_path),
      .help = "Folders to search for source, separated by colons"},
+    {"base_source_path", OPTION_PATH, AT(base_source_path), .help = "Folders with the source of the base"},
     {"trim_path", OPTION_PATH, AT(query.trim_path),
      .help = "Prefixes to cut from recorded paths, separated by colons"},
     {"output", OPTION_PATH, AT(output), .help = "Write reports to this file"},
+    {"format", OPTION_CHOICE, AT(format), "Format of top, tags, compare and why", .choices = formats},
     {"theme", OPTION_CHOICE, AT(theme), "Colours of the views; auto suits any background", .choices = themes},
 };
 
@@ -149,6 +164,19 @@ static bool parse_real(const char *text, bool may_be_zero, double *value, struct
     return true;
 }
 
+/* Without the sign, 0.02 might mean 2% as well as 0.02%. */
+static bool parse_percent(const char *text, double *value, struct error *err)
+{
+    char *end;
+    double number = strtod(text, &end);
+
+    if (*text &&
+        (end == text || !isfinite(number) || number < 0 || !(text_equal(end, "%") || (!*end && number == 0))))
+        return error_set(err, "'%s' is not a percentage such as 2%%", text);
+    *value = *text ? number / 100 : -1;
+    return true;
+}
+
 static bool parse_choice(const struct option *option, const char *text, int *value, struct error *err)
 {
     int index = *text ? choice_index(option, text) : 0;
@@ -180,6 +208,8 @@ static bool set_field(const struct option *option, void *field, const char *valu
     case OPTION_FRACTION:
     case OPTION_DIVISOR:
         return parse_real(value, option->kind == OPTION_FRACTION, field, err);
+    case OPTION_PERCENT:
+        return parse_percent(value, field, err);
     case OPTION_CHOICE:
         return parse_choice(option, value, field, err);
     default:
@@ -212,6 +242,8 @@ char *option_get(const struct option *option, const struct settings *settings)
     case OPTION_FRACTION:
     case OPTION_DIVISOR:
         return xformat("%.15g", *(const double *)field);
+    case OPTION_PERCENT:
+        return *(const double *)field < 0 ? xstrdup("") : xformat("%.12g%%", *(const double *)field * 100);
     case OPTION_CHOICE:
         return xstrdup(option->choices[*(const int *)field]);
     default:

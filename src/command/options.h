@@ -9,6 +9,7 @@ enum option_kind {
     OPTION_COUNT,
     OPTION_FRACTION, /* zero or more */
     OPTION_DIVISOR,  /* more than zero */
+    OPTION_PERCENT,  /* kept as a fraction; negative when unset */
     OPTION_CHOICE,
     OPTION_TEXT,
     OPTION_PATH,

@@ -15,12 +15,14 @@ struct key_binding {
 struct session {
     struct sources sources;
     struct profile *profile;
+    struct profile *retired;  /* the one before, which a view may still point into */
     struct progress progress; /* whoever drives the session may set it at any time */
     struct result_cache cache;
     struct settings settings, initial;
     settings_list undo, redo;
     string_list pool; /* the strings of all settings */
     ARRAY(struct key_binding) bindings;
+    bool gate_tripped;
     bool finished;
 };
 
@@ -29,6 +31,10 @@ void session_init(struct session *session);
 /* Loads the sources, and checks the settings against the profile. */
 bool session_open(struct session *session, struct error *err);
 void session_free(struct session *session);
+
+/* Replaces the base or adds to it; "" clears it. The new side is not read again. */
+bool session_set_base(struct session *session, const char *source, bool add, bool subtract,
+                      struct error *err);
 
 /* Checks the settings, then puts them in force as one step of undo. */
 bool session_apply(struct session *session, const struct settings *settings, struct error *err);

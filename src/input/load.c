@@ -3,53 +3,112 @@
 #include <elf.h>
 #include <sys/stat.h>
 
+#include "input/expand.h"
 #include "input/reader.h"
 #include "profile/merge.h"
 
-static bool load_one(const char *source, const struct progress *progress, struct profile **out,
+/* A first part waits outside the merger, since a single file needs no merging. */
+struct loader {
+    const struct progress *progress;
+    struct profile *first;
+    struct merger merger;
+    bool merging;
+    string_list notes;
+};
+
+static bool add_part(struct loader *loader, struct profile *part, enum merge_mode mode, struct error *err)
+{
+    if (!loader->merging && !loader->first && mode == MERGE_KEEP_SIDES) {
+        loader->first = part;
+        return true;
+    }
+
+    bool ok = (!loader->first || merger_add(&loader->merger, loader->first, MERGE_KEEP_SIDES, err)) &&
+              merger_add(&loader->merger, part, mode, err);
+
+    profile_free(loader->first);
+    profile_free(part);
+    loader->first = NULL;
+    loader->merging = true;
+    return ok;
+}
+
+/* With `skipped`, a file that is no profile at all is passed over. A damaged profile never is. */
+static bool add_file(struct loader *loader, const char *name, enum merge_mode mode, size_t *skipped,
                      struct error *err)
 {
     struct stream stream = {0};
-    bool ok = stream_open_file(&stream, source, DEFAULT_MAX_INPUT, progress, err) &&
-              reader_read(&stream, source, progress, out, err);
+    struct profile *part = NULL;
+    bool ok = stream_open_file(&stream, name, DEFAULT_MAX_INPUT, loader->progress, err) &&
+              reader_read(&stream, name, loader->progress, &part, err);
 
     stream_close(&stream);
-    return ok || error_wrap(err, "%s", source);
+    if (!ok && skipped && reader_found_no_profile(err)) {
+        array_push(&loader->notes, xformat("%s: skipped, as it is not a profile", name));
+        ++*skipped;
+        return true;
+    }
+    return (ok && add_part(loader, part, mode, err)) || error_wrap(err, "%s", name);
 }
 
-static bool merge_side(struct merger *merger, const string_list *names, enum merge_mode mode,
-                       const struct progress *progress, struct error *err)
+static bool add_source(struct loader *loader, const char *source, enum merge_mode mode, struct error *err)
 {
-    array_each (name, names) {
-        struct profile *part = NULL;
-        bool ok = load_one(*name, progress, &part, err) &&
-                  (merger_add(merger, part, mode, err) || error_wrap(err, "%s", *name));
+    string_list files = {0};
+    size_t skipped = 0;
+    bool is_folder, ok = expand_source(source, &files, &is_folder, err) || error_wrap(err, "%s", source);
 
-        profile_free(part);
-        if (!ok)
-            return false;
+    for (size_t i = 0; ok && i < files.count; i++)
+        ok = add_file(loader, files.items[i], mode, is_folder ? &skipped : NULL, err);
+    ok = ok && (skipped < files.count || error_set(err, "%s: no file in the folder is a profile", source));
+    string_list_free(&files);
+    return ok;
+}
+
+static bool finish(struct loader *loader, bool ok, struct profile **out)
+{
+    if (ok) {
+        *out = loader->merging ? merger_finish(&loader->merger) : loader->first;
+        array_each (note, &loader->notes)
+            array_push(&(*out)->warnings, xstrdup(*note));
+    } else {
+        profile_free(loader->first);
     }
-    return true;
+    merger_discard(&loader->merger);
+    string_list_free(&loader->notes);
+    return ok;
 }
 
 bool load_sources(const struct sources *sources, const struct progress *progress, struct profile **out,
                   struct error *err)
 {
-    struct merger merger;
+    struct loader loader = {.progress = progress};
+    char *spill = expand_find_spill(&sources->sides[SIDE_BASE], &sources->sides[SIDE_NEW]);
+    bool ok = true;
 
-    if (sources->sides[SIDE_NEW].count == 1 && !sources->sides[SIDE_BASE].count)
-        return load_one(sources->sides[SIDE_NEW].items[0], progress, out, err);
-    merger_init(&merger);
+    merger_init(&loader.merger);
+    if (spill)
+        array_push(&loader.notes, spill);
+    for (int side = 0; side < SIDE_COUNT; side++)
+        array_each (source, &sources->sides[side])
+            ok =
+                ok && add_source(&loader, *source, side == SIDE_BASE ? MERGE_AS_BASE : MERGE_KEEP_SIDES, err);
+    if (!finish(&loader, ok, out))
+        return false;
+    (*out)->subtracted = sources->subtract;
+    return true;
+}
 
-    bool ok = merge_side(&merger, &sources->sides[SIDE_NEW], MERGE_KEEP_SIDES, progress, err) &&
-              merge_side(&merger, &sources->sides[SIDE_BASE], MERGE_AS_BASE, progress, err);
+bool load_with_base(const struct profile *profile, const char *source, bool add,
+                    const struct progress *progress, struct profile **out, struct error *err)
+{
+    struct loader loader = {.progress = progress, .merging = true};
 
-    if (ok) {
-        *out = merger_finish(&merger);
-        (*out)->subtracted = sources->subtract;
-    }
-    merger_discard(&merger);
-    return ok;
+    merger_init(&loader.merger);
+
+    bool ok = merger_add(&loader.merger, profile, add ? MERGE_KEEP_SIDES : MERGE_NEW_ONLY, err);
+
+    string_list_free(&loader.merger.builder.profile->warnings); /* they have been shown */
+    return finish(&loader, ok && (!*source || add_source(&loader, source, MERGE_AS_BASE, err)), out);
 }
 
 bool load_is_executable(const char *path)

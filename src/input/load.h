@@ -17,6 +17,9 @@ struct sources {
 /* Errors name the source. */
 bool load_sources(const struct sources *sources, const struct progress *progress, struct profile **out,
                   struct error *err);
+/* A copy of the profile with another base, or with one more if `add`. The source may be "". */
+bool load_with_base(const struct profile *profile, const char *source, bool add,
+                    const struct progress *progress, struct profile **out, struct error *err);
 /* Whether the file is a program rather than a profile. */
 bool load_is_executable(const char *path);
 void sources_free(struct sources *sources);

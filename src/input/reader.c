@@ -30,7 +30,7 @@ static bool refuse(const char *head, size_t size, struct error *err)
     char *title = strcasestr(text, "<title>");
 
     if (!*text) {
-        error_format(err, "the file is empty");
+        error_format(err, "not a profile: the file is empty");
     } else if (*text == '<' && title) {
         title += strlen("<title>");
         error_format(err, "not a profile but an HTML page, titled \"%.*s\"",
@@ -74,4 +74,9 @@ bool reader_read(struct stream *stream, const char *name, const struct progress 
 void reading_warn(const struct reading *reading, const char *warning)
 {
     array_push(&reading->builder->profile->warnings, xformat("%s: %s", reading->name, warning));
+}
+
+bool reader_found_no_profile(const struct error *err)
+{
+    return strstr(err->message, "not a profile") && !text_starts_with(err->message, "cut off");
 }

@@ -28,6 +28,9 @@ extern const struct reader pprof_reader;
 bool reader_read(struct stream *stream, const char *name, const struct progress *progress,
                  struct profile **out, struct error *err);
 
+/* Whether reader_read failed on something that is no profile at all, rather than on a damaged one. */
+bool reader_found_no_profile(const struct error *err);
+
 /* Adds a warning that names the source. */
 void reading_warn(const struct reading *reading, const char *warning);
 

@@ -7,7 +7,8 @@
 struct result_cache {
     const struct profile *profile;
     const struct progress *progress;
-    struct result *recent[3]; /* the latest first */
+    struct result *recent[3];  /* the latest first */
+    struct result *unfiltered; /* what comparisons take their scale from */
 };
 
 /* The caller releases the result. The query's strings must last as long as the cache. */

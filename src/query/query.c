@@ -1,5 +1,7 @@
 #include "query/query.h"
 
+const char *const scale_names[] = {"auto", "raw", "second", "share", "robust", NULL};
+
 struct query query_default(void)
 {
     struct query query = {.sample_index = "",
@@ -27,8 +29,44 @@ bool query_equal(const struct query *left, const struct query *right)
            left->noinlines == right->noinlines && left->showcolumns == right->showcolumns &&
            left->mean == right->mean && left->mine == right->mine &&
            text_equal(left->mine_pattern, right->mine_pattern) &&
-           left->collapse_recursion == right->collapse_recursion && left->normalize == right->normalize &&
-           left->relative_percentages == right->relative_percentages;
+           left->collapse_recursion == right->collapse_recursion && left->split == right->split &&
+           left->swapped == right->swapped && left->comparing == right->comparing &&
+           (!left->comparing || (left->scale == right->scale && left->match == right->match)) &&
+           left->normalize == right->normalize && left->relative_percentages == right->relative_percentages;
+}
+
+struct query query_at(const struct query *query, enum granularity granularity)
+{
+    struct query other = *query;
+
+    other.granularity = (int)granularity;
+    other.showcolumns = false;
+    return other;
+}
+
+struct query query_comparing(const struct query *query)
+{
+    struct query other = *query;
+
+    other.comparing = true;
+    other.mean = other.normalize = false;
+    return other;
+}
+
+struct query query_unfiltered(const struct query *query)
+{
+    struct query plain = query_default();
+
+    plain.sample_index = query->sample_index;
+    plain.source_path = query->source_path;
+    plain.trim_path = query->trim_path;
+    plain.mine_pattern = query->mine_pattern;
+    plain.split = query->split;
+    plain.swapped = query->swapped;
+    plain.comparing = true;
+    plain.scale = query->scale;
+    plain.match = query->match;
+    return plain;
 }
 
 const char *filter_name(enum filter filter)

@@ -6,6 +6,11 @@
 
 enum granularity { BY_FUNCTIONS, BY_FILEFUNCTIONS, BY_FILES, BY_LINES, BY_ADDRESSES, BY_PACKAGES };
 
+enum scale { SCALE_AUTO, SCALE_RAW, SCALE_SECOND, SCALE_SHARE, SCALE_ROBUST };
+enum match { MATCH_BUILDS, MATCH_EXACT };
+
+extern const char *const scale_names[]; /* ends with NULL */
+
 /* In the order that a report lists them. */
 enum filter {
     FILTER_FOCUS,
@@ -36,10 +41,22 @@ struct query {
     bool mean, normalize, relative_percentages;
     bool mine, collapse_recursion;
     const char *mine_pattern;
+
+    bool split;   /* of two merged files, the first is the base */
+    bool swapped; /* the base is the new side, and the other way round */
+    /* Keeps each run's samples apart, and judges the differences. Only then do `scale` and `match` apply. */
+    bool comparing;
+    int scale, match;
 };
 
 struct query query_default(void);
 bool query_equal(const struct query *left, const struct query *right);
+/* The same at another granularity. */
+struct query query_at(const struct query *query, enum granularity granularity);
+/* The same as a comparison, which has no use for a mean or for normalizing. */
+struct query query_comparing(const struct query *query);
+/* What is left of a comparison without any filter: the query that its scale comes from. */
+struct query query_unfiltered(const struct query *query);
 
 const char *filter_name(enum filter filter);
 string_list query_terms(const struct query *query, enum filter filter);

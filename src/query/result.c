@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "query/comparison.h"
 #include "query/rows.h"
 
 bool result_find_type(const struct profile *profile, const char *name, uint32_t *type, struct error *err)
@@ -131,6 +132,43 @@ static bool add_up(const struct result *result, bool use_count, struct cost *cos
     return ok;
 }
 
+static bool is_split(const struct profile *profile, const struct query *query)
+{
+    return query->split && profile->inputs.count == 2 &&
+           profile->inputs.items[0].side == profile->inputs.items[1].side;
+}
+
+bool result_has_base(const struct profile *profile, const struct query *query)
+{
+    return is_split(profile, query) || profile_count_inputs(profile, SIDE_BASE) > 0;
+}
+
+enum side result_side(const struct result *result, uint32_t input)
+{
+    bool is_base = is_split(result->profile, &result->query)
+                       ? input == 0
+                       : result->profile->inputs.items[input].side == SIDE_BASE;
+
+    return is_base != result->query.swapped ? SIDE_BASE : SIDE_NEW;
+}
+
+/* alloc_space goes with alloc_objects, and inuse_space with inuse_objects. */
+static uint32_t find_count_type(const struct result *result)
+{
+    const char *name = profile_type_name(result->profile, result->type);
+    bool bytes = text_ends_with(name, "space");
+
+    if (!result->query.comparing || (!bytes && !text_ends_with(name, "objects")))
+        return 0;
+
+    char *partner = xformat("%.*s%s", (int)(strlen(name) - strlen(bytes ? "space" : "objects")), name,
+                            bytes ? "objects" : "space");
+    uint32_t type = profile_find_type(result->profile, partner);
+
+    free(partner);
+    return type == NONE ? 0 : type;
+}
+
 bool result_run(const struct profile *profile, const struct query *query, const struct progress *progress,
                 struct result **out, struct error *err)
 {
@@ -139,8 +177,12 @@ bool result_run(const struct profile *profile, const struct query *query, const 
     *result = (struct result){
         .profile = profile, .query = *query, .new_scale = 1, .count_scale = 1, .references = 1};
 
-    bool ok = result_find_type(profile, query->sample_index, &result->type, err) &&
-              rows_select(result, progress, err);
+    bool ok = result_find_type(profile, query->sample_index, &result->type, err);
+
+    if (ok) {
+        result->count_type = find_count_type(result);
+        ok = rows_select(result, progress, err);
+    }
 
     if (ok) {
         result->costs = xcalloc(result->nodes.count, sizeof *result->costs);
@@ -174,6 +216,7 @@ void result_release(struct result *result)
     intern_free(&result->names);
     intern_free(&result->tagged_stacks);
     intern_free(&result->foreign_stacks);
+    comparison_free(result->comparison);
     free(result->costs);
     free(result->counts);
     free(result->hidden_keys);

@@ -45,13 +45,15 @@ struct row {
     uint32_t labels;
     uint32_t input; /* of the first sample, where equal ones were added up */
     struct pair value;
-    struct pair count; /* the first sample type, which a mean divides by */
+    struct pair count; /* of the result's count type, which a mean divides by */
 };
 
 struct result {
     const struct profile *profile; /* must outlive the result, as must the query's strings */
     struct query query;
     uint32_t type;
+    uint32_t count_type; /* the first; in a comparison of heaps, objects for bytes and bytes for objects */
+    struct comparison *comparison; /* only if the query is comparing; see cache_get */
     double new_scale, count_scale; /* of the new side's values and counts: 1 unless normalizing */
 
     int64_t total;     /* what percentages refer to; already a mean, if one was asked for */
@@ -93,6 +95,10 @@ void walk_free(struct walk *walk);
 
 /* The value of the rows that pass through any of these nodes. */
 struct pair result_sum_through(const struct result *result, const bool *nodes);
+
+enum side result_side(const struct result *result, uint32_t input);
+/* Whether the query has a base to set against the rest. */
+bool result_has_base(const struct profile *profile, const struct query *query);
 
 /* New less base. */
 int64_t result_net(const struct result *result, struct pair pair);

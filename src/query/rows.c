@@ -5,14 +5,10 @@
 #include "query/label_filter.h"
 #include "query/tag_frames.h"
 
-static enum side side_of(const struct result *result, uint32_t input)
-{
-    return result->profile->inputs.items[input].side;
-}
-
 static bool marks_base(const struct result *result, uint32_t input)
 {
-    return side_of(result, input) == SIDE_BASE && !result->profile->subtracted;
+    return result_side(result, input) == SIDE_BASE && !result->profile->subtracted &&
+           !result->query.comparing;
 }
 
 /* If the absolute values of a type fit in 64 bits together, no sum or difference of them can overflow. */
@@ -27,7 +23,7 @@ static bool sum_type(const struct result *result, uint32_t type, struct pair *su
 
         if (value == INT64_MIN || __builtin_add_overflow(magnitude, llabs(value), &magnitude))
             return error_set(err, "the sum of %s overflows 64 bits", profile_type_name(profile, type));
-        sum->of[side_of(result, profile->samples.items[i].input)] += value;
+        sum->of[result_side(result, profile->samples.items[i].input)] += value;
     }
     return true;
 }
@@ -40,12 +36,14 @@ static double base_over_new(struct pair sum)
 static bool measure(struct result *result, struct error *err)
 {
     if (!sum_type(result, result->type, &result->whole, err) ||
-        !sum_type(result, 0, &result->whole_count, err))
+        !sum_type(result, result->count_type, &result->whole_count, err))
         return false;
+    if ((result->query.normalize || result->query.swapped) &&
+        !result_has_base(result->profile, &result->query))
+        return error_set(err, "%s needs a base: give -diff_base or -base",
+                         result->query.normalize ? "normalize" : "swap");
     if (!result->query.normalize)
         return true;
-    if (!profile_count_inputs(result->profile, SIDE_BASE))
-        return error_set(err, "normalize needs a base: give -diff_base or -base");
     result->new_scale = base_over_new(result->whole);
     result->count_scale = base_over_new(result->whole_count);
     return true;
@@ -61,8 +59,8 @@ static struct row row_of_sample(const struct result *result, size_t index)
 
     if (marks_base(result, sample.input))
         row.labels = profile->marked_sets.items[sample.labels];
-    row.value.of[side_of(result, sample.input)] = profile_values(profile, index)[result->type];
-    row.count.of[side_of(result, sample.input)] = profile_values(profile, index)[0];
+    row.value.of[result_side(result, sample.input)] = profile_values(profile, index)[result->type];
+    row.count.of[result_side(result, sample.input)] = profile_values(profile, index)[result->count_type];
     return row;
 }
 
@@ -100,7 +98,7 @@ static void gather_merged(struct result *result)
         }
         for (size_t type = 0; nets.items && type < types; type++)
             nets.items[group * types + type] +=
-                side_of(result, row.input) == SIDE_NEW ? values[type] : -values[type];
+                result_side(result, row.input) == SIDE_NEW ? values[type] : -values[type];
     }
     for (size_t i = 0; nets.items && i < result->rows.count; i++)
         if (result->query.normalize || !all_zero(nets.items + i * types, types))
@@ -112,7 +110,7 @@ static void gather_merged(struct result *result)
 
 static void gather(struct result *result)
 {
-    if (result->profile->merged) {
+    if (result->profile->merged && !result->query.comparing) {
         gather_merged(result);
         return;
     }

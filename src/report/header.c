@@ -94,7 +94,7 @@ static void add_filter(text_buffer *lines, enum filter filter, const char *sign,
     free(whole);
 }
 
-static void add_filters(text_buffer *lines, const struct query *query)
+void header_list_filters(text_buffer *lines, const struct query *query)
 {
     text_buffer filters = {0};
 
@@ -112,6 +112,8 @@ static void add_filters(text_buffer *lines, const struct query *query)
         }
         string_list_free(&terms);
     }
+    if (query->mine)
+        add_line(&filters, "   mine", "");
     if (filters.count)
         text_addf(lines, "Active filters:\n%s", text_of(&filters));
     array_free(&filters);
@@ -126,7 +128,7 @@ void header_summarize(text_buffer *lines, const struct report *report, const str
         shown += result_flat(result, *node);
     if (!report->settings->compact_labels)
         header_describe(lines, report, result, format);
-    add_filters(lines, &result->query);
+    header_list_filters(lines, &result->query);
     text_addf(lines, "Showing nodes accounting for %s, %s of %s total\n", values_text(format, shown).text,
               values_percent(format, shown).text, values_text(format, result->total).text);
     if (result->total && ranking->dropped)

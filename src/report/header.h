@@ -10,6 +10,7 @@ void header_describe(text_buffer *lines, const struct report *report, const stru
 /* Adds those, unless the labels are compact, then the filters and what the ranking left out. */
 void header_summarize(text_buffer *lines, const struct report *report, const struct result *result,
                       const struct value_format *format, const struct ranking *ranking);
+void header_list_filters(text_buffer *lines, const struct query *query);
 /* The base name of the main binary, or "". */
 const char *header_program(const struct profile *profile, const char *given);
 

@@ -16,15 +16,6 @@ struct listing {
     bool *shown; /* for each node of `lines` */
 };
 
-struct query report_list_query(const struct query *query, enum granularity granularity)
-{
-    struct query finer = *query;
-
-    finer.granularity = (int)granularity;
-    finer.showcolumns = false;
-    return finer;
-}
-
 static struct short_text value_or_dot(const struct listing *listing, int64_t value)
 {
     return value ? values_text(&listing->format, value) : (struct short_text){"."};
@@ -120,8 +111,8 @@ static void print_routines(const struct listing *listing)
 
 bool report_list(const struct report *report, struct error *err)
 {
-    struct query by_lines = report_list_query(&report->settings->query, BY_LINES);
-    struct query by_functions = report_list_query(&report->settings->query, BY_FILEFUNCTIONS);
+    struct query by_lines = query_at(&report->settings->query, BY_LINES);
+    struct query by_functions = query_at(&report->settings->query, BY_FILEFUNCTIONS);
     struct listing listing = {.report = report};
     bool ok = cache_get(report->cache, &by_lines, &listing.lines, err) &&
               subject_match(listing.lines, report->argument, false, &listing.shown, err) &&

@@ -5,6 +5,7 @@
 #include "query/cache.h"
 #include "query/ranking.h"
 
+enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV, FORMAT_MARKDOWN };
 enum theme { THEME_AUTO, THEME_DARK, THEME_LIGHT, THEME_MONO };
 
 /* All that the options can set. A plain value, like the query in it. */
@@ -17,6 +18,12 @@ struct settings {
     double divide_by;
     const char *output;
     int theme;
+    int format;
+
+    int measure; /* what a comparison shows: an `enum sort_key` */
+    int order;
+    double fail_above; /* a share of the base total; negative for no gate */
+    const char *base_source_path;
 };
 
 struct settings settings_default(void);
@@ -36,11 +43,8 @@ struct report {
 typedef bool report_fn(const struct report *report, struct error *err);
 
 report_fn report_top, report_tree, report_outline, report_peek, report_list, report_traces, report_tags,
-    report_comments;
+    report_comments, report_compare, report_why;
 /* The lines that describe the profile. */
 report_fn report_header;
-
-/* The query behind `list` and the views of source. */
-struct query report_list_query(const struct query *query, enum granularity granularity);
 
 #endif

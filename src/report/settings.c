@@ -8,6 +8,9 @@ struct settings settings_default(void)
         .trim = true,
         .divide_by = 1,
         .output = "",
+        .measure = SORT_CUM,
+        .fail_above = -1,
+        .base_source_path = "",
     };
 }
 

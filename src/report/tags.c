@@ -38,6 +38,25 @@ static void print_key(FILE *out, const struct result *result, const struct value
     string_list_free(&amounts);
 }
 
+static void write_sheet(const struct report *report, const struct result *result,
+                        const struct value_format *format, const struct tag_table *table)
+{
+    static const struct sheet_column columns[] = {{"key", FOR_ALL, false},
+                                                  {"name", FOR_ALL, false},
+                                                  {"value", FOR_ALL, true},
+                                                  {"share", FOR_READERS, true}};
+    struct sheet sheet = sheet_open(report);
+
+    values_describe(&sheet, result, format);
+    sheet_start_rows(&sheet, "rows", columns, COUNT_OF(columns));
+    array_each (value, &table->values) {
+        sheet_text(&sheet, profile_string(result->profile, value->key));
+        sheet_text(&sheet, tags_text(table, value));
+        values_put(&sheet, format, result_net(result, value->value));
+    }
+    sheet_close(&sheet);
+}
+
 bool report_tags(const struct report *report, struct error *err)
 {
     struct result *result;
@@ -48,8 +67,11 @@ bool report_tags(const struct report *report, struct error *err)
     struct value_format format = values_each(result, report->settings);
     struct tag_table table = tags_gather(result);
 
-    array_each (key, &table.keys)
-        print_key(report->out, result, &format, &table, key);
+    if (report->settings->format != FORMAT_TEXT)
+        write_sheet(report, result, &format, &table);
+    else
+        array_each (key, &table.keys)
+            print_key(report->out, result, &format, &table, key);
     tags_free(&table);
     result_release(result);
     return true;

@@ -53,3 +53,16 @@ struct short_text values_percent(const struct value_format *format, int64_t valu
 {
     return units_percent((double)value, (double)format->total);
 }
+
+void values_describe(struct sheet *sheet, const struct result *result, const struct value_format *format)
+{
+    sheet_fact(sheet, "sample_type", profile_type_name(result->profile, result->type));
+    sheet_fact(sheet, "unit", result_unit(result));
+    sheet_fact_number(sheet, "total", values_divided(format, result->total));
+}
+
+void values_put(struct sheet *sheet, const struct value_format *format, int64_t value)
+{
+    sheet_number(sheet, values_divided(format, value), values_text(format, value).text);
+    sheet_text(sheet, values_percent(format, value).text);
+}

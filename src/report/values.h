@@ -3,7 +3,7 @@
 #define REPORT_VALUES_H
 
 #include "base/units.h"
-#include "report/report.h"
+#include "report/sheet.h"
 
 struct value_format {
     const char *from, *to;
@@ -21,5 +21,10 @@ struct value_format values_common(const struct result *result, const struct sett
 int64_t values_divided(const struct value_format *format, int64_t value);
 struct short_text values_text(const struct value_format *format, int64_t value);
 struct short_text values_percent(const struct value_format *format, int64_t value);
+
+/* The facts that a script needs to read the values: their type, unit and total. */
+void values_describe(struct sheet *sheet, const struct result *result, const struct value_format *format);
+/* Fills two columns: the value, and its share for readers. */
+void values_put(struct sheet *sheet, const struct value_format *format, int64_t value);
 
 #endif

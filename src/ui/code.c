@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 
-#include "report/report.h"
 #include "symbol/names.h"
 
 void code_drop_lines(struct code *code)
@@ -14,7 +13,7 @@ void code_drop_lines(struct code *code)
 
 bool code_prepare(struct code *code, struct result_cache *cache, const struct query *query, struct error *err)
 {
-    struct query by_lines = report_list_query(query, BY_LINES);
+    struct query by_lines = query_at(query, BY_LINES);
 
     if (code->lines && query_equal(&code->lines->query, &by_lines))
         return true;

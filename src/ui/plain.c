@@ -28,7 +28,8 @@ static int fail(const struct error *err)
 
 int plain_report(struct session *session, const struct command *command, const char *argument)
 {
-    struct request request = {.command = command, .settings = session->settings, .argument = argument};
+    struct request request = {
+        .command = command, .settings = session->settings, .argument = argument, .is_flag = true};
     struct console console = standard_console();
     struct error err;
 

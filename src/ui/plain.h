@@ -5,7 +5,7 @@
 
 #include "command/commands.h"
 
-enum exit_status { EXIT_OK, EXIT_FAILED, EXIT_USAGE };
+enum exit_status { EXIT_OK, EXIT_FAILED, EXIT_USAGE, EXIT_REGRESSION };
 
 int plain_report(struct session *session, const struct command *command, const char *argument);
 int plain_script(struct session *session, FILE *in);

@@ -1,0 +1,260 @@
+#include "report/changes.h"
+
+#include <math.h>
+
+#include "base/path.h"
+#include "report/header.h"
+
+/* Longer lists of files are cut short in text. */
+#define MAX_NAMED_FILES 12
+
+struct value_format changes_format(const struct result *result, const struct settings *settings)
+{
+    struct value_format format = values_each(result, settings);
+    double largest = fmax(fabs(comparison_mean(result->comparison, result->whole, SIDE_BASE)),
+                          fabs(comparison_mean(result->comparison, result->whole, SIDE_NEW)));
+
+    format.total = llround(fmin(largest, 0x1p62));
+    if (text_equal(format.to, "minimum") && *units_convert(1, format.from, "auto").unit)
+        format.to = units_convert(largest * format.ratio / 2, format.from, "auto").unit;
+    return format;
+}
+
+struct short_text changes_value(const struct value_format *format, double value)
+{
+    /* Means of large counts need no decimals. */
+    double shown = fabs(value * format->ratio) >= 100 ? round(value * format->ratio) : value * format->ratio;
+    struct short_text text = units_format(shown, format->from, format->to);
+
+    return text_equal(text.text, "0") ? units_format(shown, format->from, "auto") : text;
+}
+
+struct short_text changes_delta(const struct value_format *format, double delta)
+{
+    struct short_text size = changes_value(format, fabs(delta)), text;
+
+    snprintf(text.text, sizeof text.text, "%s%.62s",
+             text_equal(size.text, "0") ? ""
+             : delta < 0                ? "-"
+                                        : "+",
+             size.text);
+    return text;
+}
+
+struct short_text changes_relative(struct change change)
+{
+    struct short_text text;
+
+    if (change.delta == 0)
+        return (struct short_text){"0%"};
+    if (change.base == 0 || change.new == 0)
+        return change.base == 0 ? (struct short_text){"new"} : (struct short_text){"gone"};
+
+    double percent = change.delta / fabs(change.base) * 100;
+
+    if (percent >= 900)
+        snprintf(text.text, sizeof text.text, "x%.0f", fmin(percent / 100 + 1, 99999));
+    else
+        snprintf(text.text, sizeof text.text, fabs(percent) < 9.95 ? "%+.1f%%" : "%+.0f%%",
+                 fmax(percent, -9999));
+    return text;
+}
+
+static string_list files_of(const struct result *result, enum side side)
+{
+    string_list names = {0};
+
+    for (uint32_t input = 0; input < result->profile->inputs.count; input++)
+        if (result_side(result, input) == side)
+            array_push(&names,
+                       xstrdup(profile_string(result->profile, result->profile->inputs.items[input].name)));
+    return names;
+}
+
+/* What the names share at both ends, around a star: before-*.pb.gz */
+static char *common_shape(const string_list *names)
+{
+    const char *first = names->items[0];
+    size_t length = strlen(first), head = length, tail = length;
+
+    array_each (name, names) {
+        size_t size = strlen(*name), same = 0;
+
+        while (same < head && (*name)[same] == first[same])
+            same++;
+        head = same;
+        for (same = 0; same < MIN(tail, size) && (*name)[size - 1 - same] == first[length - 1 - same];)
+            same++;
+        tail = same;
+    }
+    return head == length ? xstrdup(first)
+                          : xformat("%.*s*%s", (int)head, first, first + MAX(length - tail, head));
+}
+
+char *changes_describe_files(const struct result *result, enum side side)
+{
+    string_list own = files_of(result, side),
+                other = files_of(result, side == SIDE_NEW ? SIDE_BASE : SIDE_NEW);
+    char *shape = common_shape(&own), *other_shape = common_shape(&other);
+    const char *start = path_base(shape);
+
+    /* The folder matters when it is all that tells the sides apart. */
+    if (start > shape && (*start == '*' || text_equal(start, path_base(other_shape))))
+        for (start--; start > shape && start[-1] != '/';)
+            start--;
+
+    char *text = xstrdup(start);
+
+    free(shape);
+    free(other_shape);
+    string_list_free(&own);
+    string_list_free(&other);
+    return text;
+}
+
+char *changes_describe_size(const struct result *result, const struct value_format *format, enum side side)
+{
+    size_t runs = result->comparison->scaling.runs.on_side[side];
+    struct short_text mean = changes_value(format, comparison_mean(result->comparison, result->whole, side));
+
+    return runs == 1 ? xstrdup(mean.text) : xformat("%zu runs, %s each", runs, mean.text);
+}
+
+char *changes_describe_total(const struct result *result)
+{
+    static const char *const judgements[] = {"untested", "within noise", "up", "down"};
+    const struct comparison *comparison = result->comparison;
+
+    return xformat("%s%s (%s)", changes_relative(comparison->total).text,
+                   comparison->scaling.timed ? " per second" : "", judgements[comparison->total.verdict]);
+}
+
+char *changes_describe_scale(const struct result *result)
+{
+    const struct scaling *scaling = &result->comparison->scaling;
+    text_buffer text = {0};
+
+    text_add(&text, scale_names[scaling->scale]);
+    if (scaling->scale != SCALE_RAW)
+        text_addf(&text, ", new x%.3g", scaling->factor);
+    if (*scaling->reason)
+        text_addf(&text, " (%s%s)", result->query.scale == SCALE_AUTO ? "auto: " : "", scaling->reason);
+    return text_take(&text);
+}
+
+const char *changes_caveat(const struct result *result)
+{
+    const struct runs *runs = &result->comparison->scaling.runs;
+
+    if (runs->counting == COUNTS_NONE)
+        return "untested: no sample counts lie behind these values";
+    if (runs_are_enough(runs))
+        return NULL;
+    return runs->counting == COUNTS_EXACT
+               ? "only counting noise is judged: more runs are needed, 3 or more a side"
+               : "untested: these values are estimates; more runs are needed, 3 or more a side";
+}
+
+char *changes_describe_causes(const struct causes *causes)
+{
+    size_t count = causes->list.count;
+    const struct comparison *comparison = causes->result->comparison;
+
+    if (count)
+        return xformat("%zu cause%s explain%s %.0f%% of the change", count, text_plural(count),
+                       count == 1 ? "s" : "", causes->explained * 100);
+    if (verdict_is_change(comparison->total.verdict))
+        return xstrdup("no function stands out: all changed alike");
+    return xstrdup(comparison->tested ? "no change beyond noise" : "no change");
+}
+
+static void add_owned(text_buffer *lines, const char *title, char *text)
+{
+    char *safe = text_escaped(text);
+
+    text_addf(lines, "%s: %s\n", title, safe);
+    free(safe);
+    free(text);
+}
+
+static void add_side(text_buffer *lines, const struct result *result, const struct value_format *format,
+                     enum side side, struct sheet *sheet)
+{
+    string_list files = files_of(result, side);
+    char *size = changes_describe_size(result, format, side);
+    text_buffer text = {0};
+
+    text_addf(&text, "%s, from", size);
+    for (size_t i = 0; i < MIN(files.count, MAX_NAMED_FILES); i++)
+        text_join(&text, " ", files.items[i]);
+    if (files.count > MAX_NAMED_FILES)
+        text_addf(&text, " and %zu more", files.count - MAX_NAMED_FILES);
+    add_owned(lines, side == SIDE_BASE ? "Base" : "New", text_take(&text));
+    sheet_fact_list(sheet, side == SIDE_BASE ? "base_files" : "new_files", &files);
+    sheet_fact_number(sheet, side == SIDE_BASE ? "base_total" : "new_total",
+                      comparison_mean(result->comparison, result->kept, side) * format->ratio);
+    free(size);
+    string_list_free(&files);
+}
+
+void changes_print_header(const struct report *report, const struct result *result,
+                          const struct value_format *format, struct sheet *sheet)
+{
+    const struct comparison *comparison = result->comparison;
+    text_buffer lines = {0};
+
+    sheet_fact(sheet, "sample_type", profile_type_name(result->profile, result->type));
+    sheet_fact(sheet, "unit", result_unit(result));
+    add_owned(&lines, "Type", xstrdup(profile_type_name(result->profile, result->type)));
+    add_side(&lines, result, format, SIDE_BASE, sheet);
+    add_side(&lines, result, format, SIDE_NEW, sheet);
+    header_list_filters(&lines, &result->query);
+    add_owned(&lines, "Total", changes_describe_total(result));
+    add_owned(&lines, "Scale", changes_describe_scale(result));
+    if (changes_caveat(result))
+        add_owned(&lines, "Note", xstrdup(changes_caveat(result)));
+    sheet_fact(sheet, "total_verdict", verdict_name(comparison->total.verdict));
+    sheet_fact(sheet, "scale", scale_names[comparison->scaling.scale]);
+    sheet_fact_number(sheet, "scale_factor", comparison->scaling.factor);
+    sheet_fact(sheet, "note", changes_caveat(result) ? changes_caveat(result) : "");
+    sheet_introduce(sheet, text_of(&lines));
+    if (sheet->format == FORMAT_TEXT)
+        fputs(text_of(&lines), report->out);
+    array_free(&lines);
+}
+
+bool changes_check_gate(const struct report *report, bool *tripped, struct error *finding)
+{
+    struct query query = query_comparing(&report->settings->query);
+    struct result *result;
+
+    if (!cache_get(report->cache, &query, &result, finding))
+        return false;
+
+    const struct comparison *comparison = result->comparison;
+    struct value_format format = changes_format(result, report->settings);
+    double base = comparison_mean(comparison, result->whole, SIDE_BASE);
+    struct change worst = comparison->total.verdict == VERDICT_UP ? comparison->total : (struct change){0};
+    const char *name = "the total";
+    index_list nodes = comparison_rank(result, SORT_CUM, ORDER_CHANGE);
+
+    array_each (node, &nodes) {
+        struct change change = comparison_of_node(result, *node, SORT_CUM);
+
+        if (change.verdict == VERDICT_UP && change.delta > worst.delta) {
+            worst = change;
+            name = result_label(result, *node);
+        }
+    }
+    *tripped = worst.delta > report->settings->fail_above * fabs(base);
+    *finding->message = '\0';
+    if (*tripped)
+        error_format(finding, "fail_above: %.300s rose by %s, which is %s of the base total", name,
+                     changes_value(&format, worst.delta).text, units_percent(worst.delta, base).text);
+    else if (!comparison->tested && comparison->total.verdict == VERDICT_UNTESTED)
+        error_format(finding, "fail_above cannot trip, since nothing could be tested: %s",
+                     changes_caveat(result) ? changes_caveat(result) : "too few samples");
+    array_free(&nodes);
+    result_release(result);
+    return true;
+}

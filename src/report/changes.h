@@ -1,0 +1,34 @@
+/* A comparison in words and numbers, for the printed reports and the screen alike. */
+#ifndef REPORT_CHANGES_H
+#define REPORT_CHANGES_H
+
+#include "query/causes.h"
+#include "report/sheet.h"
+#include "report/values.h"
+
+/* In a unit that suits the totals of the two sides. */
+struct value_format changes_format(const struct result *result, const struct settings *settings);
+
+struct short_text changes_value(const struct value_format *format, double value);
+/* With its sign. */
+struct short_text changes_delta(const struct value_format *format, double delta);
+/* "+91%", "new" or "gone". */
+struct short_text changes_relative(struct change change);
+
+/* New strings, each a phrase for a header. */
+char *changes_describe_files(const struct result *result, enum side side);
+char *changes_describe_size(const struct result *result, const struct value_format *format, enum side side);
+char *changes_describe_total(const struct result *result);
+char *changes_describe_scale(const struct result *result);
+/* What the verdicts cannot tell, or NULL. */
+const char *changes_caveat(const struct result *result);
+char *changes_describe_causes(const struct causes *causes);
+
+/* Prints all that, or puts it in the sheet. */
+void changes_print_header(const struct report *report, const struct result *result,
+                          const struct value_format *format, struct sheet *sheet);
+
+/* Whether something rose by more than `fail_above`; `finding` says what, or why nothing could. */
+bool changes_check_gate(const struct report *report, bool *tripped, struct error *finding);
+
+#endif

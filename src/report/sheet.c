@@ -1,0 +1,199 @@
+#include "report/sheet.h"
+
+#include <math.h>
+
+static void put_json_string(FILE *out, const char *text)
+{
+    putc('"', out);
+    for (size_t length; *text; text += length) {
+        uint32_t character;
+
+        length = text_decode(text, &character);
+        if (character == TEXT_INVALID) /* JSON has no way to say it, so it is spelled out */
+            fprintf(out, "\\\\x%02x", (unsigned char)*text);
+        else if (text_is_unsafe(character))
+            fprintf(out, "\\u%04x", character);
+        else
+            fprintf(out, character == '"' || character == '\\' ? "\\%.*s" : "%.*s", (int)length, text);
+    }
+    putc('"', out);
+}
+
+/* A spreadsheet runs a cell that begins like a formula, even in quotes, unless an apostrophe comes first. */
+static void put_csv_cell(FILE *out, const char *text)
+{
+    char *safe = text_escaped(text);
+    char first = safe[strspn(safe, " ")];
+    bool formula = first && strchr("=+-@\t", first), quoted = formula || strpbrk(safe, ",;\"\t");
+
+    fputs(formula ? "\"'" : quoted ? "\"" : "", out);
+    for (const char *at = safe; *at; at++)
+        fprintf(out, *at == '"' ? "\"%c" : "%c", *at);
+    fputs(quoted ? "\"" : "", out);
+    free(safe);
+}
+
+/* Also breaks up what would become a link or a mention. */
+static void put_markdown(FILE *out, const char *text)
+{
+    char *safe = text_escaped(text);
+
+    for (const char *at = safe; *at; at++) {
+        bool links =
+            (*at == ':' && at[1] == '/') || (*at == '.' && at - safe >= 3 && text_starts_with(at - 3, "www"));
+
+        if (strchr("<>&", *at))
+            fputs(*at == '<' ? "&lt;" : *at == '>' ? "&gt;" : "&amp;", out);
+        else
+            fprintf(out, links || strchr("\\`*_[]|~!#$@", *at) ? "\\%c" : "%c", *at == '\t' ? ' ' : *at);
+    }
+    free(safe);
+}
+
+static void put_number(FILE *out, long double number)
+{
+    fprintf(out, number == truncl(number) ? "%.0Lf" : "%.15Lg", isfinite(number) && number != 0 ? number : 0);
+}
+
+static void put_json_list(FILE *out, const string_list *texts)
+{
+    putc('[', out);
+    array_each (text, texts) {
+        fputs(text > texts->items ? ", " : "", out);
+        put_json_string(out, *text);
+    }
+    putc(']', out);
+}
+
+struct sheet sheet_open(const struct report *report)
+{
+    return (struct sheet){.out = report->out, .format = (enum format)report->settings->format};
+}
+
+static bool start_fact(struct sheet *sheet, const char *key)
+{
+    if (sheet->format == FORMAT_JSON)
+        fprintf(sheet->out, "%s\n  \"%s\": ", sheet->fields++ ? "," : "{", key);
+    return sheet->format == FORMAT_JSON;
+}
+
+void sheet_fact(struct sheet *sheet, const char *key, const char *text)
+{
+    if (start_fact(sheet, key))
+        put_json_string(sheet->out, text);
+}
+
+void sheet_fact_number(struct sheet *sheet, const char *key, long double number)
+{
+    if (start_fact(sheet, key))
+        put_number(sheet->out, number);
+}
+
+void sheet_fact_list(struct sheet *sheet, const char *key, const string_list *texts)
+{
+    if (start_fact(sheet, key))
+        put_json_list(sheet->out, texts);
+}
+
+void sheet_introduce(struct sheet *sheet, const char *lines)
+{
+    string_list each = text_split(sheet->format == FORMAT_MARKDOWN ? lines : "", "\n");
+
+    array_each (line, &each) {
+        fputs("- ", sheet->out);
+        put_markdown(sheet->out, text_trim(*line));
+        putc('\n', sheet->out);
+    }
+    fputs(each.count ? "\n" : "", sheet->out);
+    string_list_free(&each);
+}
+
+static bool shows(const struct sheet *sheet, size_t column)
+{
+    return sheet->columns[column].formats & 1U << sheet->format;
+}
+
+void sheet_start_rows(struct sheet *sheet, const char *key, const struct sheet_column *columns, size_t count)
+{
+    sheet->columns = columns;
+    sheet->column_count = count;
+    if (start_fact(sheet, key)) {
+        putc('[', sheet->out);
+        return;
+    }
+    for (size_t i = 0; i < count; i++)
+        sheet_text(sheet, columns[i].key);
+    for (size_t i = 0; sheet->format == FORMAT_MARKDOWN && i < count; i++)
+        fputs(!shows(sheet, i) ? "" : columns[i].is_number ? "| ---: " : "| --- ", sheet->out);
+    fputs(sheet->format == FORMAT_MARKDOWN ? "|\n" : "", sheet->out);
+}
+
+/* Returns whether the cell is to be written. */
+static bool start_cell(struct sheet *sheet)
+{
+    if (!shows(sheet, sheet->column))
+        return false;
+    if (sheet->format == FORMAT_JSON)
+        fprintf(sheet->out, "%s\"%s\": ",
+                sheet->cells  ? ", "
+                : sheet->rows ? ",\n    {"
+                              : "\n    {",
+                sheet->columns[sheet->column].key);
+    else if (sheet->format == FORMAT_CSV)
+        fputs(sheet->cells ? "," : "", sheet->out);
+    else
+        fputs(sheet->cells ? " | " : "| ", sheet->out);
+    sheet->cells++;
+    return true;
+}
+
+static void end_cell(struct sheet *sheet)
+{
+    if (++sheet->column < sheet->column_count)
+        return;
+    fputs(sheet->format == FORMAT_JSON ? "}" : sheet->format == FORMAT_CSV ? "\n" : " |\n", sheet->out);
+    sheet->column = sheet->cells = 0;
+    sheet->rows++;
+}
+
+void sheet_text(struct sheet *sheet, const char *text)
+{
+    if (start_cell(sheet))
+        (sheet->format == FORMAT_JSON  ? put_json_string
+         : sheet->format == FORMAT_CSV ? put_csv_cell
+                                       : put_markdown)(sheet->out, text);
+    end_cell(sheet);
+}
+
+void sheet_number(struct sheet *sheet, long double number, const char *readable)
+{
+    if (sheet->format == FORMAT_MARKDOWN) {
+        sheet_text(sheet, readable);
+        return;
+    }
+    if (start_cell(sheet))
+        put_number(sheet->out, number);
+    end_cell(sheet);
+}
+
+void sheet_list(struct sheet *sheet, const string_list *texts)
+{
+    text_buffer joined = {0};
+
+    if (sheet->format == FORMAT_JSON) {
+        if (start_cell(sheet))
+            put_json_list(sheet->out, texts);
+        end_cell(sheet);
+        return;
+    }
+    array_each (text, texts)
+        text_join(&joined, " > ", *text);
+    sheet_text(sheet, text_of(&joined));
+    array_free(&joined);
+}
+
+void sheet_close(struct sheet *sheet)
+{
+    if (sheet->format == FORMAT_JSON)
+        fputs(sheet->rows ? "\n  ]\n}\n" : "]\n}\n", sheet->out);
+}

@@ -1,0 +1,44 @@
+/* A table as JSON, CSV or Markdown. Whatever its bytes, a name stays text in each. */
+#ifndef REPORT_SHEET_H
+#define REPORT_SHEET_H
+
+#include "report/report.h"
+
+/* Where a column appears. */
+enum {
+    FOR_SCRIPTS = 1 << FORMAT_JSON | 1 << FORMAT_CSV,
+    FOR_READERS = 1 << FORMAT_MARKDOWN,
+    FOR_ALL = FOR_SCRIPTS | FOR_READERS
+};
+
+struct sheet_column {
+    const char *key;
+    unsigned formats;
+    bool is_number; /* aligned right for readers */
+};
+
+struct sheet {
+    FILE *out;
+    enum format format;
+    const struct sheet_column *columns;
+    size_t column_count, column, cells, rows, fields;
+};
+
+struct sheet sheet_open(const struct report *report);
+
+/* Facts about the whole table, which only JSON has a place for. */
+void sheet_fact(struct sheet *sheet, const char *key, const char *text);
+void sheet_fact_number(struct sheet *sheet, const char *key, long double number);
+void sheet_fact_list(struct sheet *sheet, const char *key, const string_list *texts);
+/* Lines above the table, which only Markdown has a place for. */
+void sheet_introduce(struct sheet *sheet, const char *lines);
+
+/* Then one call for each column of each row, in order. */
+void sheet_start_rows(struct sheet *sheet, const char *key, const struct sheet_column *columns, size_t count);
+void sheet_text(struct sheet *sheet, const char *text);
+/* Readers get `readable`, and scripts the number. */
+void sheet_number(struct sheet *sheet, long double number, const char *readable);
+void sheet_list(struct sheet *sheet, const string_list *texts);
+void sheet_close(struct sheet *sheet);
+
+#endif
