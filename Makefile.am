@@ -26,6 +26,7 @@ libpproftui_a_SOURCES = \
 	src/profile/builder.c src/profile/builder.h \
 	src/profile/merge.c src/profile/merge.h \
 	src/profile/profile.c src/profile/profile.h \
+	src/symbol/align.c src/symbol/align.h \
 	src/symbol/names.c src/symbol/names.h \
 	src/symbol/origin.c src/symbol/origin.h \
 	src/symbol/ownership.c src/symbol/ownership.h \

@@ -24,6 +24,8 @@ struct node {
     uint32_t function, file, object;
     int32_t line;       /* 0 above line granularity */
     int32_t start_line; /* of the function, or 0 */
+    int32_t base_line;  /* in a comparison, where the base build has this line; else 0 */
+    uint32_t base_file; /* likewise */
     bool ever_inlined;
     bool is_own; /* the user's code, rather than a library's */
 };
