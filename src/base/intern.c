@@ -94,7 +94,7 @@ uint32_t intern(struct interner *set, const void *item, size_t size)
     return slot->number - 1;
 }
 
-void intern_reuse(struct interner *set, void *block, size_t size, size_t count)
+void intern_expect(struct interner *set, size_t count)
 {
     size_t slot_count = 64;
 
@@ -102,6 +102,11 @@ void intern_reuse(struct interner *set, void *block, size_t size, size_t count)
         slot_count *= 2;
     grow(set, slot_count);
     array_reserve(&set->ends, count);
+}
+
+void intern_reuse(struct interner *set, void *block, size_t size, size_t count)
+{
+    intern_expect(set, count);
     set->bytes.items = block;
     set->bytes.capacity = size;
 }

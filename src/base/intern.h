@@ -22,6 +22,8 @@ uint32_t intern(struct interner *set, const void *item, size_t size);
 /* NONE if the set lacks the item. */
 uint32_t intern_find(const struct interner *set, const void *item, size_t size);
 void intern_free(struct interner *set);
+/* Spares an empty set the growing, up to `count` items. */
+void intern_expect(struct interner *set, size_t count);
 /*
  * Gives an empty set a malloc'ed block as its storage, and prepares it for `count` items. The items may
  * come from that very block, if they are added in the order in which they lie there.

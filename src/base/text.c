@@ -85,12 +85,12 @@ bool text_is_unsafe(uint32_t character)
     return control || reorders || character == TEXT_INVALID;
 }
 
-void text_spell(const char *at, uint32_t character, char spelling[static 8])
+void text_spell(const char *at, uint32_t character, char spelling[static SPELLING_SIZE])
 {
     if (character < 0x80 || character == TEXT_INVALID)
-        snprintf(spelling, 8, "\\x%02x", (unsigned char)*at);
+        snprintf(spelling, SPELLING_SIZE, "\\x%02x", (unsigned char)*at);
     else
-        snprintf(spelling, 8, "\\u%04x", character & 0xffff);
+        snprintf(spelling, SPELLING_SIZE, character > 0xffff ? "\\U%08x" : "\\u%04x", character);
 }
 
 static size_t safe_prefix(const char *text)
@@ -116,7 +116,7 @@ char *text_escaped(const char *text)
     for (;;) {
         size_t length = safe_prefix(text);
         uint32_t character;
-        char spelling[8];
+        char spelling[SPELLING_SIZE];
 
         text_append(&out, text, length);
         text += length;

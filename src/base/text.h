@@ -27,8 +27,9 @@ char *text_take(text_buffer *buffer);
 size_t text_decode(const char *text, uint32_t *character);
 /* Whether a terminal might act on the character, or reorder text for it. */
 bool text_is_unsafe(uint32_t character);
+#define SPELLING_SIZE 12
 /* How an unsafe character is spelled: \x1b or \u202e. */
-void text_spell(const char *at, uint32_t character, char spelling[static 8]);
+void text_spell(const char *at, uint32_t character, char spelling[static SPELLING_SIZE]);
 
 /* These spell out unsafe characters, apart from tabs. */
 void text_print(FILE *out, const char *text);

@@ -1,5 +1,7 @@
 #include "query/calltree.h"
 
+#define LOOK_AHEAD 12
+
 /* The node that many steps from the tree's root end of the path. */
 static uint32_t node_at(const struct calltree *tree, uint32_t path, uint32_t steps)
 {
@@ -34,6 +36,19 @@ void calltree_free(struct calltree *tree)
     *tree = (struct calltree){0};
 }
 
+/* Each path is a miss in the processor's cache, so those to come are asked for early: first where, then what.
+ */
+static void prefetch(const struct calltree *tree, uint32_t at, uint32_t steps)
+{
+    uint32_t far = tree->order[at + 2 * LOOK_AHEAD], near = tree->order[at + LOOK_AHEAD];
+    uint32_t depth = paths_depth(tree->paths, near);
+
+    __builtin_prefetch(&tree->paths->stacks.ends.items[far]);
+    __builtin_prefetch(&tree->paths->items.items[near]);
+    __builtin_prefetch(paths_nodes(tree->paths, near) +
+                       (tree->inverted ? depth - MIN(depth, steps + 1) : steps));
+}
+
 /* Makes a child for each next frame, and notes in `targets` where each path of the slice goes. */
 static void tally_children(struct calltree *tree, uint32_t index)
 {
@@ -44,6 +59,8 @@ static void tally_children(struct calltree *tree, uint32_t index)
         uint32_t path = tree->order[at], depth = paths_depth(tree->paths, path);
         struct amount amount = tree->paths->items.items[path].amount;
 
+        if (at + 2 * LOOK_AHEAD < parent.first + parent.count)
+            prefetch(tree, at, parent.depth);
         if (depth == parent.depth) {
             array_push(&tree->targets, NONE);
             continue;
@@ -109,6 +126,16 @@ const struct branch *calltree_expand(struct calltree *tree, uint32_t index)
     sort_items(branches + first_child, parent->child_count, sizeof *branches, compare_branches,
                tree->paths->result);
     return parent;
+}
+
+enum verdict calltree_judge(struct calltree *tree, uint32_t index)
+{
+    struct branch *branch = &tree->branches.items[index];
+
+    if (!branch->is_judged)
+        branch->verdict = (uint8_t)paths_judge(tree->paths, tree->order + branch->first, branch->count);
+    branch->is_judged = true;
+    return branch->verdict;
 }
 
 /* For each path, the depth of its deepest marked node; 0 if it has none. */

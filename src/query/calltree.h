@@ -15,6 +15,8 @@ struct branch {
     uint32_t first, count;             /* its slice */
     uint32_t first_child, child_count; /* adjacent, heaviest first; first_child is NONE until expanded */
     bool has_children;
+    bool is_judged;
+    uint8_t verdict; /* see calltree_judge */
     struct amount cum, flat;
     uint64_t key; /* see paths_extend_key */
 };
@@ -33,6 +35,7 @@ void calltree_free(struct calltree *tree);
 
 /* Returns the branch, with its children in place. Valid until the next expansion. */
 const struct branch *calltree_expand(struct calltree *tree, uint32_t index);
+enum verdict calltree_judge(struct calltree *tree, uint32_t index);
 /* The heaviest branch of that node; NONE if there is none. */
 uint32_t calltree_find_node(struct calltree *tree, uint32_t node);
 /* Follows the heaviest children, for as long as they outweigh their parent's own cost. */

@@ -6,8 +6,10 @@ struct gatherer {
     uint8_t *wants; /* for each node */
     struct interner keys;
     edge_list edges;
-    index_list last_row; /* for each edge, so that recursion counts once */
-    uint32_t *recent;    /* for each node: the edge last used into it, which is usually the next one too */
+    size_t run_count;      /* 0 unless comparing */
+    ARRAY(int64_t) by_run; /* for each edge and run */
+    index_list last_row;   /* for each edge, so that recursion counts once */
+    uint32_t *recent;      /* for each node: the edge last used into it, which is usually the next one too */
 };
 
 static void add_call(struct gatherer *gatherer, uint32_t caller, frame callee, bool bridged, uint32_t row,
@@ -21,6 +23,8 @@ static void add_call(struct gatherer *gatherer, uint32_t caller, frame callee, b
     if (index >= gatherer->edges.count) {
         array_push(&gatherer->edges, (struct edge){.caller = caller, .callee = node, .inlined = true});
         array_push(&gatherer->last_row, NONE);
+        for (size_t run = 0; run < gatherer->run_count; run++)
+            array_push(&gatherer->by_run, 0);
     }
     if (gatherer->last_row.items[index] == row)
         return;
@@ -30,6 +34,8 @@ static void add_call(struct gatherer *gatherer, uint32_t caller, frame callee, b
     gatherer->last_row.items[index] = row;
     pair_add(&edge->value, amounts->value);
     pair_add(&edge->count, amounts->count);
+    if (gatherer->by_run.count)
+        gatherer->by_run.items[index * gatherer->run_count + amounts->input] += pair_either(amounts->value);
     edge->inlined &= frame_is_inlined(callee);
     edge->bridged |= bridged;
 }
@@ -76,7 +82,9 @@ bool edges_gather(const struct result *result, struct edge_request request, cons
                   edge_list *edges, struct error *err)
 {
     size_t node_count = result->nodes.count;
-    struct gatherer gatherer = {.wants = xcalloc(node_count, 1), .recent = indices_new(node_count)};
+    struct gatherer gatherer = {.wants = xcalloc(node_count, 1),
+                                .recent = indices_new(node_count),
+                                .run_count = result->comparison ? result->profile->inputs.count : 0};
     bool bridging = request.ranking && ranking_is_trimmed(request.ranking);
     bool any = false, ok = true;
     struct walk walk = {0};
@@ -97,6 +105,9 @@ bool edges_gather(const struct result *result, struct edge_request request, cons
             add_row(&gatherer, &walk, i, row);
         }
     }
+    for (size_t i = 0; gatherer.by_run.count && i < gatherer.edges.count; i++)
+        gatherer.edges.items[i].verdict =
+            (uint8_t)comparison_judge(result->comparison, gatherer.by_run.items + i * gatherer.run_count);
     if (request.ranking)
         drop_light_edges(result, request.ranking, &gatherer.edges);
     array_sort(&gatherer.edges, compare_edges, result);
@@ -108,6 +119,7 @@ bool edges_gather(const struct result *result, struct edge_request request, cons
     free(gatherer.recent);
     intern_free(&gatherer.keys);
     array_free(&gatherer.last_row);
+    array_free(&gatherer.by_run);
     return ok;
 }
 

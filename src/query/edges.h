@@ -2,13 +2,14 @@
 #ifndef QUERY_EDGES_H
 #define QUERY_EDGES_H
 
-#include "query/ranking.h"
+#include "query/comparison.h"
 
 struct edge {
     uint32_t caller, callee;
     struct pair value, count;
-    bool inlined; /* in every row that adds to it */
-    bool bridged; /* in some row, it passes over nodes that were trimmed */
+    bool inlined;    /* in every row that adds to it */
+    bool bridged;    /* in some row, it passes over nodes that were trimmed */
+    uint8_t verdict; /* if the result has a comparison */
 };
 
 typedef ARRAY(struct edge) edge_list;

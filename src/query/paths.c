@@ -7,6 +7,8 @@ bool paths_gather(struct paths *paths, const struct result *result, const struct
     bool ok = true;
 
     *paths = (struct paths){.result = result, .next_row = indices_new(result->rows.count)};
+    intern_expect(&paths->stacks, result->rows.count);
+    array_reserve(&paths->items, result->rows.count);
     for (uint32_t i = 0; ok && i < result->rows.count; i++) {
         const struct row *row = &result->rows.items[i];
 
@@ -42,6 +44,25 @@ void paths_free(struct paths *paths)
     array_free(&paths->items);
     free(paths->next_row);
     *paths = (struct paths){0};
+}
+
+enum verdict paths_judge(const struct paths *paths, const uint32_t *chosen, size_t count)
+{
+    const struct result *result = paths->result;
+
+    if (!result->comparison)
+        return VERDICT_UNTESTED;
+
+    int64_t *by_run = xcalloc(result->profile->inputs.count, sizeof *by_run);
+
+    for (size_t i = 0; i < count; i++)
+        for (uint32_t row = paths->items.items[chosen[i]].first_row; row != NONE; row = paths->next_row[row])
+            by_run[result->rows.items[row].input] += pair_either(result->rows.items[row].value);
+
+    enum verdict verdict = comparison_judge(result->comparison, by_run);
+
+    free(by_run);
+    return verdict;
 }
 
 /* FNV-1a. A collision would only unfold a row that was folded. */

@@ -2,7 +2,7 @@
 #ifndef QUERY_PATHS_H
 #define QUERY_PATHS_H
 
-#include "query/result.h"
+#include "query/comparison.h"
 
 /* A value, with the count that its mean would divide by. */
 struct amount {
@@ -24,6 +24,9 @@ struct paths {
 bool paths_gather(struct paths *paths, const struct result *result, const struct progress *progress,
                   struct error *err);
 void paths_free(struct paths *paths);
+
+/* The verdict on these paths together; untested unless the result has a comparison. */
+enum verdict paths_judge(const struct paths *paths, const uint32_t *chosen, size_t count);
 
 /* Names a place in a tree or a stack by its labels, so that the name outlives the result. The root is 0. */
 uint64_t paths_extend_key(uint64_t key, const char *label);

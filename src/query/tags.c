@@ -138,3 +138,35 @@ char *tags_term(const struct tag_table *table, const struct result *result, cons
     }
     return text_take(&term);
 }
+
+static bool set_has(const struct tag_table *table, const struct profile *profile, uint32_t labels,
+                    const struct tag_key *key, const struct tag_value *value)
+{
+    struct label_set set = profile_labels(profile, labels);
+
+    array_each (label, &set)
+        if (label->key == key->key &&
+            (!value || (label->text == NONE
+                            ? value->numeric && label->number >= value->low && label->number <= value->high
+                            : text_equal(profile_string(profile, label->text), tags_text(table, value)))))
+            return true;
+    return false;
+}
+
+enum verdict tags_judge(const struct tag_table *table, const struct result *result, const struct tag_key *key,
+                        const struct tag_value *value, bool has_key)
+{
+    if (!result->comparison)
+        return VERDICT_UNTESTED;
+
+    int64_t *by_run = xcalloc(result->profile->inputs.count, sizeof *by_run);
+
+    array_each (row, &result->rows)
+        if (set_has(table, result->profile, row->labels, key, value) == (value || has_key))
+            by_run[row->input] += pair_either(row->value);
+
+    enum verdict verdict = comparison_judge(result->comparison, by_run);
+
+    free(by_run);
+    return verdict;
+}

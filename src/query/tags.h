@@ -2,7 +2,7 @@
 #ifndef QUERY_TAGS_H
 #define QUERY_TAGS_H
 
-#include "query/result.h"
+#include "query/comparison.h"
 
 struct tag_value {
     uint32_t key;  /* a string of the profile */
@@ -27,6 +27,9 @@ struct tag_table {
 
 struct tag_table tags_gather(const struct result *result);
 void tags_free(struct tag_table *table);
+/* The verdict on a value; with NULL, on the rows that have the key, or else on those that lack it. */
+enum verdict tags_judge(const struct tag_table *table, const struct result *result, const struct tag_key *key,
+                        const struct tag_value *value, bool has_key);
 /* A new string: the term of tagfocus for the value; for any value of the key if it is NULL. */
 char *tags_term(const struct tag_table *table, const struct result *result, const struct tag_key *key,
                 const struct tag_value *value);

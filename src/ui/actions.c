@@ -30,6 +30,8 @@ static void filter_on_selection(struct app *app, enum action action)
 
 static void cycle(struct scene *scene, const char *name)
 {
+    name = scene_compares(scene) && text_equal(name, "sort") ? "order" : name;
+
     const struct option *option = option_find(name);
     char *value = option_get(option, &scene->settings);
     const char *next = text_equal(value, "true") ? "false" : "true";
@@ -37,6 +39,9 @@ static void cycle(struct scene *scene, const char *name)
     for (const char *const *choice = option->choices; choice && *choice; choice++)
         if (text_equal(*choice, value))
             next = choice[1] ? choice[1] : option->choices[0];
+    /* Without durations there is no such scale, and the key must not get stuck before it. */
+    if (text_equal(next, "second") && !scene->session->profile->inputs.items[0].duration_nanos)
+        next = "share";
     want(scene, name, "=", next);
     free(value);
 }
@@ -76,7 +81,7 @@ static void edit_selection(struct app *app)
     struct error err;
     bool ok = (selection.file && *selection.file) || error_set(&err, "the selection has no source file");
 
-    ok = ok && source_open(&file, selection.file, app->scene.settings.query.source_path, &err);
+    ok = ok && source_open(&file, selection.file, scene_source_path(&app->scene, SIDE_NEW), &err);
     if (ok && app->host.run) {
         /* The path is from the profile: it goes in as one argument, and cannot pass for a flag. */
         array_push(&words, xformat("+%d", MAX(selection.line, 1)));
@@ -171,6 +176,9 @@ static void run_display_action(struct app *app, enum action action)
         scene->full_names = !scene->full_names;
         scene_say(scene, ROLE_ACCENT,
                   scene->full_names ? "Full names; ← and → scroll them" : "Names are shortened to fit");
+    } else if (action == ACTION_DIFFERENTIAL && scene_compares(scene)) {
+        scene->differential = !scene->differential || app->current->ops != &flame_view;
+        app_open(app, app_view_named(app, "Flame"));
     } else if (action == ACTION_SIDE_PANE) {
         app->side_pane = !app->side_pane;
         scene_say(scene, ROLE_ACCENT, app->side_pane ? "Side pane on, from 120 columns" : "Side pane off");

@@ -8,23 +8,31 @@
 /* Log keeps this many samples of `traces`. */
 #define LOG_ROW_LIMIT 500
 
-static const struct view_ops *const all_views[] = {&top_view,   &tree_view,   &flame_view,
-                                                   &calls_view, &source_view, &stacks_view,
-                                                   &tags_view,  &log_view,    &help_view};
+static const struct view_ops *const all_views[] = {&top_view,   &compare_view, &tree_view,   &flame_view,
+                                                   &calls_view, &source_view,  &stacks_view, &tags_view,
+                                                   &log_view,   &why_view,     &help_view};
+
+static bool applies(const struct app *app, const struct view_ops *ops)
+{
+    const struct session *session = app->scene.session;
+
+    return ops->sides == SIDES_ANY ||
+           (ops->sides == SIDES_TWO) == result_has_base(session->profile, &session->settings.query);
+}
 
 struct view *app_view_named(struct app *app, const char *name)
 {
     for (size_t i = 0; i < app->view_count; i++)
-        if (text_equal(app->views[i].ops->name, name))
+        if (text_equal(app->views[i].ops->name, name) && applies(app, app->views[i].ops))
             return &app->views[i];
-    return NULL;
+    return app->tabs.items[0].view;
 }
 
 static void list_tabs(struct app *app)
 {
     app->tabs.count = 0;
     for (size_t i = 0; i < app->view_count; i++)
-        if (app->views[i].ops != &help_view)
+        if (app->views[i].ops != &help_view && applies(app, app->views[i].ops))
             array_push(&app->tabs, (struct tab){.view = &app->views[i]});
 }
 
@@ -52,7 +60,7 @@ void app_open(struct app *app, struct view *view)
     struct scene *scene = &app->scene;
     struct error err;
 
-    app->current = view;
+    app->current = view = app_view_named(app, view->ops->name);
     view->bound = (view->ops->is_text || scene->result || scene_refresh(scene, &err)) &&
                   view->ops->bind(view, scene, &err);
     if (!view->bound)
@@ -182,8 +190,8 @@ bool app_run(struct app *app, const char *line)
             select_matches(scene, request.argument);
         list_tabs(app);
     }
-    if (ok)
-        app_open(app, view_after(app, &request, size > 0));
+    if (ok || !app->current->bound)
+        app_open(app, ok ? view_after(app, &request, size > 0) : app->current);
     if (!ok) {
         scene_say(scene, ROLE_ERROR, "%s", err.message);
         scene_log(scene, ROLE_ERROR, err.message);

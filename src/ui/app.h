@@ -54,6 +54,7 @@ bool app_run(struct app *app, const char *line);
 void app_draw(struct app *app, struct canvas *canvas);
 
 /* For the app's own parts. */
+/* The first tab, if that view does not apply. */
 struct view *app_view_named(struct app *app, const char *name);
 void app_open(struct app *app, struct view *view);
 void app_go_back(struct app *app);

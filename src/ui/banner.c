@@ -123,6 +123,13 @@ static void draw_kept(struct pen *pen, const struct scene *scene)
     int64_t kept = result->kept.of[SIDE_NEW], whole = result->whole.of[SIDE_NEW];
     char text[160];
 
+    if (scene_compares(scene)) {
+        snprintf(text, sizeof text, " %s and %s kept ",
+                 units_percent((double)result->kept.of[SIDE_BASE], (double)result->whole.of[SIDE_BASE]).text,
+                 units_percent((double)kept, (double)whole).text);
+        pen_trailer(pen, ROLE_DIM, text);
+        return;
+    }
     snprintf(text, sizeof text, " %s, %s kept%s ", columns_text(scene, kept).text,
              units_percent((double)kept, (double)whole).text,
              result->query.relative_percentages ? " = 100%" : "");

@@ -121,7 +121,7 @@ void pen_text(struct pen *pen, enum role role, const char *text)
 {
     for (size_t length; *text && pen->x < pen->end; text += length) {
         uint32_t character;
-        char spelling[8];
+        char spelling[SPELLING_SIZE];
 
         length = text_decode(text, &character);
 
@@ -148,7 +148,7 @@ static int step(const char **text)
 {
     const char *at = *text;
     uint32_t character;
-    char spelling[8];
+    char spelling[SPELLING_SIZE];
 
     *text += text_decode(at, &character);
 

@@ -1,7 +1,9 @@
 #include "ui/code.h"
 
 #include <ctype.h>
+#include <math.h>
 
+#include "query/comparison.h"
 #include "symbol/names.h"
 
 void code_drop_lines(struct code *code)
@@ -77,7 +79,9 @@ static int compare_heat(const void *left, const void *right, void *context)
 {
     const struct result *lines = context;
     uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    int order = ORDER(pair_size(lines->costs[b].cum), pair_size(lines->costs[a].cum));
+    int order = lines->comparison ? ORDER(fabs(comparison_of_node(lines, b, SORT_CUM).delta),
+                                          fabs(comparison_of_node(lines, a, SORT_CUM).delta))
+                                  : ORDER(pair_size(lines->costs[b].cum), pair_size(lines->costs[a].cum));
 
     return order ? order : ORDER(lines->nodes.items[a].line, lines->nodes.items[b].line);
 }
@@ -102,12 +106,16 @@ const struct source_file *code_file(struct code *code, const char *path, const c
             text_equal(code->files[i].source_path, source_path))
             entry = &code->files[i];
     if (!entry) {
-        entry = &code->files[code->next_file++ % COUNT_OF(code->files)];
+        entry = code->files;
+        for (size_t i = 1; i < COUNT_OF(code->files); i++)
+            if (code->files[i].last_use < entry->last_use)
+                entry = &code->files[i];
         forget_file(entry);
         *entry = (struct code_file){.path = xstrdup(path), .source_path = xstrdup(source_path)};
         if (*path)
             source_open(&entry->file, path, source_path, &ignored);
     }
+    entry->last_use = ++code->uses;
     return entry->file.path ? &entry->file : NULL;
 }
 

@@ -9,6 +9,7 @@
 
 struct code_file {
     char *path, *source_path;
+    size_t last_use;
     struct source_file file; /* its path is NULL if it was not found */
 };
 
@@ -16,7 +17,7 @@ struct code {
     struct result *lines;
     struct routine_table table;
     struct code_file files[16];
-    size_t next_file;
+    size_t uses;
 };
 
 /* Does nothing if the lines are those of this query already. */
@@ -27,7 +28,7 @@ void code_free(struct code *code);
 
 /* The heaviest routine of a function; failing that, of a file or package with this label. May be NULL. */
 const struct routine *code_routine(const struct code *code, const char *function, const char *label);
-/* Its lines by cum, heaviest first, as nodes of `lines`. */
+/* Its lines by cum, or by the change in it, heaviest first, as nodes of `lines`. */
 index_list code_hottest(const struct code *code, const struct routine *routine);
 
 /* NULL if it is not found. Valid until several other files have been opened. */

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "ui/change_columns.h"
+
 #define PERCENT_WIDTH 7
 
 struct short_text columns_text(const struct scene *scene, int64_t value)
@@ -16,13 +18,16 @@ struct short_text columns_text(const struct scene *scene, int64_t value)
 int columns_width(const struct scene *scene)
 {
     const struct result *result = scene->result;
-    int64_t largest = result->query.mean ? INT32_MAX : MAX(llabs(result->total), pair_size(result->whole));
+    int64_t largest = result->query.mean      ? INT32_MAX
+                      : scene_compares(scene) ? scene->format.total
+                                              : MAX(llabs(result->total), pair_size(result->whole));
     struct quantity quantity =
         units_convert((double)values_divided(&scene->format, largest), scene->format.from, scene->format.to);
     int digits =
         snprintf(NULL, 0, *quantity.unit || scene->format.ratio != 1 ? "%.2f" : "%.0f", quantity.value);
 
-    return CLAMP(1 + (result->whole.of[SIDE_BASE] != 0) + digits + canvas_measure(quantity.unit), 7, 16);
+    return CLAMP(1 + scene_compares(scene) + digits + canvas_measure(quantity.unit),
+                 7 + scene_compares(scene), 16);
 }
 
 void columns_value(struct pen *pen, const struct scene *scene, int64_t value)
@@ -95,6 +100,12 @@ void columns_amount(struct pen *pen, const struct scene *scene, struct figures f
     int64_t value = amount_shown(scene->result, figures.amount);
     bool wide = pen_room(pen) >= WIDE_ROW;
 
+    if (scene_compares(scene)) {
+        change_draw(pen, scene,
+                    comparison_change(scene->result->comparison, figures.amount.value, figures.verdict), 0,
+                    0);
+        return;
+    }
     columns_value(pen, scene, value);
     if (wide)
         columns_percent(pen, value, figures.whole, true);
@@ -108,6 +119,10 @@ void columns_amount_titles(struct pen *pen, const struct scene *scene, const cha
 {
     bool wide = pen_room(pen) >= WIDE_ROW;
 
+    if (scene_compares(scene)) {
+        change_titles(pen, scene, -1, 0);
+        return;
+    }
     columns_value_title(pen, scene, title, false);
     if (wide)
         columns_percent_title(pen, with_flat ? "cum%" : "share");
@@ -118,16 +133,22 @@ void columns_amount_titles(struct pen *pen, const struct scene *scene, const cha
 
 struct short_text columns_brief(const struct scene *scene, struct amount amount)
 {
+    if (scene_compares(scene))
+        return changes_delta(
+            &scene->format,
+            comparison_change(scene->result->comparison, amount.value, VERDICT_UNTESTED).delta);
     return columns_text(scene, amount_shown(scene->result, amount));
 }
 
 struct short_text columns_summary(const struct scene *scene, struct amount amount)
 {
     int64_t value = amount_shown(scene->result, amount);
-    struct short_text text;
+    struct short_text text, share = scene_compares(scene)
+                                        ? changes_relative(comparison_change(scene->result->comparison,
+                                                                             amount.value, VERDICT_UNTESTED))
+                                        : values_percent(&scene->format, value);
 
-    snprintf(text.text, sizeof text.text, "%.40s (%.20s)", columns_text(scene, value).text,
-             values_percent(&scene->format, value).text);
+    snprintf(text.text, sizeof text.text, "%.40s (%.20s)", columns_brief(scene, amount).text, share.text);
     return text;
 }
 

@@ -29,6 +29,7 @@ struct figures {
     int64_t whole;             /* what the share is of */
     int bar_width;
     bool bar_is_solid;
+    enum verdict verdict; /* with two sides, which replace the share, the flat and the bar */
 };
 
 void columns_amount(struct pen *pen, const struct scene *scene, struct figures figures);

@@ -2,6 +2,7 @@
 #include "ui/app.h"
 #include "ui/banner.h"
 #include "ui/columns.h"
+#include "ui/compare_banner.h"
 #include "ui/editor.h"
 #include "ui/label.h"
 #include "ui/side_pane.h"
@@ -10,7 +11,7 @@
 
 static void draw_tabs(struct app *app, struct pen pen)
 {
-    int needed = 1;
+    int needed = 0;
 
     array_each (tab, &app->tabs)
         needed += 4 + (int)strlen(tab->view->ops->name);
@@ -25,7 +26,7 @@ static void draw_tabs(struct app *app, struct pen pen)
         if (tab->view == app->current) {
             pen_format(&pen, ROLE_HEADING, "[%zu %s]", i + 1, name);
         } else {
-            pen_format(&pen, ROLE_DIM, " %zu ", i + 1);
+            pen_format(&pen, ROLE_DIM, roomy || pen.end > 40 ? " %zu " : " %zu", i + 1);
             pen_format(&pen, ROLE_TEXT, roomy ? "%s " : "", name);
         }
         tab->end = pen.x;
@@ -40,12 +41,14 @@ static void draw_selection(struct pen *pen, const struct selection *selection)
         xformat(selection->line > 0 ? "%s:%d" : "%s", has_place ? selection->file : "", selection->line);
     const char *extra = *selection->detail ? selection->detail : has_place ? place : "";
     int room = pen_room(pen);
-    char *name = label_fit(selection->label,
-                           *selection->detail ? MAX(room - canvas_measure(extra) - 3, room / 3) : room);
+    char *name = label_fit(selection->label, *selection->detail && !selection->detail_is_path
+                                                 ? MAX(room - canvas_measure(extra) - 3, room / 3)
+                                                 : room);
 
     pen_text(pen, ROLE_TEXT, name);
     if (*extra && pen_room(pen) > 12) {
-        char *fitted = extra == place ? label_fit(place, pen_room(pen) - 3) : xstrdup(extra);
+        char *fitted = extra == place || selection->detail_is_path ? label_fit(extra, pen_room(pen) - 3)
+                                                                   : xstrdup(extra);
 
         pen_text(pen, ROLE_DIM, *name ? " · " : "");
         pen_clipped(pen, ROLE_DIM, fitted);
@@ -70,7 +73,8 @@ static void draw_status(const struct app *app, struct pen pen)
     if (app->current->bound && list->count)
         pen_trailer(&pen, ROLE_DIM, position);
     selection.label = selection.label ? selection.label : "";
-    draw_selection(&pen, &selection);
+    if (app->scene.result && scene_heaviest_node(&app->scene) != NONE)
+        draw_selection(&pen, &selection);
 }
 
 static void draw_search_result(struct pen *pen, const struct app *app)
@@ -82,11 +86,8 @@ static void draw_search_result(struct pen *pen, const struct app *app)
     if (!search->nodes || app->current->ops->is_text)
         return;
 
-    int64_t value = result_net(scene->result, search->value);
-
-    snprintf(text, sizeof text, " %zu name%s: %s, %s of total ", search->node_count,
-             text_plural(search->node_count), columns_text(scene, value).text,
-             values_percent(&scene->format, value).text);
+    snprintf(text, sizeof text, " %zu match%s: %s ", search->node_count, search->node_count == 1 ? "" : "es",
+             columns_summary(scene, (struct amount){.value = search->value}).text);
     pen_trailer(pen, ROLE_ACCENT, text);
 }
 
@@ -138,9 +139,10 @@ static void draw_hints(const struct app *app, struct pen pen)
     } else if (app->focus == FOCUS_PROMPT && (*editor_text() || editor_is_busy())) {
         draw_hint_list(&pen, "Enter:run,Tab:complete,↑:history,Esc:browse,Ctrl-C:clear", 0);
     } else if (app->focus == FOCUS_PROMPT) {
-        snprintf(hints, sizeof hints, "Enter:run,Tab:complete,↑:history,↓:browse,1-%zu:views,/:search,?:help",
+        snprintf(hints, sizeof hints, "Enter:run,Tab:complete,↑:history,↓:browse,1-%zu:views,/:search",
                  app->tabs.count);
-        draw_hint_list(&pen, hints, 0);
+        draw_hint_list(&pen, hints, (int)strlen(" ? help "));
+        draw_hint_list(&pen, "?:help", 0);
     } else if (app->current->ops == &help_view) {
         draw_hint_list(&pen, help_view.hints, 0);
     } else {
@@ -183,9 +185,7 @@ static void draw_body(struct app *app, struct area area)
 
     view->list.area = (struct area){0};
     if (reason || !view->bound) {
-        area_take_right(&area, 2);
-        area_paragraph(area_take_right(&area, area.width - 2), area.height > 4, ROLE_TEXT,
-                       reason ? reason : "Press this view's number to try again.");
+        view_draw_notice(area, reason ? reason : "Press this view's number to try again.");
     } else {
         if (view->ops->has_side_pane && app->side_pane && area.width >= SIDE_PANE_FROM_COLUMNS) {
             struct selection selection = app_selection(app);
@@ -205,7 +205,10 @@ void app_draw(struct app *app, struct canvas *canvas)
 
     /* On a small screen the view keeps its rows longest. */
     label_begin_screen(&app->scene);
-    banner_draw_profile(area_pen(area_take_top(&area, rows >= 9), 0), &app->scene);
+    if (scene_compares(&app->scene))
+        compare_banner_draw(&area, &app->scene, app->current->ops->sides == SIDES_TWO);
+    else
+        banner_draw_profile(area_pen(area_take_top(&area, rows >= 9), 0), &app->scene);
     draw_tabs(app, area_pen(area_take_top(&area, rows >= 7), 0));
     if (banner_has_filters(&app->scene))
         banner_draw_filters(area_pen(area_take_top(&area, rows >= 8), 0), &app->scene);

@@ -6,13 +6,15 @@
 
 void scene_init(struct scene *scene, struct session *session)
 {
-    *scene = (struct scene){
-        .session = session, .settings = session->settings, .passing = {.sort = -1, .row_count = -1}};
+    *scene = (struct scene){.session = session,
+                            .settings = session->settings,
+                            .passing = {.sort = -1, .measure = -1, .row_count = -1}};
     scene_select(scene, "", "");
 }
 
 static void drop_result(struct scene *scene)
 {
+    causes_free(&scene->causes);
     paths_free(&scene->paths);
     code_drop_lines(&scene->code);
     result_release(scene->result);
@@ -45,13 +47,19 @@ void scene_follow(struct scene *scene, const struct request *request)
         scene->passing.sort = -1;
     if (request->option && request->option->offset == offsetof(struct settings, trimming.node_count))
         scene->passing.row_count = -1;
+    if (request->option && request->option->offset == offsetof(struct settings, measure))
+        scene->passing.measure = -1;
     if (!command || !(command->view || command->clears_filters) || *wanted->output)
         return;
-    scene->passing = (struct passing){.sort = -1, .row_count = -1};
+    scene->passing = (struct passing){.sort = -1, .measure = -1, .row_count = -1};
     if (!command->view)
         return;
     if (wanted->trimming.sort != session->trimming.sort)
         scene->passing.sort = wanted->trimming.sort;
+    if (text_equal(command->view, "Top")) /* with a base, it opens Compare */
+        scene->passing.measure = wanted->trimming.sort;
+    else if (wanted->measure != session->measure)
+        scene->passing.measure = wanted->measure;
     if (request->counted)
         scene->passing.row_count = wanted->trimming.node_count;
     for (int filter = 0; filter < FILTER_COUNT; filter++) {
@@ -86,17 +94,30 @@ bool scene_refresh(struct scene *scene, struct error *err)
         settings->query.filters[filter] = combined_filter(scene, filter);
     if (scene->passing.sort >= 0)
         settings->trimming.sort = scene->passing.sort;
+    if (scene->passing.measure >= 0)
+        settings->measure = scene->passing.measure;
+    if (result_has_base(scene->session->profile, &settings->query))
+        settings->query = query_comparing(&settings->query);
     if (scene->passing.row_count >= 0)
         settings->trimming.node_count = scene->passing.row_count;
     if (!scene->result || scene->result->profile != scene->session->profile ||
         !query_equal(&scene->result->query, &settings->query)) {
         drop_result(scene);
 
-        bool ok = cache_get(&scene->session->cache, &settings->query, &scene->result, err);
+        bool ok = cache_get(&scene->session->cache, &settings->query, &scene->result, err) &&
+                  (!settings->query.comparing ||
+                   causes_find(&scene->causes, &scene->session->cache, &settings->query, err));
 
+        if (!ok)
+            drop_result(scene);
         search_update(&scene->search, scene->result);
         if (!ok)
             return false;
+    }
+
+    if (scene_compares(scene)) {
+        scene->format = changes_format(scene->result, settings);
+        return true;
     }
 
     /* The unit does not depend on the count of rows, so that it stays put between views. */
@@ -195,4 +216,12 @@ void scene_log(struct scene *scene, enum role role, const char *text)
         array_push(&scene->log, (struct log_line){xstrndup(text, length), role});
         text += length + (text[length] != '\0');
     }
+}
+
+const char *scene_source_path(const struct scene *scene, enum side side)
+{
+    const struct settings *settings = &scene->settings;
+    bool is_base = (side == SIDE_BASE) != settings->query.swapped;
+
+    return is_base && *settings->base_source_path ? settings->base_source_path : settings->query.source_path;
 }

@@ -4,7 +4,7 @@
 
 #include "command/commands.h"
 #include "query/paths.h"
-#include "report/values.h"
+#include "report/changes.h"
 #include "ui/canvas.h"
 #include "ui/code.h"
 #include "ui/search.h"
@@ -14,7 +14,7 @@ struct passing {
     const char *filters[FILTER_COUNT];  /* NULL where they changed nothing */
     const char *replaced[FILTER_COUNT]; /* the session's at that time */
     int sort;                           /* negative for the session's */
-    int row_count;                      /* likewise */
+    int measure, row_count;             /* likewise */
 };
 
 struct log_line {
@@ -30,6 +30,7 @@ struct scene {
     struct value_format format;
     struct paths paths; /* see scene_need_paths */
     struct code code;
+    struct causes causes; /* when comparing */
 
     /* By name, so that it outlives any result. */
     char *selected_label, *selected_function;
@@ -40,6 +41,7 @@ struct scene {
 
     struct search search;
     bool view_has_focus, full_names;
+    bool differential;           /* one flame graph, coloured by change */
     struct interner shown_names; /* since the drawing began, and what each stood for */
     ARRAY(const char *) shown_originals;
 
@@ -71,5 +73,13 @@ uint32_t scene_selected_node(const struct scene *scene);
 void scene_say(struct scene *scene, enum role role, const char *format, ...) PRINTF_LIKE(3, 4);
 /* Adds each line of the text. */
 void scene_log(struct scene *scene, enum role role, const char *text);
+
+/* Where to look for a side's source. */
+const char *scene_source_path(const struct scene *scene, enum side side);
+
+static inline bool scene_compares(const struct scene *scene)
+{
+    return scene->result && scene->result->comparison;
+}
 
 #endif

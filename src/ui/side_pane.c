@@ -1,6 +1,6 @@
 #include "ui/side_pane.h"
 
-#include "ui/columns.h"
+#include "ui/change_columns.h"
 #include "ui/label.h"
 
 struct excerpt_line {
@@ -65,8 +65,14 @@ static void draw_lines(struct scene *scene, const struct routine *routine, const
         char *text = text_expand_tabs(
             file && source_line(file, line->number) ? source_line(file, line->number) : "", 2);
 
-        columns_line_cost(&pen, scene, line->node == NONE ? 0 : result_cum(result, line->node));
-        columns_heat_mark(&pen, line->node == NONE ? 0 : pair_size(result->costs[line->node].cum), most);
+        if (scene_compares(scene)) {
+            change_draw_delta(&pen, scene,
+                              line->node == NONE ? (struct change){0}
+                                                 : comparison_of_node(result, line->node, SORT_CUM));
+        } else {
+            columns_line_cost(&pen, scene, line->node == NONE ? 0 : result_cum(result, line->node));
+            columns_heat_mark(&pen, line->node == NONE ? 0 : pair_size(result->costs[line->node].cum), most);
+        }
         pen_format(&pen, ROLE_DIM, "%4lld%s", (long long)line->number, after_gap ? "·" : " ");
         pen_clipped(&pen, line->node == NONE ? ROLE_DIM : ROLE_TEXT, text);
         free(text);
@@ -98,10 +104,10 @@ void side_pane_draw(struct scene *scene, const struct selection *selection, stru
     }
 
     const struct source_file *file =
-        code_file(&scene->code, routine->file, scene->settings.query.source_path);
+        code_file(&scene->code, routine->file, scene_source_path(scene, SIDE_NEW));
     char *misfit = file ? code_misfit(&scene->code, routine, file) : NULL;
 
-    columns_value_title(&title, scene, "cum", false);
+    columns_value_title(&title, scene, scene_compares(scene) ? "change" : "cum", false);
     pen_trailer(&title, ROLE_WARM, misfit ? " may not fit " : file ? "" : " not found ");
 
     char *path = label_fit(routine->file, pen_room(&title) - 2);

@@ -11,6 +11,7 @@ struct call {
     uint32_t node;
     struct amount amount;
     bool inlined;
+    enum verdict verdict;
 };
 
 struct calls {
@@ -29,6 +30,11 @@ static int compare_calls(const void *left, const void *right, void *context)
     return a->kind == CALLER && b->kind == CALLER ? -order : order; /* the heaviest lie next to the centre */
 }
 
+static enum verdict verdict_of(const struct result *result, uint32_t node, enum sort_key measure)
+{
+    return result->comparison ? comparison_of_node(result, node, measure).verdict : VERDICT_UNTESTED;
+}
+
 static bool gather_rows(struct calls *calls, struct scene *scene, struct error *err)
 {
     const struct result *result = scene->result;
@@ -40,18 +46,20 @@ static bool gather_rows(struct calls *calls, struct scene *scene, struct error *
     bool ok = edges_gather(result, (struct edge_request){NULL, wanted, wanted}, &scene->session->progress,
                            &edges, err);
 
-    array_push(&calls->rows,
-               (struct call){CENTRE, calls->centre, node_amount(result, calls->centre, true), false});
+    array_push(&calls->rows, (struct call){CENTRE, calls->centre, node_amount(result, calls->centre, true),
+                                           false, verdict_of(result, calls->centre, SORT_CUM)});
     if (!pair_is_zero(result->costs[calls->centre].flat))
         array_push(&calls->rows,
-                   (struct call){OWN_COST, calls->centre, node_amount(result, calls->centre, false), false});
+                   (struct call){OWN_COST, calls->centre, node_amount(result, calls->centre, false), false,
+                                 verdict_of(result, calls->centre, SORT_FLAT)});
     array_each (edge, &edges) {
         bool calls_centre = edge->callee == calls->centre;
 
         array_push(&calls->rows, (struct call){calls_centre ? CALLER : CALLEE,
                                                calls_centre ? edge->caller : edge->callee,
                                                {edge->value, edge->count},
-                                               edge->inlined});
+                                               edge->inlined,
+                                               edge->verdict});
     }
     array_sort(&calls->rows, compare_calls, result);
     array_free(&edges);
@@ -110,7 +118,7 @@ static void draw_call(struct view *view, struct scene *scene, size_t row, int wi
 
     columns_amount(&pen, scene,
                    (struct figures){call->amount, NULL, whole, .bar_width = columns_bar_width(width),
-                                    .bar_is_solid = call->kind == OWN_COST});
+                                    .bar_is_solid = call->kind == OWN_COST, .verdict = call->verdict});
     if (call->kind == CENTRE) {
         pen_text(&pen, ROLE_HEADING, " ● ");
     } else {
@@ -135,7 +143,10 @@ static void draw_calls(struct view *view, struct scene *scene, struct area area)
     titles.x++;
     columns_amount_titles(&titles, scene, "cum", false, columns_bar_width(area.width));
     view_draw_match_count(&titles, scene);
-    pen_clipped(&titles, ROLE_DIM, " callers above, callees below, as shares of ●");
+    pen_clipped(&titles, ROLE_DIM,
+                scene_compares(scene) || pen_room(&titles) < 46
+                    ? " callers above, callees below"
+                    : " callers above, callees below, as shares of ●");
     for (size_t end = list_layout(&view->list, area), row = view->list.top; row < end; row++)
         draw_call(view, scene, row, area.width);
 }

@@ -1,4 +1,6 @@
 /* Flame: the call tree as blocks, with the root on top. */
+#include <math.h>
+
 #include "ui/columns.h"
 #include "ui/views/branches.h"
 #include "ui/views/flame_paint.h"
@@ -11,14 +13,26 @@ struct flame {
     struct flame_layout layout; /* of both sides together; the cursor moves on this one */
     struct spot zoom, cursor;
     ARRAY(struct spot) earlier_zooms;
-    tree_address address; /* scratch */
-    uint32_t top;         /* the first level on screen */
-    struct area area;
+    struct flame_layout twins[SIDE_COUNT]; /* what is drawn of each side */
+    double weights[SIDE_COUNT];            /* per run, and scaled */
+    tree_address address;                  /* scratch */
+    uint32_t top;                          /* the first level on screen */
+    struct area area, right;               /* the second is for the new side's twin */
+    bool shows_twins;
 };
 
 static void lay_out(struct flame *flame, int width)
 {
-    flame_layout_start(&flame->layout, &flame->calls, flame->zoom, (double[]){1, 1}, width, width);
+    flame_layout_start(&flame->layout, &flame->calls, flame->zoom, flame->weights, width, width);
+
+    /* The twins share a scale, so the cheaper side is the narrower one. */
+    struct pair value = spot_amount(&flame->calls, flame->zoom).value;
+    double own[SIDE_COUNT][SIDE_COUNT] = {{flame->weights[0], 0}, {0, flame->weights[1]}};
+    double most = fmax(flame_weigh(own[0], value), flame_weigh(own[1], value));
+
+    for (int side = 0; side < SIDE_COUNT; side++)
+        flame_layout_start(&flame->twins[side], &flame->calls, flame->zoom, own[side], width,
+                           most > 0 ? width * flame_weigh(own[side], value) / most : 0);
 }
 
 static void set_zoom(struct flame *flame, struct spot zoom)
@@ -59,6 +73,12 @@ static bool bind_flame(struct view *view, struct scene *scene, struct error *err
         calltree_address(&flame->calls, flame->zoom.branch, &zoom);
         calltree_address(&flame->calls, flame->cursor.branch, &flame->address);
     }
+    struct change unit = scene_compares(scene) ? comparison_change(scene->result->comparison,
+                                                                   (struct pair){{1, 1}}, VERDICT_UNTESTED)
+                                               : (struct change){.base = 1, .new = 1};
+
+    flame->weights[SIDE_BASE] = unit.base;
+    flame->weights[SIDE_NEW] = unit.new;
     flame->earlier_zooms.count = 0;
 
     bool ok = branches_bind(&flame->calls, scene, err);
@@ -87,17 +107,41 @@ static void scroll_to_cursor(struct flame *flame, uint32_t height)
         flame->top = level - height + 1;
 }
 
+static void draw_legend(struct pen pen, const struct scene *scene, int right)
+{
+    if (scene->differential) {
+        pen_text(&pen, ROLE_DIM, " Width is base and new together.  ");
+        pen_text(&pen, ROLE_BLOCK_UP_MUCH, " ▲ up ");
+        pen_text(&pen, ROLE_BLOCK_DOWN_MUCH, " ▼ down ");
+        pen_text(&pen, ROLE_BLOCK_SAME, " noise ");
+        pen_text(&pen, ROLE_DIM, "  d: two graphs");
+        return;
+    }
+    pen_trailer(&pen, ROLE_DIM, "d: one graph, coloured by change ");
+    pen_text(&pen, ROLE_HEADING, " base");
+    pen.x = MAX(pen.x, right);
+    pen_text(&pen, ROLE_HEADING, " new");
+}
+
 static void draw_flame(struct view *view, struct scene *scene, struct area area)
 {
     struct flame *flame = view->state;
+    struct pen legend = area_pen(area_take_top(&area, scene_compares(scene) && area.height > 3), 0);
 
-    if (area.width != flame->layout.width && area.width > 0) {
-        lay_out(flame, area.width);
+    flame->shows_twins = scene_compares(scene) && !scene->differential && area.width > 2;
+    flame->right = area_take_right(&area, flame->shows_twins ? (area.width - 1) / 2 : 0);
+    flame->area = area;
+    flame->area.width = flame->shows_twins ? flame->right.width : area.width;
+    if (flame->area.width != flame->layout.width && flame->area.width > 0) {
+        lay_out(flame, flame->area.width);
         go_to(flame, flame->cursor);
     }
-    flame->area = area;
+    draw_legend(legend, scene, flame->right.x);
     scroll_to_cursor(flame, (uint32_t)area.height);
-    flame_paint(&flame->layout, scene, flame->cursor, flame->top, area);
+    flame_paint(flame->shows_twins ? &flame->twins[SIDE_BASE] : &flame->layout, scene, flame->cursor,
+                flame->top, flame->area);
+    if (flame->shows_twins)
+        flame_paint(&flame->twins[SIDE_NEW], scene, flame->cursor, flame->top, flame->right);
 }
 
 static uint32_t first_child_block(struct flame *flame, uint32_t parent)
@@ -234,17 +278,21 @@ static bool click_flame(struct view *view, int x, int y)
 {
     struct flame *flame = view->state;
     struct spot before = flame->cursor;
+    bool on_right = flame->shows_twins && x >= flame->right.x;
+    struct flame_layout *layout =
+        !flame->shows_twins ? &flame->layout : &flame->twins[on_right ? SIDE_NEW : SIDE_BASE];
 
     if (y < flame->area.y || y >= flame->area.y + flame->area.height)
         return false;
 
-    struct block_range level = flame_layout_level(&flame->layout, flame->top + (uint32_t)(y - flame->area.y));
+    struct block_range level = flame_layout_level(layout, flame->top + (uint32_t)(y - flame->area.y));
 
-    for (const struct block *block = flame->layout.blocks.items + level.first;
-         block < flame->layout.blocks.items + level.end; block++) {
-        if (x - flame->area.x >= block->x && x - flame->area.x < block->x + block->width) {
-            flame->cursor = block->spot;
-            return spot_equal(before, block->spot);
+    x -= on_right ? flame->right.x : flame->area.x;
+    for (const struct block *block = layout->blocks.items + level.first;
+         block < layout->blocks.items + level.end; block++) {
+        if (x >= block->x && x < block->x + block->width) {
+            go_to(flame, block->spot);
+            return spot_equal(before, flame->cursor);
         }
     }
     return false;
@@ -256,6 +304,8 @@ static void clear_flame(struct view *view)
 
     calltree_free(&flame->calls);
     flame_layout_free(&flame->layout);
+    flame_layout_free(&flame->twins[SIDE_NEW]);
+    flame_layout_free(&flame->twins[SIDE_BASE]);
     array_free(&flame->earlier_zooms);
     array_free(&flame->address);
 }

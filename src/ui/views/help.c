@@ -63,6 +63,12 @@ static bool bind_help(struct view *view, struct scene *scene, struct error *err)
     add(help, "flat", "What a function costs by itself");
     add(help, "cum", "What it costs together with all that it calls");
     add(help, "sum%", "The flat of this row and all above it");
+    if (scene_compares(scene)) {
+        add(help, "base, new", "Means per run; the new side is scaled as the header says");
+        add(help, "▲ ▼", "Up or down by more than noise explains");
+        add(help, "~", "Within noise");
+        add(help, "?", "Untested: too few samples, or values that are not counts");
+    }
     add(help, NULL, "This profile measures (t switches)");
     for (uint32_t type = 0; type < profile->types.count; type++)
         add(help, profile_type_name(profile, type),

@@ -1,50 +1,19 @@
 /* Source: a function's file, with the cost of each line. */
-#include "query/edges.h"
-#include "ui/columns.h"
+#include "ui/change_columns.h"
 #include "ui/label.h"
+#include "ui/views/source_rows.h"
 #include "ui/views/view.h"
 
 #define TAB_STOP 4
 
-struct source_row {
-    int32_t line;
-    uint32_t node; /* of the result by lines; NONE for a line without cost */
-    const char *text;
-    const char *callee; /* in a row that lists what the line above it calls */
-    struct amount amount;
-};
-
 struct source {
     const struct routine *routine;
-    const struct source_file *file;
-    ARRAY(struct source_row) rows;
+    const struct source_file *file, *base_file;
+    source_rows rows;
     index_list hottest;
     char *notice;
     char *function; /* of the last binding, so that the cursor can stay */
 };
-
-static void list_rows(struct source *source, const struct result *lines)
-{
-    const struct routine *routine = source->routine;
-    int32_t line = 1, line_count = source->file ? (int32_t)source->file->lines.count : 0;
-
-    for (size_t i = 0; i <= routine->count; i++) {
-        uint32_t node = i < routine->count ? routine->nodes[i] : NONE;
-        int32_t sampled = node == NONE ? INT32_MAX : lines->nodes.items[node].line;
-
-        for (; line < sampled && line <= line_count; line++)
-            array_push(
-                &source->rows,
-                (struct source_row){.line = line, .node = NONE, .text = source_line(source->file, line)});
-        if (node == NONE)
-            break;
-        array_push(&source->rows,
-                   (struct source_row){.line = sampled,
-                                       .node = node,
-                                       .text = source->file ? source_line(source->file, sampled) : NULL});
-        line += line == sampled;
-    }
-}
 
 static size_t row_of_line(const struct source *source, int32_t line)
 {
@@ -59,6 +28,8 @@ static char *describe_trouble(const struct source *source, const struct scene *s
 {
     if (!*source->routine->file)
         return xstrdup("The profile names no file for this function.");
+    if (source->file && !source->base_file && scene_compares(scene) && *scene->settings.base_source_path)
+        return xstrdup("The base's file was not found in base_source_path, so only the new text is shown.");
     if (source->file)
         return code_misfit(&scene->code, source->routine, source->file);
 
@@ -80,6 +51,19 @@ static int32_t opening_line(const struct source *source, const struct scene *sce
         !scene->selection_is_fresh)
         return previous;
     return scene->code.lines->nodes.items[source->hottest.items[0]].line;
+}
+
+static const struct source_file *open_base_file(const struct source *source, struct scene *scene)
+{
+    const struct result *lines = scene->code.lines;
+    const char *path = source->routine->file;
+
+    if (!scene_compares(scene) || !*scene->settings.base_source_path)
+        return NULL;
+    for (size_t i = 0; i < source->routine->count; i++)
+        if (lines->nodes.items[source->routine->nodes[i]].base_file != EMPTY_STRING)
+            path = result_name(lines, lines->nodes.items[source->routine->nodes[i]].base_file);
+    return code_file(&scene->code, path, scene_source_path(scene, SIDE_BASE));
 }
 
 static bool bind_source(struct view *view, struct scene *scene, struct error *err)
@@ -104,10 +88,14 @@ static bool bind_source(struct view *view, struct scene *scene, struct error *er
                                  "Top, or type \"list NAME\".");
         return true;
     }
-    source->file = code_file(&scene->code, source->routine->file, scene->settings.query.source_path);
+    source->file = code_file(&scene->code, source->routine->file, scene_source_path(scene, SIDE_NEW));
+    source->base_file = source->file ? open_base_file(source, scene) : NULL;
     source->hottest = code_hottest(&scene->code, source->routine);
     source->notice = describe_trouble(source, scene);
-    list_rows(source, scene->code.lines);
+    if (source->base_file)
+        source_rows_align(&source->rows, scene->code.lines, source->routine, source->base_file, source->file);
+    else
+        source_rows_list(&source->rows, scene->code.lines, source->routine, source->file);
     list_reset(&view->list, source->rows.count, row_of_line(source, opening_line(source, scene, previous)));
     free(source->function);
     source->function = xstrdup(source->routine->function);
@@ -123,33 +111,101 @@ static bool is_inside(const struct source *source, const struct result *lines, i
     return line >= (routine->start_line ? MIN(routine->start_line, first) : first) && line <= last;
 }
 
+static void draw_costs(struct pen *pen, const struct source *source, const struct scene *scene,
+                       const struct source_row *row, struct change change)
+{
+    const struct result *lines = scene->code.lines;
+
+    if (!scene_compares(scene)) {
+        columns_line_cost(pen, scene, amount_shown(lines, row->flat));
+        columns_line_cost(pen, scene, amount_shown(lines, row->cum));
+        columns_heat_mark(pen, row->callee ? 0 : pair_size(row->cum.value),
+                          pair_size(lines->costs[source->hottest.items[0]].cum));
+        return;
+    }
+    if (!source->base_file)
+        change_draw_side(pen, scene, change.base);
+    change_draw_side(pen, scene, change.new);
+    change_draw_delta(pen, scene, change);
+}
+
+static void draw_text(struct pen *pen, const struct view *view, const struct scene *scene, const char *line,
+                      enum role role)
+{
+    char *text = text_expand_tabs(line ? line : "",
+                                  ((const struct source *)view->state)->base_file ? TAB_STOP / 2 : TAB_STOP);
+
+    pen->skip = view->list.shift;
+    pen_clipped(pen, search_matches(&scene->search, line) ? ROLE_MATCH : role, text);
+    pen->skip = 0;
+    free(text);
+}
+
+/* Where the new side begins, in a row that has both texts. */
+static int middle_of(const struct pen *pen, const struct scene *scene)
+{
+    return pen->x + (pen_room(pen) - columns_width(scene) - 2) / 2;
+}
+
 static void draw_row(struct view *view, struct scene *scene, size_t index)
 {
     const struct source *source = view->state;
     const struct source_row *row = &source->rows.items[index];
     const struct result *lines = scene->code.lines;
-    bool selected = index == view->list.cursor, has_cost = row->node != NONE && !row->callee;
+    bool selected = index == view->list.cursor;
+    bool differs =
+        source->base_file && !(row->text && row->base_text && text_equal(row->text, row->base_text));
+    enum role role = row->node != NONE                     ? ROLE_STRONG
+                     : is_inside(source, lines, row->line) ? ROLE_TEXT
+                                                           : ROLE_DIM;
+    struct change change = {0};
     struct pen pen = list_pen(&view->list, index);
 
-    columns_line_cost(&pen, scene, has_cost ? result_flat(lines, row->node) : 0);
-    columns_line_cost(&pen, scene,
-                      has_cost ? result_cum(lines, row->node) : amount_shown(lines, row->amount));
-    columns_heat_mark(&pen, has_cost ? pair_size(lines->costs[row->node].cum) : 0,
-                      pair_size(lines->costs[source->hottest.items[0]].cum));
+    if (scene_compares(scene))
+        change = comparison_change(lines->comparison, row->cum.value,
+                                   row->is_judged ? comparison_of_node(lines, row->node, SORT_CUM).verdict
+                                                  : VERDICT_UNTESTED);
+    if (source->base_file) {
+        struct pen left = pen;
+
+        pen.x = left.end = middle_of(&pen, scene);
+        change_draw_side(&left, scene, change.base);
+        if (row->base_text)
+            pen_format(&left, differs ? ROLE_DOWN : ROLE_DIM, "%5d%s ", row->base_line, differs ? "-" : " ");
+        draw_text(&left, view, scene, row->base_text, differs ? ROLE_DOWN : role);
+        pen_text(&pen, ROLE_DIM, "│");
+    }
+    draw_costs(&pen, source, scene, row, change);
     if (row->callee) {
         pen_text(&pen, ROLE_ACCENT, "      └→ ");
         label_draw(&pen, scene, row->callee, selected);
         return;
     }
+    pen_format(&pen, selected ? label_role(scene, "", true) : ROLE_DIM, row->only_in_base ? "     " : "%5d",
+               row->line);
+    pen_text(&pen, ROLE_UP, differs && row->text ? "+ " : "  ");
+    draw_text(&pen, view, scene, row->text, differs ? ROLE_UP : role);
+}
 
-    char *text = text_expand_tabs(row->text ? row->text : "", TAB_STOP);
-    enum role plain = has_cost ? ROLE_STRONG : is_inside(source, lines, row->line) ? ROLE_TEXT : ROLE_DIM;
+static void draw_titles(struct pen pen, const struct source *source, struct scene *scene)
+{
+    bool compares = scene_compares(scene);
 
-    pen_format(&pen, selected ? label_role(scene, "", true) : ROLE_DIM, "%5d", row->line);
-    pen_text(&pen, ROLE_TEXT, "  ");
-    pen.skip = view->list.shift;
-    pen_clipped(&pen, search_matches(&scene->search, row->text) ? ROLE_MATCH : plain, text);
-    free(text);
+    pen.x++;
+
+    int middle = middle_of(&pen, scene);
+
+    columns_value_title(&pen, scene, compares ? "base" : "flat", false);
+    if (source->base_file) {
+        pen.x = MAX(middle, pen.x);
+        pen_text(&pen, ROLE_DIM, "│");
+    }
+    columns_value_title(&pen, scene, compares ? "new" : "cum", false);
+    if (compares)
+        columns_value_title(&pen, scene, "change", false);
+    pen_text(&pen, ROLE_DIM, "   line  ");
+    view_draw_match_count(&pen, scene);
+    label_draw_as(&pen, scene, source->routine->function, ROLE_HEADING);
 }
 
 static void draw_source(struct view *view, struct scene *scene, struct area area)
@@ -166,82 +222,20 @@ static void draw_source(struct view *view, struct scene *scene, struct area area
     if (!source->routine)
         return;
 
-    struct pen titles = area_pen(area_take_top(&area, area.height > 1), 0);
-
-    titles.x++;
-    columns_value_title(&titles, scene, "flat", false);
-    columns_value_title(&titles, scene, "cum", false);
-    pen_text(&titles, ROLE_DIM, "   line  ");
-    view_draw_match_count(&titles, scene);
-    label_draw_as(&titles, scene, source->routine->function, ROLE_HEADING);
+    draw_titles(area_pen(area_take_top(&area, area.height > 1), 0), source, scene);
     for (size_t end = list_layout(&view->list, area), row = view->list.top; row < end; row++)
         draw_row(view, scene, row);
-}
-
-static void insert_row(struct source *source, size_t at, struct source_row row)
-{
-    array_push(&source->rows, row);
-    memmove(source->rows.items + at + 1, source->rows.items + at, (source->rows.count - 1 - at) * sizeof row);
-    source->rows.items[at] = row;
-}
-
-/* Adds a row for each function that the line calls, heaviest first. */
-static void list_callees(struct source *source, struct scene *scene, size_t at)
-{
-    const struct result *lines = scene->code.lines;
-    const struct source_row line = source->rows.items[at];
-    bool *none = xcalloc(lines->nodes.count, sizeof *none), *from = xcalloc(lines->nodes.count, sizeof *from);
-    size_t end = at + 1;
-    edge_list edges;
-    struct error ignored;
-
-    from[line.node] = true;
-    edges_gather(lines, (struct edge_request){NULL, none, from}, &scene->session->progress, &edges, &ignored);
-    array_each (edge, &edges) {
-        const char *callee = *result_function(lines, edge->callee) ? result_function(lines, edge->callee)
-                                                                   : result_label(lines, edge->callee);
-        size_t row = at + 1;
-
-        while (row < end && source->rows.items[row].callee != callee)
-            row++;
-        if (row == end)
-            insert_row(source, end++,
-                       (struct source_row){.line = line.line, .node = edge->callee, .callee = callee});
-        amount_add(&source->rows.items[row].amount, (struct amount){edge->value, edge->count});
-        for (struct source_row *moved = source->rows.items + row;
-             row > at + 1 && pair_size(moved->amount.value) > pair_size(moved[-1].amount.value);
-             row--, moved--) {
-            struct source_row above = moved[-1];
-
-            moved[-1] = *moved;
-            *moved = above;
-        }
-    }
-    if (!edges.count)
-        scene_say(scene, ROLE_DIM, "No calls were sampled on this line: its cost is its own");
-    array_free(&edges);
-    free(none);
-    free(from);
 }
 
 static void enter(struct view *view, struct scene *scene)
 {
     struct source *source = view->state;
-    size_t at = view->list.cursor, end = at + 1;
 
-    if (source->rows.items[at].callee) {
+    if (source->rows.items[view->list.cursor].callee) {
         scene->wanted_view = "Source";
         scene_select(scene, source->function, source->function); /* where Backspace returns to */
-        return;
-    }
-    while (end < source->rows.count && source->rows.items[end].callee)
-        end++;
-    if (end > at + 1) {
-        memmove(source->rows.items + at + 1, source->rows.items + end,
-                (source->rows.count - end) * sizeof *source->rows.items);
-        source->rows.count -= end - at - 1;
-    } else if (source->rows.items[at].node != NONE) {
-        list_callees(source, scene, at);
+    } else if (!source_rows_toggle_callees(&source->rows, scene, view->list.cursor)) {
+        scene_say(scene, ROLE_DIM, "No calls were sampled on this line");
     }
     view->list.count = source->rows.count;
 }
@@ -279,6 +273,10 @@ static void select_source(const struct view *view, const struct scene *scene, st
     selection->label = selection->function = callee ? row->callee : source->routine->function;
     selection->file = callee ? result_name(scene->code.lines, callee->file) : source->routine->file;
     selection->line = callee ? callee->start_line : row->line;
+    if (!callee && source->file) /* where it was found, which may be another copy than the one profiled */
+        snprintf(selection->detail, sizeof selection->detail, "%s:%d", canvas_tail(source->file->path, 120),
+                 row->line);
+    selection->detail_is_path = true;
 }
 
 static const char *source_text(const struct view *view, const struct scene *scene, size_t row)

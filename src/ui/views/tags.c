@@ -9,7 +9,9 @@ struct tag_row {
     const struct tag_key *key;
     const struct tag_value *value; /* NULL in a heading, and for the unlabelled rest */
     bool is_heading;
-    char *term; /* for tagfocus: the value, or any value of the key */
+    char *term;     /* for tagfocus: the value, or any value of the key */
+    bool is_judged; /* that takes a pass over the samples, so it waits until the row is drawn */
+    enum verdict verdict;
 };
 
 struct tags {
@@ -31,7 +33,7 @@ static void add_row(struct tags *tags, const struct result *result, const struct
                     const struct tag_value *value, bool is_heading)
 {
     array_push(&tags->rows,
-               (struct tag_row){key, value, is_heading, tags_term(&tags->table, result, key, value)});
+               (struct tag_row){key, value, is_heading, .term = tags_term(&tags->table, result, key, value)});
 }
 
 static bool bind_tags(struct view *view, struct scene *scene, struct error *err)
@@ -82,9 +84,9 @@ static void draw_tags(struct view *view, struct scene *scene, struct area area)
     int bar_width = columns_bar_width(area.width) * 2;
 
     if (!tags->rows.count) {
-        area_paragraph(area_take_right(&area, area.width - 2), area.height > 4, ROLE_TEXT,
-                       "These samples have no labels.\nA Go program adds them with pprof.Do, to tell its "
-                       "requests or tenants apart. Press 1 for Top.");
+        view_draw_notice(area,
+                         "These samples have no labels.\nA Go program adds them with pprof.Do, to tell its "
+                         "requests or tenants apart. Press 1 for Top.");
         return;
     }
 
@@ -94,14 +96,17 @@ static void draw_tags(struct view *view, struct scene *scene, struct area area)
     columns_amount_titles(&titles, scene, "value", false, bar_width);
     pen_text(&titles, ROLE_DIM, " label");
     for (size_t end = list_layout(&view->list, area), index = view->list.top; index < end; index++) {
-        const struct tag_row *row = &tags->rows.items[index];
+        struct tag_row *row = &tags->rows.items[index];
         const char *text = tag_text(view, scene, index);
         enum role role = label_role(scene, text, index == view->list.cursor);
         struct pen pen = list_pen(&view->list, index);
 
+        if (!row->is_judged)
+            row->verdict = tags_judge(&tags->table, result, row->key, row->value, row->is_heading);
+        row->is_judged = true;
         columns_amount(&pen, scene,
                        (struct figures){amount_of(row), NULL, whole, .bar_width = bar_width,
-                                        .bar_is_solid = row->value != NULL});
+                                        .bar_is_solid = row->value != NULL, .verdict = row->verdict});
         pen_text(&pen, ROLE_TEXT, row->is_heading ? " " : "   ");
         pen.skip = view->list.shift;
         pen_clipped(&pen,

@@ -71,7 +71,7 @@ static bool bind_top(struct view *view, struct scene *scene, struct error *err)
 
 static void draw_titles(struct pen pen, const struct scene *scene, int width)
 {
-    static const char *const subjects[] = {"function", "function", "file", "line", "address", "package"};
+
     bool by_cum = scene->settings.trimming.sort == SORT_CUM;
 
     pen.x++;
@@ -84,7 +84,7 @@ static void draw_titles(struct pen pen, const struct scene *scene, int width)
     if (width >= 60)
         columns_percent_title(&pen, "cum%");
     columns_bar(&pen, 0, 0, 0, columns_bar_width(width));
-    pen_format(&pen, ROLE_DIM, " %s", subjects[scene->settings.query.granularity]);
+    pen_format(&pen, ROLE_DIM, " %s", view_subject(scene));
 }
 
 static void draw_row(struct view *view, struct scene *scene, size_t row, int width)
@@ -113,13 +113,10 @@ static void draw_more(const struct view *view, const struct scene *scene, size_t
 {
     const struct top *top = view->state;
     struct pen pen = list_pen(&view->list, row);
+    char *remark = xformat(", each under %g%%", scene->settings.trimming.node_fraction * 100);
 
-    pen_text(&pen, ROLE_TEXT, "  ");
-    pen_format(&pen, row == view->list.cursor && scene->view_has_focus ? ROLE_SELECTED : ROLE_ACCENT,
-               "%zu more", top->more);
-    if (top->more_are_small)
-        pen_format(&pen, ROLE_DIM, ", each under %g%%", scene->settings.trimming.node_fraction * 100);
-    pen_text(&pen, ROLE_DIM, " (Enter shows them)");
+    view_draw_more(&pen, view, scene, top->more, top->more_are_small ? remark : "");
+    free(remark);
 }
 
 static void draw_top(struct view *view, struct scene *scene, struct area area)
@@ -195,6 +192,7 @@ const struct view_ops top_view = {
     .hints = "Enter:calls,f:focus,i:ignore,x:hide,s:sort,/:search,m:mine,u:undo,t:type,a:rows",
     .state_size = sizeof(struct top),
     .has_side_pane = true,
+    .sides = SIDES_ONE,
     .bind = bind_top,
     .draw = draw_top,
     .act = act_top,

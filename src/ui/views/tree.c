@@ -189,7 +189,8 @@ static void draw_tree(struct view *view, struct scene *scene, struct area area)
         struct pen pen = list_pen(&view->list, row);
 
         columns_amount(&pen, scene,
-                       (struct figures){branch->cum, &branch->flat, .whole = scene->result->total});
+                       (struct figures){branch->cum, &branch->flat, .whole = scene->result->total,
+                                        .verdict = calltree_judge(&tree->calls, index)});
         pen_text(&pen, ROLE_TEXT, "  ");
         if (row == view->list.top)
             indentation = fit_indentation(view, end, pen_room(&pen));

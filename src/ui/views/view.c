@@ -37,3 +37,26 @@ void view_draw_match_count(struct pen *pen, const struct scene *scene)
     if (scene->matches.count > 1)
         pen_trailer(pen, ROLE_ACCENT, text);
 }
+
+void view_draw_more(struct pen *pen, const struct view *view, const struct scene *scene, size_t count,
+                    const char *remark)
+{
+    bool selected = view->list.cursor + 1 == view->list.count && scene->view_has_focus;
+
+    pen_text(pen, ROLE_TEXT, "  ");
+    pen_format(pen, selected ? ROLE_SELECTED : ROLE_ACCENT, "%zu more", count);
+    pen_format(pen, ROLE_DIM, "%s (Enter shows them)", remark);
+}
+
+void view_draw_notice(struct area area, const char *text)
+{
+    area_take_right(&area, 2);
+    area_paragraph(area_take_right(&area, area.width - 2), area.height > 4, ROLE_TEXT, text);
+}
+
+const char *view_subject(const struct scene *scene)
+{
+    static const char *const subjects[] = {"function", "function", "file", "line", "address", "package"};
+
+    return subjects[scene->settings.query.granularity];
+}

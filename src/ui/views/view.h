@@ -14,6 +14,7 @@ struct selection {
     const char *tag;    /* a term for tagfocus */
     bool tag_is_absent; /* the selection is the samples that the term does not match */
     char detail[160];
+    bool detail_is_path;
 };
 
 struct view {
@@ -30,6 +31,7 @@ struct view_ops {
     size_t state_size; /* it begins as zeros */
     bool is_text;      /* needs no samples */
     bool has_side_pane;
+    enum { SIDES_ANY, SIDES_ONE, SIDES_TWO } sides; /* when it applies */
 
     /* Rebuilds from the scene, with the cursor on the scene's selection. */
     bool (*bind)(struct view *view, struct scene *scene, struct error *err);
@@ -47,8 +49,8 @@ struct view_ops {
     void (*clear)(struct view *view);
 };
 
-extern const struct view_ops top_view, tree_view, flame_view, calls_view, source_view, stacks_view, tags_view,
-    log_view, help_view;
+extern const struct view_ops top_view, compare_view, why_view, tree_view, flame_view, calls_view, source_view,
+    stacks_view, tags_view, log_view, help_view;
 
 /* Fills in the selection for a node of the scene's result. */
 void view_select_node(const struct scene *scene, uint32_t node, struct selection *selection);
@@ -57,5 +59,13 @@ bool view_find_row(struct view *view, const struct scene *scene, int step);
 
 /* At the end of a row: which of the functions that peek or list matched is on show. */
 void view_draw_match_count(struct pen *pen, const struct scene *scene);
+
+/* The last row of a table, which offers the rest. */
+void view_draw_more(struct pen *pen, const struct view *view, const struct scene *scene, size_t count,
+                    const char *remark);
+/* In place of a view that has nothing to show. */
+void view_draw_notice(struct area area, const char *text);
+/* What a row stands for: "function", "line"... */
+const char *view_subject(const struct scene *scene);
 
 #endif

@@ -1,0 +1,189 @@
+/* Why: the causes of a change, each with its line and its path. */
+#include "report/why.h"
+
+#include "ui/change_columns.h"
+#include "ui/label.h"
+#include "ui/views/view.h"
+
+enum why_part { PART_NAME, PART_PARTNER, PART_LINE, PART_PATH };
+
+struct why_row {
+    const struct cause *cause;
+    enum why_part part;
+};
+
+struct why {
+    ARRAY(struct why_row) rows;
+};
+
+static bool bind_why(struct view *view, struct scene *scene, struct error *err)
+{
+    struct why *why = view->state;
+    size_t cursor = 0;
+
+    why->rows.count = 0;
+    array_each (cause, &scene->causes.list) {
+        if (text_equal(result_label(scene->causes.result, cause->node), scene->selected_function))
+            cursor = why->rows.count;
+        for (enum why_part part = PART_NAME; part <= PART_PATH; part++)
+            if ((part != PART_PARTNER || scene->causes.has_partner) &&
+                (part != PART_LINE || cause->line != NONE))
+                array_push(&why->rows, (struct why_row){cause, part});
+    }
+    list_reset(&view->list, why->rows.count, cursor);
+    return true;
+}
+
+/* The callers nearest the cause are the ones to keep. */
+static void draw_path(struct pen *pen, const struct causes *causes, const struct cause *cause, enum role role)
+{
+    char *text = xstrdup("");
+
+    for (size_t i = cause->path.count - 1; i-- > 0;) {
+        char *name =
+            label_fit(result_label(causes->result, cause->path.items[i]), MIN(pen_room(pen) - 4, 36));
+        char *longer = xformat("%s%s%s", name, *text ? " › " : "", text);
+        bool fits = canvas_measure(longer) + (i ? 4 : 0) <= pen_room(pen);
+
+        free(name);
+        free(fits ? text : longer);
+        if (!fits) {
+            pen_text(pen, role, "… › ");
+            break;
+        }
+        text = longer;
+    }
+    pen_text(pen, role, cause->path.count > 1 ? text : "(it is a root)");
+    free(text);
+}
+
+static void draw_line(struct pen *pen, struct scene *scene, const struct cause *cause, enum role role)
+{
+    const struct result *lines = scene->causes.lines;
+    const struct node *node = &lines->nodes.items[cause->line];
+    const struct source_file *file =
+        lines->costs[cause->line].cum.of[SIDE_NEW]
+            ? code_file(&scene->code, result_name(lines, node->file), scene_source_path(scene, SIDE_NEW))
+            : NULL;
+    char *described = why_describe_line(&scene->causes, cause, &scene->format);
+    char *fitted = label_fit(described, file ? MIN(pen_room(pen), 32) : pen_room(pen));
+
+    pen_text(pen, role, fitted);
+    if (file && source_line(file, node->line)) {
+        pen_text(pen, ROLE_TEXT, "  ");
+        pen_clipped(pen, ROLE_TEXT,
+                    source_line(file, node->line) + strspn(source_line(file, node->line), " \t"));
+    }
+    free(fitted);
+    free(described);
+}
+
+static void draw_detail(struct pen *pen, struct scene *scene, struct why_row row, bool selected)
+{
+    enum role role = selected ? label_role(scene, "", true) : ROLE_DIM;
+
+    pen_text(pen, ROLE_DIM,
+             row.part == PART_PATH   ? "     └ from  "
+             : row.part == PART_LINE ? "     ├ line  "
+                                     : "     ├ with  ");
+    if (row.part == PART_PATH) {
+        draw_path(pen, &scene->causes, row.cause, role);
+    } else if (row.part == PART_LINE) {
+        draw_line(pen, scene, row.cause, role);
+    } else {
+        char *partner = why_describe_partner(&scene->causes, row.cause);
+
+        pen_clipped(pen, selected ? role : ROLE_TEXT, partner);
+        free(partner);
+    }
+}
+
+static void draw_why(struct view *view, struct scene *scene, struct area area)
+{
+    const struct why *why = view->state;
+    int bar_width = columns_bar_width(area.width) * 2 / 3;
+
+    if (!why->rows.count) {
+        view_draw_notice(
+            area, "No function changed by more than noise can explain.\nPress 1 for all functions. More runs "
+                  "a side find smaller changes, and scale=raw shows a change that hit everything alike.");
+        return;
+    }
+
+    struct pen titles = area_pen(area_take_top(&area, area.height > 1), 0);
+
+    titles.x++;
+    change_titles(&titles, scene, ORDER_CHANGE, bar_width);
+    pen_text(&titles, ROLE_DIM, " cause");
+    for (size_t end = list_layout(&view->list, area), index = view->list.top; index < end; index++) {
+        struct why_row row = why->rows.items[index];
+        struct pen pen = list_pen(&view->list, index);
+        const char *name = result_label(scene->causes.result, row.cause->node);
+
+        if (row.part != PART_NAME) {
+            draw_detail(&pen, scene, row, index == view->list.cursor);
+            continue;
+        }
+        change_draw(&pen, scene, row.cause->change, scene->causes.list.items[0].change.delta, bar_width);
+        pen_text(&pen, ROLE_TEXT, " ");
+        label_draw_as(&pen, scene, name,
+                      index == view->list.cursor ? label_role(scene, name, true) : ROLE_STRONG);
+    }
+}
+
+static void select_why(const struct view *view, const struct scene *scene, struct selection *selection)
+{
+    const struct why *why = view->state;
+
+    if (!why->rows.count)
+        return;
+
+    const struct cause *cause = why->rows.items[view->list.cursor].cause;
+
+    selection->label = result_label(scene->causes.result, cause->node);
+    selection->function = result_function(scene->causes.result, cause->node);
+    if (cause->line != NONE) {
+        selection->file =
+            result_name(scene->causes.lines, scene->causes.lines->nodes.items[cause->line].file);
+        selection->line = scene->causes.lines->nodes.items[cause->line].line;
+    }
+}
+
+static bool act_why(struct view *view, struct scene *scene, enum action action)
+{
+    const struct why *why = view->state;
+
+    if (action != ACTION_ENTER || !why->rows.count)
+        return false;
+
+    struct why_row row = why->rows.items[view->list.cursor];
+
+    scene->wanted_view = row.part == PART_PATH || row.cause->line == NONE ? "Tree" : "Source";
+    return true;
+}
+
+static const char *why_text(const struct view *view, const struct scene *scene, size_t index)
+{
+    struct why_row row = ((const struct why *)view->state)->rows.items[index];
+
+    return row.part == PART_NAME ? result_label(scene->causes.result, row.cause->node) : NULL;
+}
+
+static void clear_why(struct view *view)
+{
+    array_free(&((struct why *)view->state)->rows);
+}
+
+const struct view_ops why_view = {
+    .name = "Why",
+    .hints = "Enter:go there,f:focus,i:ignore,=:scale,X:swap,t:type,e:edit",
+    .state_size = sizeof(struct why),
+    .has_side_pane = true,
+    .sides = SIDES_TWO,
+    .bind = bind_why,
+    .draw = draw_why,
+    .act = act_why,
+    .select = select_why,
+    .row_text = why_text,
+    .clear = clear_why,
+};
