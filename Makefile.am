@@ -33,6 +33,7 @@ libpproftui_a_SOURCES = \
 	src/symbol/package.c src/symbol/package.h \
 	src/symbol/source.c src/symbol/source.h \
 	src/symbol/source_search.c src/symbol/source_search.h \
+	src/symbol/stable_name.c src/symbol/stable_name.h \
 	src/input/expand.c src/input/expand.h \
 	src/input/gzip.c src/input/gzip.h \
 	src/input/load.c src/input/load.h \
@@ -46,13 +47,17 @@ libpproftui_a_SOURCES = \
 	src/query/cache.c src/query/cache.h \
 	src/query/calltree.c src/query/calltree.h \
 	src/query/causes.c src/query/causes.h \
+	src/query/census.c src/query/census.h \
+	src/query/closures.c src/query/closures.h \
 	src/query/comparison.c src/query/comparison.h \
 	src/query/edges.c src/query/edges.h \
 	src/query/frames.c src/query/frames.h \
+	src/query/identity.c src/query/identity.h \
 	src/query/label_filter.c src/query/label_filter.h \
 	src/query/name_filter.c src/query/name_filter.h \
 	src/query/nodes.c src/query/nodes.h \
 	src/query/package_pattern.c src/query/package_pattern.h \
+	src/query/pairing.c src/query/pairing.h \
 	src/query/paths.c src/query/paths.h \
 	src/query/query.c src/query/query.h \
 	src/query/ranking.c src/query/ranking.h \

@@ -1,5 +1,6 @@
 if HAVE_CMOCKA
 check_PROGRAMS += tests/unit/test_base tests/unit/test_input tests/unit/test_query tests/unit/test_command
+check_PROGRAMS += tests/unit/test_identity
 check_PROGRAMS += tests/unit/test_symbol
 
 check_LIBRARIES = tests/unit/libsupport.a
@@ -12,6 +13,8 @@ tests_unit_test_input_SOURCES = tests/unit/test_input.c
 tests_unit_test_input_LDADD = $(TEST_LIBS)
 tests_unit_test_symbol_SOURCES = tests/unit/test_symbol.c
 tests_unit_test_symbol_LDADD = $(TEST_LIBS)
+tests_unit_test_identity_SOURCES = tests/unit/test_identity.c
+tests_unit_test_identity_LDADD = $(TEST_LIBS)
 tests_unit_test_query_SOURCES = tests/unit/test_query.c
 tests_unit_test_query_LDADD = $(TEST_LIBS)
 tests_unit_test_command_SOURCES = tests/unit/test_command.c

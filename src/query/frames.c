@@ -85,14 +85,47 @@ static uint32_t add_frames(struct frame_table *table, bool is_tag)
         frame added = node_table_frame(
             &table->nodes, is_tag ? line->place : node_table_group(&table->nodes, line->place), i > 0);
 
-        result->nodes.items[frame_node(added)].is_own |= (line->marks & MARK_OWN) != 0;
+        struct node *node = &result->nodes.items[frame_node(added)];
+
+        node->is_own |= (line->marks & MARK_OWN) != 0;
+        if (node->base_file == EMPTY_STRING && result->query.granularity != BY_PACKAGES)
+            node->base_file = line->base_file;
+        if (node->line && line->base_line)
+            node->base_line = line->base_line;
         array_push(&result->frames, added);
     }
     return count;
 }
 
+struct marked_span {
+    struct span span;
+    uint32_t marks;
+};
+
+static void push_span(struct frame_table *table, enum side side, struct marked_span added)
+{
+    span_list *spans = side == SIDE_BASE ? &table->result->base_spans : &table->result->spans;
+    index_list *marks = side == SIDE_BASE ? &table->base_marks : &table->marks;
+
+    array_push(spans, added.span);
+    array_push(marks, added.marks);
+}
+
+static bool matches_builds(const struct frame_table *table)
+{
+    return table->result->query.comparing && table->result->query.match == MATCH_BUILDS;
+}
+
+static void push_shared_span(struct frame_table *table, struct marked_span added)
+{
+    push_span(table, SIDE_NEW, added);
+    if (matches_builds(table))
+        push_span(table, SIDE_BASE, added);
+}
+
 /* `bare` stands for a location that has no lines. */
-static void add_span(struct frame_table *table, struct marked_place bare, uint32_t object_marks, bool is_tag)
+static struct marked_span make_span(struct frame_table *table, struct marked_place bare,
+                                    uint32_t object_marks, bool is_tag)
 {
     struct result *result = table->result;
     struct span span = {.first = (uint32_t)result->frames.count};
@@ -111,8 +144,7 @@ static void add_span(struct frame_table *table, struct marked_place bare, uint32
             marks |= apply_mine(table);
         span.count = add_frames(table, is_tag);
     }
-    array_push(&result->spans, span);
-    array_push(&table->marks, marks);
+    return (struct marked_span){span, marks};
 }
 
 static uint32_t path_marks(struct frame_table *table, uint32_t string)
@@ -120,35 +152,95 @@ static uint32_t path_marks(struct frame_table *table, uint32_t string)
     return name_filter_string(&table->filter, string) & ~(uint32_t)FUNCTION_MARKS;
 }
 
-static void add_location(struct frame_table *table, const struct location *location)
+/* Notes where the base has the line. If builds are matched, also restates it in the new side's terms. */
+static void identify_line(struct frame_table *table, enum side side, uint32_t function,
+                          struct marked_place *line)
+{
+    struct counterpart both = identity_of(&table->identity, side, function);
+    struct home base = both.homes[SIDE_BASE], new = both.homes[SIDE_NEW];
+
+    if (both.in_base) {
+        line->base_file = node_table_path(&table->nodes, base.file);
+        line->base_line = line->place.line;
+    }
+    if (!matches_builds(table))
+        return;
+    if (side == SIDE_BASE)
+        line->place.line = identity_move_line(line->place.line, base, new);
+    else
+        line->base_line = identity_move_line(line->base_line, new, base);
+    line->place.function = both.name;
+    line->place.file = node_table_path(&table->nodes, new.file);
+    line->place.start_line = new.start_line;
+    line->marks = both.marks | path_marks(table, base.file) | path_marks(table, new.file);
+}
+
+/* Sets the place's binary, and returns its marks. */
+static uint32_t identify_object(struct frame_table *table, uint32_t file, struct place *place)
+{
+    const uint32_t *programs = table->identity.programs;
+    bool renamed = matches_builds(table) && (file == programs[SIDE_BASE] || file == programs[SIDE_NEW]);
+
+    place->object = node_table_name(&table->nodes, renamed ? programs[SIDE_NEW] : file);
+    return renamed ? path_marks(table, programs[SIDE_BASE]) | path_marks(table, programs[SIDE_NEW])
+                   : path_marks(table, file);
+}
+
+/* `side` is one that has sampled the location, or SIDE_COUNT outside a comparison. */
+static struct marked_span span_of_location(struct frame_table *table, uint32_t index, enum side side)
 {
     const struct profile *profile = table->result->profile;
+    const struct location *location = profile_location(profile, index);
     struct place place = {.address = location->address};
     uint32_t object_marks = 0;
 
-    if (location->mapping != NONE) {
-        place.object = node_table_name(&table->nodes, profile->mappings.items[location->mapping].file);
-        object_marks = path_marks(table, profile->mappings.items[location->mapping].file);
-    }
+    if (location->mapping != NONE)
+        object_marks = identify_object(table, profile->mappings.items[location->mapping].file, &place);
     table->lines.count = 0;
     for (const struct line *line = location->lines; line < location->lines + location->line_count; line++) {
         const struct function *function = profile_function(profile, line->function);
-        struct marked_place marked = {place, name_filter_string(&table->filter, function->name) |
-                                                 path_marks(table, function->file)};
+        struct marked_place marked = {.place = place,
+                                      .marks = name_filter_string(&table->filter, function->name) |
+                                               path_marks(table, function->file)};
 
-        if (ownership_of_function(&table->ownership, line->function, location->mapping))
-            marked.marks |= MARK_OWN;
         marked.place.function = node_table_name(&table->nodes, function->name);
         marked.place.file = node_table_path(&table->nodes, function->file);
         marked.place.line = line->number;
         marked.place.column = line->column;
         marked.place.start_line = function->start_line;
+        if (side != SIDE_COUNT)
+            identify_line(table, side, line->function, &marked);
+        if (ownership_of_function(&table->ownership, line->function, location->mapping))
+            marked.marks |= MARK_OWN;
         array_push(&table->lines, marked);
     }
 
     bool own = !location->line_count && ownership_of_address(&table->ownership, location->mapping);
 
-    add_span(table, (struct marked_place){place, own ? MARK_OWN : 0}, object_marks, false);
+    return make_span(table, (struct marked_place){.place = place, .marks = own ? MARK_OWN : 0}, object_marks,
+                     false);
+}
+
+static bool has_sampled(const struct frame_table *table, enum side side, uint32_t location)
+{
+    return table->result->query.comparing && table->identity.census.has_location[side][location];
+}
+
+static void add_location(struct frame_table *table, uint32_t location)
+{
+    if (matches_builds(table)) {
+        for (enum side side = 0; side < SIDE_COUNT; side++)
+            push_span(table, side,
+                      has_sampled(table, side, location) ? span_of_location(table, location, side)
+                                                         : (struct marked_span){0});
+        return;
+    }
+
+    enum side side = 0;
+
+    while (side < SIDE_COUNT && !has_sampled(table, side, location))
+        side++;
+    push_shared_span(table, span_of_location(table, location, side));
 }
 
 bool frame_table_build(struct frame_table *table, struct result *result, const struct progress *progress,
@@ -165,8 +257,10 @@ bool frame_table_build(struct frame_table *table, struct result *result, const s
         !subject_compile(result->profile, result->query.mine_pattern, &mine, err))
         return error_wrap(err, "mine_pattern");
     ownership_init(&table->ownership, result->profile, mine);
+    if (result->query.comparing)
+        identity_init(&table->identity, result, &table->filter);
     for (uint32_t i = 0; i < count; i++) {
-        add_location(table, profile_location(result->profile, i));
+        add_location(table, i);
         if (!progress_step(progress, "Matching names", i, count, err))
             return false;
     }
@@ -186,8 +280,8 @@ uint32_t frame_table_tag(struct frame_table *table, const char *key, const char 
                          (name_filter_text(&table->filter, key) & ~(uint32_t)FUNCTION_MARKS);
 
         table->lines.count = 0;
-        array_push(&table->lines, (struct marked_place){place, marks});
-        add_span(table, (struct marked_place){place, 0}, 0, true);
+        array_push(&table->lines, (struct marked_place){.place = place, .marks = marks});
+        push_shared_span(table, make_span(table, (struct marked_place){.place = place}, 0, true));
     }
     return location;
 }
@@ -198,9 +292,8 @@ uint32_t frame_table_foreign(struct frame_table *table)
     struct place place = {.function = intern_string(&result->names, NOT_MY_CODE)};
 
     table->nodes.foreign = place.function;
-    array_push(&result->spans, (struct span){(uint32_t)result->frames.count, 1});
+    push_shared_span(table, (struct marked_span){.span = {(uint32_t)result->frames.count, 1}});
     array_push(&result->frames, node_table_frame(&table->nodes, place, false));
-    array_push(&table->marks, 0);
     return (uint32_t)result->spans.count - 1;
 }
 
@@ -227,6 +320,8 @@ void frame_table_free(struct frame_table *table)
     node_table_free(&table->nodes);
     ownership_free(&table->ownership);
     array_free(&table->marks);
+    array_free(&table->base_marks);
+    identity_free(&table->identity);
     intern_free(&table->tag_frames);
     array_free(&table->lines);
 }

@@ -2,7 +2,7 @@
 #ifndef QUERY_FRAMES_H
 #define QUERY_FRAMES_H
 
-#include "query/name_filter.h"
+#include "query/identity.h"
 #include "query/nodes.h"
 #include "symbol/ownership.h"
 
@@ -12,6 +12,8 @@
 struct marked_place {
     struct place place;
     uint32_t marks;
+    int32_t base_line; /* as in a node */
+    uint32_t base_file;
 };
 
 struct frame_table {
@@ -19,8 +21,10 @@ struct frame_table {
     struct name_filter filter;
     struct node_table nodes;
     struct ownership ownership;
-    index_list marks; /* numbered like the result's spans */
-    uint32_t matched; /* every mark that something earned */
+    index_list marks;         /* numbered like the result's spans */
+    index_list base_marks;    /* and like its base_spans */
+    struct identity identity; /* only in a comparison */
+    uint32_t matched;         /* every mark that something earned */
     struct interner tag_frames;
     ARRAY(struct marked_place) lines;
 };
@@ -34,5 +38,11 @@ uint32_t frame_table_tag(struct frame_table *table, const char *key, const char 
 uint32_t frame_table_foreign(struct frame_table *table);
 bool frame_table_finish(struct frame_table *table, struct error *err);
 void frame_table_free(struct frame_table *table);
+
+/* For each location, its marks on the row's side. */
+static inline const uint32_t *frame_table_marks(const struct frame_table *table, const struct row *row)
+{
+    return result_reads_as_base(table->result, row) ? table->base_marks.items : table->marks.items;
+}
 
 #endif

@@ -54,7 +54,8 @@ static void collapse_recursion(struct walk *walk, size_t node_count)
 
 void result_walk(const struct result *result, const struct row *row, struct walk *walk)
 {
-    const struct span *spans = result->spans.items;
+    const struct span *spans =
+        result_reads_as_base(result, row) ? result->base_spans.items : result->spans.items;
     const frame *frames = result->frames.items;
     size_t count = 0;
 
@@ -212,6 +213,7 @@ void result_release(struct result *result)
     array_free(&result->rows);
     array_free(&result->nodes);
     array_free(&result->spans);
+    array_free(&result->base_spans);
     array_free(&result->frames);
     intern_free(&result->names);
     intern_free(&result->tagged_stacks);

@@ -41,6 +41,8 @@ struct span {
     uint32_t first, count;
 };
 
+typedef ARRAY(struct span) span_list;
+
 struct row {
     const uint32_t *locations; /* leaf first, already cut by the filters */
     uint32_t depth;
@@ -70,7 +72,8 @@ struct result {
     bool *hidden_keys;            /* for each string of the profile: left out by tagshow or taghide */
     bool unmatched[FILTER_COUNT]; /* the filter is set, and matches nothing in the profile */
 
-    ARRAY(struct span) spans; /* for each location, then for each made-up frame */
+    span_list spans;      /* for each location, then for each made-up frame */
+    span_list base_spans; /* the same for the rows of the base; empty unless builds are matched */
     index_list frames;
     struct interner tagged_stacks, foreign_stacks;
     unsigned references;
@@ -108,6 +111,12 @@ int64_t result_net(const struct result *result, struct pair pair);
 int64_t result_flat(const struct result *result, uint32_t node);
 int64_t result_cum(const struct result *result, uint32_t node);
 int64_t result_mean(const struct result *result, struct pair value, struct pair count);
+
+/* Whether the row's locations mean what they did in the base build. */
+static inline bool result_reads_as_base(const struct result *result, const struct row *row)
+{
+    return result->base_spans.count && result_side(result, row->input) == SIDE_BASE;
+}
 
 static inline uint32_t frame_node(frame of)
 {

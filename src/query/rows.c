@@ -198,7 +198,7 @@ static bool filter_rows(struct frame_table *table, const bool *rejected, const s
     for (size_t i = 0; i < result->rows.count; i++) {
         struct row row = result->rows.items[i];
 
-        if (!rejected[row.labels] && (!in_use || apply_marks(&row, table->marks.items, in_use))) {
+        if (!rejected[row.labels] && (!in_use || apply_marks(&row, frame_table_marks(table, &row), in_use))) {
             result->rows.items[kept++] = row;
             pair_add(&result->kept, row.value);
         }
@@ -244,7 +244,7 @@ static void charge_foreign_rows(struct frame_table *table, uint32_t foreign)
     for (size_t i = 0; i < result->rows.count; i++) {
         struct row *row = &result->rows.items[i];
 
-        if (has_own_frame(row, table->marks.items))
+        if (has_own_frame(row, frame_table_marks(table, row)))
             continue;
         replace_code(row, intern_count(&result->profile->locations), foreign, &stack);
         stacks[i] = intern(&result->foreign_stacks, stack.items, stack.count * sizeof *stack.items);
@@ -270,7 +270,7 @@ bool rows_select(struct result *result, const struct progress *progress, struct 
         result->total = total_of_rows(result);
         if (table.matched & MARK_DROP)
             array_each (row, &result->rows)
-                cut_dropped_frames(row, table.marks.items);
+                cut_dropped_frames(row, frame_table_marks(&table, row));
         tag_frames_add(&table);
 
         uint32_t foreign = result->query.mine ? frame_table_foreign(&table) : NONE;
