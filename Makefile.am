@@ -150,6 +150,7 @@ check_PROGRAMS =
 include tests/Makefile.inc
 
 TESTS = $(check_PROGRAMS) tests/cli/reference.sh tests/cli/differences.sh tests/cli/errors.sh \
+	tests/cli/compare.sh \
 	tests/screen/terminal.sh
 AM_TESTS_ENVIRONMENT = export PPROFTUI='$(abs_builddir)/pproftui' srcdir='$(abs_srcdir)';
 

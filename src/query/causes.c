@@ -10,6 +10,8 @@
 #define HOLDS 0.8
 /* What its callees leave unexplained is a cause of its own from this part of a function's change on. */
 #define LEFT_OVER 0.2
+/* Two changes are alike if neither factor is beyond this power of the other. */
+#define ALIKE 1.6
 
 /* A set of suspects. */
 struct mask {
@@ -103,6 +105,7 @@ static bool is_credible(const struct result *result, enum verdict verdict)
     return verdict_is_change(verdict) || result->comparison->tested == 0;
 }
 
+/* Library code is a suspect only where no own code calls it, as with a garbage collector. */
 static void find_suspects(struct inquiry *inquiry)
 {
     const struct result *result = inquiry->result;
@@ -189,46 +192,48 @@ static struct change measure(const struct inquiry *inquiry, struct mask all_of, 
     return change;
 }
 
-/* Whether a callee changed only because its caller does more of everything, or is the caller's closure. */
-static bool is_carried_along(const struct inquiry *inquiry, size_t caller, size_t callee)
+/* Whether two things grew or shrank by about the same factor, or both came, or both went. */
+static bool changed_alike(struct change a, struct change b)
 {
-    const struct suspect *outer = &inquiry->suspects.items[caller], *inner = &inquiry->suspects.items[callee];
-    const char *outer_name = result_label(inquiry->result, outer->node),
+    if (a.base == 0 || a.new == 0 || b.base == 0 || b.new == 0)
+        return (a.base == 0) == (b.base == 0) && (a.new == 0) == (b.new == 0);
+
+    double likeness = log(a.new / a.base) / log(b.new / b.base);
+
+    return likeness > 1 / ALIKE && likeness < ALIKE;
+}
+
+/*
+ * Whether a callee changed only because its caller does more of everything, or is the caller's closure.
+ * `left` is the change in the caller outside all causes so far.
+ */
+static bool is_carried_along(const struct inquiry *inquiry, size_t caller, size_t callee, struct change left)
+{
+    const struct suspect *inner = &inquiry->suspects.items[callee];
+    const char *outer_name = result_label(inquiry->result, inquiry->suspects.items[caller].node),
                *inner_name = result_label(inquiry->result, inner->node);
     struct mask both = mask_of(caller);
 
     mask_set(&both, callee, true);
 
     struct change inside = measure(inquiry, both, (struct mask){0}, NULL);
+    bool is_closure = text_starts_with(inner_name, outer_name) && inner_name[strlen(outer_name)] == '.';
 
-    if (inside.delta / inner->delta < HOLDS)
+    if (inside.delta / inner->delta < HOLDS || inside.delta / left.delta <= 0)
         return false;
-
-    struct change rest = measure(inquiry, mask_of(caller), mask_of(callee), NULL);
-
-    if (rest.delta / outer->delta < LEFT_OVER || rest.delta / inside.delta <= 0)
-        return false;
-    if (text_starts_with(inner_name, outer_name) && inner_name[strlen(outer_name)] == '.')
-        return true;
-    if (!(inside.base > 0 && inside.new > 0 && rest.base > 0 && rest.new > 0)) /* both came, or both went */
-        return (inside.base == 0) == (rest.base == 0) && (inside.new == 0) == (rest.new == 0) &&
-               outer->size >= inner->size && rest.base + rest.new > 0 &&
-               inquiry->result->comparison->tested > 0;
-
-    double likeness = log(rest.new / rest.base) / log(inside.new / inside.base);
-
-    return likeness > 0.6 && likeness < 1.6;
+    return is_closure || (inquiry->result->comparison->tested && changed_alike(left, inside));
 }
 
 static void choose(struct inquiry *inquiry)
 {
     for (size_t i = 0; i < inquiry->suspects.count; i++) {
         struct change left = measure(inquiry, mask_of(i), inquiry->chosen, NULL);
-        bool is_cause = left.delta / inquiry->suspects.items[i].delta >= LEFT_OVER &&
-                        is_credible(inquiry->result, left.verdict);
+        bool is_cause = is_credible(inquiry->result, left.verdict);
 
+        if (left.delta / inquiry->suspects.items[i].delta < LEFT_OVER)
+            continue;
         for (size_t callee = 0; callee < i; callee++) {
-            if (mask_has(&inquiry->chosen, callee) && is_carried_along(inquiry, i, callee)) {
+            if (mask_has(&inquiry->chosen, callee) && is_carried_along(inquiry, i, callee, left)) {
                 mask_set(&inquiry->chosen, callee, false);
                 is_cause = true;
             }

@@ -96,33 +96,44 @@ void moments_add(struct moments *moments, const struct run *run, double value)
     moments->samples += fabs(value) / run->quantum;
 }
 
-/* Welch's test, with each side's variance no lower than counting alone would make it. */
+/* Welch's, for equal variances: if nothing changed, both sides vary alike. */
+static double degrees_of_freedom(const struct runs *runs)
+{
+    double a = (double)runs->on_side[SIDE_BASE], b = (double)runs->on_side[SIDE_NEW];
+
+    return (a + b) * (a + b) / (b * b / (a - 1) + a * a / (b - 1));
+}
+
+/*
+ * A t-test on the roots of the two means, since what grows also varies more, which would hide its growth.
+ * Each side's variance is no lower than counting alone would make it.
+ */
 struct difference runs_test(const struct runs *runs, const struct moments *moments)
 {
     struct difference difference = {.p = NAN};
     bool between_runs = runs_are_enough(runs);
-    double variance = 0, spread = 0;
+    double quantum = (moments->counting_noise[SIDE_BASE] + moments->counting_noise[SIDE_NEW]) /
+                     (moments->sum[SIDE_BASE] + moments->sum[SIDE_NEW]);
+    double variance = 0, of_roots = 0;
 
     for (int side = 0; side < SIDE_COUNT; side++) {
         double n = (double)runs->on_side[side], mean = moments->sum[side] / n;
         double of_run = moments->counting_noise[side] / n;
 
-        if (between_runs) {
+        if (between_runs)
             of_run = fmax(of_run, (moments->squares[side] - n * mean * mean) / (n - 1));
-            spread += of_run / n * of_run / n / (n - 1);
-        }
         difference.mean[side] = mean;
         variance += of_run / n;
+        of_roots += (mean > 0 ? of_run / mean : quantum) / 4 / n;
     }
     difference.error = sqrt(variance);
     if (moments->samples + 0.5 < ENOUGH_SAMPLES ||
         runs->counting < (between_runs ? COUNTS_ROUGH : COUNTS_EXACT) || !(variance > 0))
         return difference;
 
-    double t = (difference.mean[SIDE_NEW] - difference.mean[SIDE_BASE]) / difference.error;
+    double t = (sqrt(difference.mean[SIDE_NEW]) - sqrt(difference.mean[SIDE_BASE])) / sqrt(of_roots);
 
-    difference.p =
-        between_runs ? statistics_student_p(t, variance * variance / spread) : statistics_normal_p(t);
+    difference.p = between_runs ? statistics_student_p(t, degrees_of_freedom(runs)) : statistics_normal_p(t);
     return difference;
 }
 

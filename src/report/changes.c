@@ -163,6 +163,9 @@ char *changes_describe_causes(const struct causes *causes)
     if (count)
         return xformat("%zu cause%s explain%s %.0f%% of the change", count, text_plural(count),
                        count == 1 ? "s" : "", causes->explained * 100);
+    for (size_t node = 0; node < causes->result->nodes.count; node++)
+        if (verdict_is_change(comparison->verdicts[SORT_CUM][node]))
+            return xstrdup("no own function stands out, but compare shows changes");
     if (verdict_is_change(comparison->total.verdict))
         return xstrdup("no function stands out: all changed alike");
     return xstrdup(comparison->tested ? "no change beyond noise" : "no change");

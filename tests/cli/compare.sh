@@ -1,0 +1,137 @@
+#!/bin/sh
+# Comparing from the command line and the prompt: sides, runs, the gate and the formats for scripts.
+# shellcheck source=tests/cli/lib.sh
+. "${srcdir:?}/tests/cli/lib.sh"
+
+old=cpu-before.pb.gz
+new=cpu-after.pb.gz
+number='-?[0-9][0-9.e+]*'
+mkdir old new notes
+for i in 1 2 3; do
+    cp $old old/run-$i.pb.gz
+    cp $new new/run-$i.pb.gz
+done
+
+describe "compare and why"
+run -compare -nodecount=20 -diff_base=$old $new
+keep forward
+expect_match out "^Base: .* from $old\$"
+expect_match out "^New: .* from $new\$"
+expect_match out '^Scale: robust.*auto: '
+expect_text out 'more runs are needed'
+run -compare -diff_base=$old $new
+expect_match out ' down +main\.redact$'
+run -why -diff_base=$old $new
+expect_match out '^ +-[0-9.]+s +-[0-9]+% +main\.redact$'
+expect_match out '^ +path +runtime\.main > .* > main\.redact$'
+run -compare $new
+expect_error 'nothing to compare with'
+
+describe "why finds a leak"
+run -why -diff_base=heap-before.pb.gz heap-after.pb.gz
+expect_match out '^ +\+[0-9.]+MB +new +main\.\(\*indexer\)\.remember$'
+expect_match out '\+[0-9]+ objects'
+expect_text out 'Scale: raw'
+
+describe "other ways to the same two sides"
+run -compare -nodecount=20 $old $new
+expect_output forward
+run_script 'swap\ncompare\n' -diff_base=$new $old
+expect_output forward
+run_script "diff_base=$old\ncompare\n" $new
+expect_output forward
+run_script "diff_base=$old\ncompare\n" -diff_base=$new $new
+expect_output forward
+
+describe "diff_base at the prompt"
+run_script "diff_base=$old\ndiff_base+=old/run-1.pb.gz\ncompare\n" $new
+expect_match out "^Base: 2 runs, .* from $old old/run-1.pb.gz\$"
+run_script 'diff_base=\ncompare\n' -diff_base=$old $new
+expect_text err 'nothing to compare with'
+for bad in absent.pb heap-before.pb.gz; do
+    run_script "diff_base=$bad\ncompare\n" -diff_base=$old $new
+    expect_text err $bad
+    check "the failure changed the comparison" cmp -s forward out
+done
+
+describe "runs"
+run -compare -diff_base=old/run-1.pb.gz -diff_base=old/run-2.pb.gz -diff_base=old/run-3.pb.gz new/*
+keep runs
+expect_count out '^(Base|New): 3 runs' 2
+expect_no_text out 'more runs are needed'
+run -compare '-diff_base=old/*.gz' 'new/run-?.pb.gz'
+expect_output runs
+expect_empty err
+echo 'These were recorded on a Friday.' | tee notes/README >old/README
+run -compare -diff_base=old new/
+expect_output runs
+expect_text err 'old/README: skipped'
+run -compare -diff_base=notes new
+expect_error 'no file in the folder is a profile'
+run -compare '-diff_base=absent-*' new
+expect_error 'absent-*'
+
+describe "an unquoted glob"
+run -compare -diff_base old/*.gz new/*.gz
+expect_status 0
+expect_text err '2 files on the new side look like runs of the base'
+run -compare -diff_base old/*.gz
+expect_empty err
+
+describe "fail_above"
+run -compare -fail_above=2% -diff_base=old new
+expect_status 3
+expect_match err 'fail_above: .* rose by'
+expect_text out 'main.redact'
+run -why -fail_above=2% $old $new
+expect_status 3
+run -compare -fail_above=500% -diff_base=old new
+expect_status 0
+run -compare -fail_above=0% -diff_base=new new
+expect_status 0
+run -compare -fail_above=2% -diff_base=heap-before.pb.gz heap-after.pb.gz
+expect_status 0
+expect_text err 'cannot trip'
+run -compare -fail_above=lots -diff_base=old new
+expect_status 2
+
+describe "JSON"
+run -top -format=json $old
+expect_text out '"sample_type": "cpu"'
+expect_text out '"unit": "nanoseconds"'
+expect_match out '"total": [0-9]+,'
+expect_match out '\{"name": "main.redact", "flat": [0-9]+, .*"cum": [0-9]+'
+total=$(sed -n 's/.*"total": //p' out)
+run -tags -format=json $old
+expect_text out '{"key": "tenant", '
+run -compare -format=json -diff_base=old new
+expect_text out "\"base_total\": $total"
+expect_match out "\"scale_factor\": $number,"
+expect_match out "\"name\": \"main.redact\", \"base_flat\": $number, \"new_flat\": $number, \
+\"base_cum\": $number, \"new_cum\": $number, .*\"verdict\": \"down\""
+run -compare -format=json -nodecount=4 -diff_base=old new
+expect_count out '"name"' 4
+run -why -format=json -diff_base=old new
+expect_text out '"causes": ['
+expect_match out '"name": "main.redact", "change": -[0-9].*"path": \["runtime.main", .*"main.redact"\]'
+run -why -format=json -diff_base=new new
+expect_text out '"causes": []'
+
+describe "CSV and Markdown"
+for report in top compare why; do
+    run -$report -format=csv -diff_base=old new
+    expect_count out '^name,' 1
+    expect_match out "^main\.redact,$number,"
+    run -$report -format=markdown -diff_base=old new
+    expect_match out '^\| --- \| ---: '
+    expect_match out '^\| main\.redact \| '
+done
+run -tags -format=csv $old
+expect_match out "^tenant,[^,]+,$number"
+run -tags -format=markdown $old
+expect_match out '^\| tenant \| '
+run -traces -format=json $old
+expect_status 2
+expect_text err 'no other format'
+
+finish
