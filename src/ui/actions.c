@@ -121,19 +121,20 @@ static void step_through_matches(struct app *app, bool forward)
     app_open(app, app->current);
 }
 
-void actions_find(struct app *app, int step)
+bool actions_find(struct app *app, int step)
 {
     struct view *view = app->current;
     struct scene *scene = &app->scene;
 
     if (!scene->search.text.count || !view->bound)
-        return;
+        return false;
 
     bool found = view->ops->find ? view->ops->find(view, scene, step) : view_find_row(view, scene, step);
 
     if (!found && step)
         scene_say(scene, ROLE_WARM, "Nothing in this view matches '%s'", text_of(&scene->search.text));
     app_settle(app, found);
+    return found;
 }
 
 static void start_search(struct app *app, bool typing)
@@ -142,6 +143,10 @@ static void start_search(struct app *app, bool typing)
     search_update(&app->scene.search, app->scene.result);
     if (typing) {
         app->focus_before_search = app->focus;
+        free(app->search_origin.label);
+        free(app->search_origin.function);
+        app->search_origin = (struct visit){app->current, xstrdup(app->scene.selected_label),
+                                            xstrdup(app->scene.selected_function)};
         app_set_focus(app, FOCUS_SEARCH);
     }
 }

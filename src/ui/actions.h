@@ -6,6 +6,6 @@
 
 void actions_run(struct app *app, enum action action, const char *argument);
 /* Moves to a match of the search; a step of 0 takes the nearest. */
-void actions_find(struct app *app, int step);
+bool actions_find(struct app *app, int step);
 
 #endif

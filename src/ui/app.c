@@ -265,6 +265,8 @@ void app_free(struct app *app)
         free(visit->function);
     }
     array_free(&app->visits);
+    free(app->search_origin.label);
+    free(app->search_origin.function);
     array_free(&app->tabs);
     string_list_free(&app->completion.candidates);
     scene_free(&app->scene);

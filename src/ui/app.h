@@ -35,6 +35,7 @@ struct app {
     ARRAY(struct tab) tabs; /* the views that apply, in the order of their digits */
     struct view *current, *behind_help;
     ARRAY(struct visit) visits;
+    struct visit search_origin;
 
     enum focus focus, focus_before_search, focus_before_help;
     struct completion completion; /* on show while it has candidates */

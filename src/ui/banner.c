@@ -44,7 +44,7 @@ void banner_draw_profile(struct pen pen, const struct scene *scene)
     char *title =
         xformat(count > 1 ? "%s +%zu" : "%s", text_equal(name, "-") ? "standard input" : name, count - 1);
     char *total = scene->result ? describe_total(scene) : xstrdup("");
-    char *fitted = label_fit(title, MAX(pen_room(&pen) - canvas_measure(total) - 5, pen_room(&pen) / 3));
+    char *fitted = label_fit_path(title, MAX(pen_room(&pen) - canvas_measure(total) - 5, pen_room(&pen) / 3));
     const char *program = header_program(profile, session->sources.binary);
 
     pen_format(&pen, ROLE_STRONG, " %s", fitted);

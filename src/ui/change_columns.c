@@ -32,22 +32,17 @@ const char *change_explain(enum verdict verdict)
     return words[verdict];
 }
 
-static void draw_cell(struct pen *pen, const struct scene *scene, enum role role, const char *text)
-{
-    pen_text(pen, ROLE_TEXT, " ");
-    pen_right(pen, role, text, columns_width(scene) - 1);
-}
-
 void change_draw_side(struct pen *pen, const struct scene *scene, double value)
 {
-    draw_cell(pen, scene, ROLE_TEXT, value != 0 ? changes_value(&scene->format, value).text : "");
+    columns_cell(pen, scene, ROLE_TEXT, value != 0 ? changes_value(&scene->format, value).text : "");
 }
 
 void change_draw_delta(struct pen *pen, const struct scene *scene, struct change change)
 {
     bool blank = change.base == 0 && change.new == 0;
 
-    draw_cell(pen, scene, change_role(change), blank ? "" : changes_delta(&scene->format, change.delta).text);
+    columns_cell(pen, scene, change_role(change),
+                 blank ? "" : changes_delta(&scene->format, change.delta).text);
     pen_format(pen, change_role(change), " %s", blank ? " " : change_mark(change.verdict));
 }
 
@@ -74,10 +69,10 @@ void change_draw(struct pen *pen, const struct scene *scene, struct change chang
     for (int side = 0; side < SIDE_COUNT && room >= ROOM_FOR_SIDES; side++) {
         double value = side ? change.new : change.base;
 
-        draw_cell(pen, scene, value != 0 ? ROLE_TEXT : ROLE_DIM,
-                  value != 0 ? changes_value(&scene->format, value).text : "·");
+        columns_cell(pen, scene, value != 0 ? ROLE_TEXT : ROLE_DIM,
+                     value != 0 ? changes_value(&scene->format, value).text : "·");
     }
-    draw_cell(pen, scene, role, changes_delta(&scene->format, change.delta).text);
+    columns_cell(pen, scene, role, changes_delta(&scene->format, change.delta).text);
     if (room >= ROOM_FOR_RELATIVE)
         pen_right(pen, role, changes_relative(change).text, RELATIVE_WIDTH);
     pen_format(pen, role, " %s", change_mark(change.verdict));

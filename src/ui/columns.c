@@ -30,10 +30,26 @@ int columns_width(const struct scene *scene)
                  7 + scene_compares(scene), 16);
 }
 
+void columns_cell(struct pen *pen, const struct scene *scene, enum role role, const char *number)
+{
+    int width = columns_width(scene) - 1;
+    struct short_text shorter;
+    char *unit;
+
+    /* A value in a unit of its own may be too wide, and can spare its decimals. */
+    if (canvas_measure(number) > width && strchr(number, '.')) {
+        double value = strtod(number, &unit);
+
+        snprintf(shorter.text, sizeof shorter.text, *number == '+' ? "%+.0f%s" : "%.0f%s", value, unit);
+        number = shorter.text;
+    }
+    pen_text(pen, ROLE_TEXT, " ");
+    pen_right(pen, role, number, width);
+}
+
 void columns_value(struct pen *pen, const struct scene *scene, int64_t value)
 {
-    pen_text(pen, ROLE_TEXT, " ");
-    pen_right(pen, value ? ROLE_TEXT : ROLE_DIM, columns_text(scene, value).text, columns_width(scene) - 1);
+    columns_cell(pen, scene, value ? ROLE_TEXT : ROLE_DIM, columns_text(scene, value).text);
 }
 
 enum role columns_heat(int64_t value, int64_t whole)

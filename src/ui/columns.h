@@ -9,6 +9,7 @@ struct short_text columns_text(const struct scene *scene, int64_t value);
 /* Columns that a value takes, with the gap before it. */
 int columns_width(const struct scene *scene);
 
+void columns_cell(struct pen *pen, const struct scene *scene, enum role role, const char *number);
 void columns_value(struct pen *pen, const struct scene *scene, int64_t value);
 /* `heat` colours a large share. */
 void columns_percent(struct pen *pen, int64_t value, int64_t whole, bool heat);

@@ -15,7 +15,7 @@ static void draw_sides(struct pen pen, const struct scene *scene)
         pen_text(&pen, ROLE_DIM, step ? " │ new " : " base ");
 
         char *fitted =
-            label_fit(files, MAX((step ? pen_room(&pen) : half - 5) - canvas_measure(size) - 1, 8));
+            label_fit_path(files, MAX((step ? pen_room(&pen) : half - 5) - canvas_measure(size) - 1, 8));
 
         pen_text(&pen, ROLE_STRONG, fitted);
         pen_format(&pen, ROLE_TEXT, " %s", size);

@@ -47,7 +47,7 @@ static void draw_selection(struct pen *pen, const struct selection *selection)
 
     pen_text(pen, ROLE_TEXT, name);
     if (*extra && pen_room(pen) > 12) {
-        char *fitted = extra == place || selection->detail_is_path ? label_fit(extra, pen_room(pen) - 3)
+        char *fitted = extra == place || selection->detail_is_path ? label_fit_path(extra, pen_room(pen) - 3)
                                                                    : xstrdup(extra);
 
         pen_text(pen, ROLE_DIM, *name ? " · " : "");

@@ -122,7 +122,11 @@ static void search_key(struct app *app, struct key key)
         text_add(&search->text, key_bytes(&key));
     }
     search_update(search, app->scene.result);
-    actions_find(app, 0);
+    /* What a shorter text matched is no answer to this one. */
+    if (!actions_find(app, 0) && !text_equal(app->scene.selected_label, app->search_origin.label)) {
+        scene_select(&app->scene, app->search_origin.label, app->search_origin.function);
+        app_open(app, app->current);
+    }
 }
 
 static void click(struct app *app, struct key key)

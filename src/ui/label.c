@@ -40,6 +40,15 @@ char *label_fit(const char *name, int width)
     return cut;
 }
 
+char *label_fit_path(const char *path, int width)
+{
+    const char *tail = canvas_tail(path, width - 1), *slash = strchr(tail, '/');
+
+    if (!path[canvas_head(path, width)])
+        return xstrdup(path);
+    return xformat("%s%s", width > 0 ? "…" : "", slash ? slash : tail);
+}
+
 void label_begin_screen(struct scene *scene)
 {
     intern_free(&scene->shown_names);

@@ -110,7 +110,7 @@ void side_pane_draw(struct scene *scene, const struct selection *selection, stru
     columns_value_title(&title, scene, scene_compares(scene) ? "change" : "cum", false);
     pen_trailer(&title, ROLE_WARM, misfit ? " may not fit " : file ? "" : " not found ");
 
-    char *path = label_fit(routine->file, pen_room(&title) - 2);
+    char *path = label_fit_path(routine->file, pen_room(&title) - 2);
 
     pen_format(&title, ROLE_ACCENT, "  %s", path);
     draw_lines(scene, routine, file, area);

@@ -66,7 +66,7 @@ static void draw_line(struct pen *pen, struct scene *scene, const struct cause *
             ? code_file(&scene->code, result_name(lines, node->file), scene_source_path(scene, SIDE_NEW))
             : NULL;
     char *described = why_describe_line(&scene->causes, cause, &scene->format);
-    char *fitted = label_fit(described, file ? MIN(pen_room(pen), 32) : pen_room(pen));
+    char *fitted = label_fit_path(described, file ? MIN(pen_room(pen), 32) : pen_room(pen));
 
     pen_text(pen, role, fitted);
     if (file && source_line(file, node->line)) {
