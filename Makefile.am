@@ -13,6 +13,7 @@ noinst_LIBRARIES = libpproftui.a
 libpproftui_a_SOURCES = \
 	src/base/error.c src/base/error.h \
 	src/base/intern.c src/base/intern.h \
+	src/base/library.c src/base/library.h \
 	src/base/memory.c src/base/memory.h \
 	src/base/output.c src/base/output.h \
 	src/base/path.c src/base/path.h \
@@ -34,8 +35,11 @@ libpproftui_a_SOURCES = \
 	src/symbol/source.c src/symbol/source.h \
 	src/symbol/source_search.c src/symbol/source_search.h \
 	src/symbol/stable_name.c src/symbol/stable_name.h \
+	src/input/choices.h \
 	src/input/expand.c src/input/expand.h \
+	src/input/fetch.h \
 	src/input/gzip.c src/input/gzip.h \
+	src/input/lines.c src/input/lines.h \
 	src/input/load.c src/input/load.h \
 	src/input/pprof.c \
 	src/input/pprof_file.c src/input/pprof_file.h \

@@ -18,6 +18,25 @@ PKG_CHECK_MODULES([DEPS], [ncursesw libprotobuf-c zlib libpcre2-8 >= 10.34 readl
 AC_SEARCH_LIBS([llround], [m])
 AC_SEARCH_LIBS([pthread_create], [pthread])
 
+AC_SEARCH_LIBS([dlopen], [dl])
+
+dnl OPTIONAL_LIBRARY(NAME, MODULE, PURPOSE, DEBIAN PACKAGE)
+dnl Only the headers are needed here: the library is loaded when it is first used.
+AC_DEFUN([OPTIONAL_LIBRARY], [
+    AC_ARG_WITH([$2], [AS_HELP_STRING([--without-$2], [build without $3])])
+    found=no
+    AS_IF([test "$with_$2" != no], [PKG_CHECK_MODULES([$1], [$2], [found=yes], [found=no])])
+    AS_IF([test "$found" = yes],
+          [AC_DEFINE([HAVE_$1], [1], [For $3.])
+           DEPS_CFLAGS="$DEPS_CFLAGS $[]$1[]_CFLAGS"],
+          [found="no (Debian: $4)"])
+    features="$features
+  $3: $found"
+])
+OPTIONAL_LIBRARY([CURL], [libcurl], [URLs], [libcurl4-openssl-dev])
+OPTIONAL_LIBRARY([ARCHIVE], [libarchive], [more compression formats], [libarchive-dev])
+OPTIONAL_LIBRARY([JANSSON], [jansson], [JSON profiles], [libjansson-dev])
+
 AC_CHECK_PROGS([PROTOC_C], [protoc-c])
 AS_IF([test -z "$PROTOC_C"], [AC_MSG_ERROR([protoc-c is missing (Debian: protobuf-c-compiler)])])
 AC_CHECK_PROGS([INFOCMP], [infocmp])
@@ -29,3 +48,4 @@ AS_IF([test "$have_cmocka" = no], [AC_MSG_WARN([without cmocka (Debian: libcmock
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
+AC_MSG_NOTICE([optional features:$features])

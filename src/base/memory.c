@@ -30,7 +30,7 @@ void *xcalloc(size_t count, size_t size)
     return checked(calloc(MAX(count, 1), MAX(size, 1)));
 }
 
-void *xrealloc(void *block, size_t count, size_t size)
+void *xreallocarray(void *block, size_t count, size_t size)
 {
     return checked(reallocarray(block, MAX(count, 1), MAX(size, 1)));
 }
@@ -58,7 +58,7 @@ char *xformat(const char *format, ...)
 
 uint32_t *indices_new(size_t count)
 {
-    return memset(xrealloc(NULL, count, sizeof(uint32_t)), 0xff, count * sizeof(uint32_t));
+    return memset(xreallocarray(NULL, count, sizeof(uint32_t)), 0xff, count * sizeof(uint32_t));
 }
 
 /* Filling a large array costs more in page faults than in work, unless the pages are large too. */
@@ -75,7 +75,7 @@ static void prefer_huge_pages(void *block)
 void *array_grow(void *items, size_t *capacity, size_t wanted, size_t size)
 {
     *capacity = MAX(wanted, *capacity * 2 + 8);
-    items = xrealloc(items, *capacity, size);
+    items = xreallocarray(items, *capacity, size);
     if (*capacity * size >= LARGE_ARRAY)
         prefer_huge_pages(items);
     return items;

@@ -20,7 +20,7 @@
 
 _Noreturn void memory_exhausted(void);
 void *xcalloc(size_t count, size_t size) __attribute__((returns_nonnull));
-void *xrealloc(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
+void *xreallocarray(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 char *xstrdup(const char *text) __attribute__((returns_nonnull));
 char *xstrndup(const char *text, size_t length) __attribute__((returns_nonnull));
 char *xformat(const char *format, ...) PRINTF_LIKE(1, 2) __attribute__((returns_nonnull));

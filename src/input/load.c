@@ -130,5 +130,6 @@ void sources_free(struct sources *sources)
     string_list_free(&sources->sides[SIDE_NEW]);
     string_list_free(&sources->sides[SIDE_BASE]);
     free(sources->binary);
+    string_list_free(&sources->fetch.headers);
     *sources = (struct sources){0};
 }

@@ -2,8 +2,7 @@
 #ifndef INPUT_LOAD_H
 #define INPUT_LOAD_H
 
-#include "base/progress.h"
-#include "profile/profile.h"
+#include "input/fetch.h"
 
 #define DEFAULT_MAX_INPUT ((size_t)2 << 30)
 
@@ -12,6 +11,7 @@ struct sources {
     string_list sides[SIDE_COUNT];
     bool subtract; /* -base, not -diff_base */
     char *binary;  /* the program that was profiled, or NULL */
+    struct fetch_options fetch;
 };
 
 /* Errors name the source. */

@@ -16,7 +16,7 @@ static void *arena_take(void *context, size_t size)
 
     size = (size / alignof(max_align_t) + 1) * alignof(max_align_t);
     if (size > sizeof arena->bytes - arena->used)
-        return xrealloc(NULL, size, 1);
+        return xreallocarray(NULL, size, 1);
     arena->used += size;
     return arena->bytes + arena->used - size;
 }

@@ -92,7 +92,7 @@ static bool consume(void *context, uint8_t *into, size_t *got, const struct prog
 
     /* A small input is over before a thread could help. */
     if (ahead->direct_reads++ == CHUNKS_BEFORE_THREAD) {
-        ahead->slots = xrealloc(NULL, SLOTS, sizeof *ahead->slots);
+        ahead->slots = xreallocarray(NULL, SLOTS, sizeof *ahead->slots);
         if (!thread_start(&ahead->thread, produce, ahead)) {
             free(ahead->slots);
             ahead->slots = NULL;

@@ -11,7 +11,7 @@ void canvas_resize(struct canvas *canvas, int width, int height)
 {
     size_t count = (size_t)width * (size_t)height;
 
-    canvas->cells = xrealloc(canvas->cells, count, sizeof *canvas->cells);
+    canvas->cells = xreallocarray(canvas->cells, count, sizeof *canvas->cells);
     canvas->width = width;
     canvas->height = height;
     canvas->cursor_x = canvas->cursor_y = -1;

@@ -30,8 +30,25 @@ static const char long_names[] =
 static const char no_source[] = "main@/gone/app.c:4;work@/gone/app.c:12 7\n"
                                 "main@/gone/app.c:4;work@/gone/app.c:19 3";
 
+#define CPU_PAIR "-diff_base=data/cpu-before.pb.gz data/cpu-after.pb.gz"
+
 static const struct screen screens[] = {
     {"top", CPU, 80, 24, .keys = ""},
+    {"compare", CPU_PAIR, 80, 24, .keys = ""},
+    {"compare-by-flat-and-base", CPU_PAIR, 80, 16, .keys = "<Escape>Sss"},
+    {"compare-swapped-raw", CPU_PAIR, 80, 16, .keys = "<Escape>X="},
+    {"compare-tree", CPU_PAIR, 80, 24, .keys = "<Escape>2"},
+    {"compare-twin-flames", CPU_PAIR, 120, 20, .keys = "3"},
+    {"compare-differential-flame", CPU_PAIR, 80, 20, .keys = "<Escape>d"},
+    {"compare-calls", CPU_PAIR, 80, 14, .keys = "peek main.redact\n"},
+    {"compare-source", CPU_PAIR, 80, 14, .keys = "list main.redact\n"},
+    {"compare-stacks", CPU_PAIR, 80, 14, .keys = "6"},
+    {"compare-tags", CPU_PAIR, 80, 14, .keys = "7"},
+    {"compare-why", CPU_PAIR, 80, 24, .keys = "why\n"},
+    {"compare-why-heap", "data/heap-before.pb.gz data/heap-after.pb.gz", 80, 16, .keys = "why\n"},
+    {"compare-base-set-at-prompt", "data/cpu-after.pb.gz", 80, 14,
+     .keys = "diff_base=data/cpu-before.pb.gz\n"},
+    {"compare-base-cleared", CPU_PAIR, 80, 14, .keys = "why\ndiff_base=\n"},
     {"top-ten-cum", CPU, 80, 24, .keys = "top 10 -cum\n"},
     {"top-more-rows", CPU, 80, 14, .keys = "top 3\n<Escape>G\n"},
     {"top-end", CPU, 80, 14, .keys = "<Down>G"},

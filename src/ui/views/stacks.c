@@ -108,8 +108,8 @@ static bool bind_stacks(struct view *view, struct scene *scene, struct error *er
         return false;
     stacks->paths = &scene->paths;
     stacks->order.count = 0;
-    stacks->open = xrealloc(stacks->open, scene->paths.items.count, sizeof *stacks->open);
-    stacks->label_keys = xrealloc(stacks->label_keys, result->nodes.count, sizeof *stacks->label_keys);
+    stacks->open = xreallocarray(stacks->open, scene->paths.items.count, sizeof *stacks->open);
+    stacks->label_keys = xreallocarray(stacks->label_keys, result->nodes.count, sizeof *stacks->label_keys);
     for (uint32_t node = 0; node < result->nodes.count; node++)
         stacks->label_keys[node] = paths_extend_key(0, result_label(result, node));
     for (uint32_t path = 0; path < scene->paths.items.count; path++) {

@@ -1,0 +1,40 @@
+/* Profiles over HTTP. */
+#ifndef INPUT_FETCH_H
+#define INPUT_FETCH_H
+
+#include "base/progress.h"
+#include "base/text.h"
+#include "input/choices.h"
+#include "profile/profile.h"
+
+/* Borrows its strings, which may be NULL, but owns the list. */
+struct fetch_options {
+    int seconds, timeout; /* 0 for the default */
+    const char *tls_ca, *tls_cert, *tls_key, *unix_socket;
+    string_list headers; /* "Name: value" */
+};
+
+struct fetched {
+    char *name; /* the URL without credentials */
+    text_buffer body;
+};
+
+/* A file of that name wins over host:port. */
+bool fetch_is_url(const char *source);
+/* A new string: the text, with the credentials taken out of every URL in it. */
+char *fetch_redact(const char *text);
+
+/* All at once. `out` has a place for each URL, for the caller to free even after a failure. Errors name the
+ * URL. */
+bool fetch_all(const string_list *urls, const struct fetch_options *options, const struct progress *progress,
+               struct fetched *out, struct error *err);
+void fetched_free(struct fetched *fetched);
+
+/* Whether the URL ends in /debug/pprof/, and what that page offers. */
+bool fetch_is_index(const char *url);
+choice_list fetch_read_index(const char *url, const struct fetched *page);
+
+/* Under $PPROF_TMPDIR or ~/pprof, and never over another file. `path` is a new string. */
+bool fetch_save(const struct fetched *fetched, const struct profile *profile, char **path, struct error *err);
+
+#endif
