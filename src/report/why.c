@@ -10,6 +10,8 @@ static const struct sheet_column columns[] = {
 
 /* The last columns are for heap profiles. */
 #define HEAP_COLUMNS 2
+/* A line's change, as a multiple of its function's. */
+#define MOVED_ABOVE 1.05
 
 static struct value_format partner_format(const struct causes *causes)
 {
@@ -36,10 +38,13 @@ char *why_describe_line(const struct causes *causes, const struct cause *cause,
         return xstrdup("");
 
     const struct node *line = &causes->lines->nodes.items[cause->line];
+    struct change change = comparison_of_node(causes->lines, cause->line, SORT_CUM);
+    const char *file = result_name(causes->lines, line->file);
 
-    return xformat(
-        "%s:%d (%s)", result_name(causes->lines, line->file), line->line,
-        changes_delta(format, comparison_of_node(causes->lines, cause->line, SORT_CUM).delta).text);
+    /* A line that moved within its function seems to come or go whole, so its figure would mislead. */
+    if ((change.base == 0 || change.new == 0) && change.delta / cause->change.delta > MOVED_ABOVE)
+        return xformat("%s:%d", file, line->line);
+    return xformat("%s:%d (%s)", file, line->line, changes_delta(format, change.delta).text);
 }
 
 static string_list path_names(const struct causes *causes, const struct cause *cause)

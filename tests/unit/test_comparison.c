@@ -277,6 +277,15 @@ static void a_cause_has_its_line_and_path(void **state)
     test_session_free(session);
 }
 
+static void a_line_that_moved_has_no_figure(void **state)
+{
+    struct session *session =
+        test_session_on(test_merged("main.f@main.go:12 900", NULL, "main.f@main.go:11 500"));
+
+    assert_owned_contains(test_output(session, "scale=raw\nwhy"), "line  main.go:12\n");
+    test_session_free(session);
+}
+
 static void each_scale_has_its_factor(void **state)
 {
     struct session *session =
@@ -365,6 +374,7 @@ int main(void)
         cmocka_unit_test(causes_may_come_go_and_cancel),
         cmocka_unit_test(several_causes_are_not_blamed_on_their_caller),
         cmocka_unit_test(a_cause_has_its_line_and_path),
+        cmocka_unit_test(a_line_that_moved_has_no_figure),
         cmocka_unit_test(each_scale_has_its_factor),
         cmocka_unit_test(filters_leave_the_scale_alone),
         cmocka_unit_test(one_run_a_side_is_judged_by_counting_noise),
