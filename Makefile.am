@@ -37,8 +37,11 @@ libpproftui_a_SOURCES = \
 	src/symbol/stable_name.c src/symbol/stable_name.h \
 	src/input/choices.h \
 	src/input/expand.c src/input/expand.h \
-	src/input/fetch.h \
+	src/input/fetch.c src/input/fetch.h \
+	src/input/fetch_index.c \
+	src/input/fetch_save.c \
 	src/input/gzip.c src/input/gzip.h \
+	src/input/http.c src/input/http.h \
 	src/input/lines.c src/input/lines.h \
 	src/input/load.c src/input/load.h \
 	src/input/pprof.c \
@@ -47,6 +50,7 @@ libpproftui_a_SOURCES = \
 	src/input/read_ahead.c src/input/read_ahead.h \
 	src/input/reader.c src/input/reader.h \
 	src/input/stream.c src/input/stream.h \
+	src/input/url.c src/input/url.h \
 	src/input/wire.h \
 	src/query/cache.c src/query/cache.h \
 	src/query/calltree.c src/query/calltree.h \
@@ -90,6 +94,7 @@ libpproftui_a_SOURCES = \
 	src/report/why.c src/report/why.h \
 	src/command/commands.c src/command/commands.h \
 	src/command/complete.c src/command/complete.h \
+	src/command/fetch_flags.c src/command/fetch_flags.h \
 	src/command/flags.c src/command/flags.h \
 	src/command/help.c src/command/help.h \
 	src/command/key_names.c src/command/key_names.h \

@@ -1,5 +1,6 @@
 #include "command/flags.h"
 
+#include "command/fetch_flags.h"
 #include "command/help.h"
 
 static bool add_base(struct invocation *invocation, const char *name, const char *value, struct error *err)
@@ -60,6 +61,15 @@ static const struct flag rows[] = {
     {"contentions", false, "Short for -sample_index=contentions", select_type},
     {"total_delay", false, "Short for -sample_index=delay", select_type},
     {"mean_delay", false, "Short for -sample_index=delay -mean", select_type},
+    {"seconds", true, "How long a server captures; for a heap, the change over that time",
+     fetch_flag_duration},
+    {"timeout", true, "Seconds to wait for a server; by default a minute more than the capture",
+     fetch_flag_duration},
+    {"header", true, "A request header, 'Name: value', or @file with one on each line", fetch_flag_header},
+    {"tls_ca", true, "A PEM file of the authorities to trust", fetch_flag_path},
+    {"tls_cert", true, "A PEM file with a client certificate", fetch_flag_path},
+    {"tls_key", true, "A PEM file with the key of -tls_cert", fetch_flag_path},
+    {"unix_socket", true, "Connect to this socket in place of the URL's host", fetch_flag_path},
     {"symbolize", true, "none: use only the names in the profile", set_symbolize},
     {"http", true, "Accepted for pprof's sake; opens the terminal views", replace_http},
     {"repl", false, "Use a plain line prompt in place of the views", set_mode},
@@ -164,6 +174,8 @@ static bool check(struct invocation *invocation, struct error *err)
 
     if (invocation->help || invocation->version)
         return true;
+    if (sources->fetch.tls_key && !sources->fetch.tls_cert)
+        return error_set(err, "-tls_key needs -tls_cert");
     if (!invocation->report && invocation->session->settings.fail_above >= 0)
         invocation->report = command_find("compare");
     if (invocation->report && invocation->session->settings.format != FORMAT_TEXT &&
@@ -223,6 +235,31 @@ static void add_option(text_buffer *line, const struct option *option, char *val
     }
 }
 
+static void add_source(text_buffer *line, const char *prefix, const char *source)
+{
+    char *name = fetch_redact(source);
+
+    add_word(line, prefix, name);
+    free(name);
+}
+
+/* Headers are left out, since any of them may be a secret. */
+static void add_fetch_options(text_buffer *line, const struct fetch_options *fetch)
+{
+    if (fetch->seconds)
+        text_addf(line, " -seconds=%d", fetch->seconds);
+    if (fetch->timeout)
+        text_addf(line, " -timeout=%d", fetch->timeout);
+    if (fetch->tls_ca)
+        add_word(line, "-tls_ca=", fetch->tls_ca);
+    if (fetch->tls_cert)
+        add_word(line, "-tls_cert=", fetch->tls_cert);
+    if (fetch->tls_key)
+        add_word(line, "-tls_key=", fetch->tls_key);
+    if (fetch->unix_socket)
+        add_word(line, "-unix_socket=", fetch->unix_socket);
+}
+
 char *flags_describe(const struct session *session, const struct settings *settings)
 {
     const struct sources *sources = &session->sources;
@@ -239,11 +276,12 @@ char *flags_describe(const struct session *session, const struct settings *setti
         free(value);
         free(usual);
     }
+    add_fetch_options(&line, &sources->fetch);
     array_each (name, &sources->sides[SIDE_BASE])
-        add_word(&line, sources->subtract ? "-base=" : "-diff_base=", *name);
+        add_source(&line, sources->subtract ? "-base=" : "-diff_base=", *name);
     if (sources->binary)
         add_word(&line, "", sources->binary);
     array_each (name, &sources->sides[SIDE_NEW])
-        add_word(&line, **name == '-' && (*name)[1] ? "./" : "", *name);
+        add_source(&line, **name == '-' && (*name)[1] ? "./" : "", *name);
     return text_take(&line);
 }

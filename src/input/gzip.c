@@ -68,3 +68,15 @@ void gzip_wrap(struct stream *stream)
         memory_exhausted();
     stream_wrap(stream, &gzip->packed, (struct stream_source){read_inflated, close_inflated, gzip});
 }
+
+bool gzip_write_file(int file, const char *bytes, size_t size, bool compress)
+{
+    gzFile out = gzdopen(file, compress ? "wb" : "wbT");
+
+    if (!out)
+        memory_exhausted();
+
+    bool written = gzfwrite(bytes, 1, size, out) == size;
+
+    return gzclose(out) == Z_OK && written;
+}

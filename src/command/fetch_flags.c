@@ -1,0 +1,72 @@
+#include "command/fetch_flags.h"
+
+#include <limits.h>
+
+#include "input/lines.h"
+
+#define MAX_HEADER_FILE ((size_t)1 << 20)
+
+bool fetch_flag_duration(struct invocation *invocation, const char *name, const char *value,
+                         struct error *err)
+{
+    struct fetch_options *fetch = &invocation->session->sources.fetch;
+    char *end;
+    long seconds = strtol(value, &end, 10);
+
+    if (end == value || (*end && !text_equal(end, "s")) || seconds < -1 || seconds > INT_MAX)
+        return error_set(err, "-%s needs a whole number of seconds, not \"%s\"", name, value);
+    /* pprof spells the default as -1. */
+    *(text_equal(name, "seconds") ? &fetch->seconds : &fetch->timeout) = (int)MAX(seconds, 0);
+    return true;
+}
+
+bool fetch_flag_path(struct invocation *invocation, const char *name, const char *value, struct error *err)
+{
+    struct fetch_options *fetch = &invocation->session->sources.fetch;
+    const char *path = *value ? pool_keep(&invocation->session->pool, value) : NULL;
+
+    if (text_equal(name, "tls_ca"))
+        fetch->tls_ca = path;
+    else if (text_equal(name, "tls_cert"))
+        fetch->tls_cert = path;
+    else if (text_equal(name, "tls_key"))
+        fetch->tls_key = path;
+    else
+        fetch->unix_socket = path;
+    return true;
+}
+
+static bool add_header(string_list *headers, const char *header, struct error *err)
+{
+    size_t name_length = strcspn(header, ": \t");
+
+    if (!name_length || header[name_length] != ':' || strpbrk(header, "\r\n"))
+        return error_set(err, "expected \"Name: value\" on one line");
+    array_push(headers, xstrdup(header));
+    return true;
+}
+
+static bool read_headers(string_list *headers, const char *path, struct error *err)
+{
+    struct stream stream = {0};
+    struct lines lines = {.stream = &stream};
+    bool ok = stream_open_file(&stream, path, MAX_HEADER_FILE, NULL, err);
+
+    for (char *line; ok && (line = lines_next(&lines, err));) {
+        line = text_trim(line);
+        if (*line && *line != '#')
+            ok = add_header(headers, line, err) || lines_blame(&lines, err);
+    }
+    ok = ok && !lines.failed;
+    lines_free(&lines);
+    stream_close(&stream);
+    return ok || error_wrap(err, "%s", path);
+}
+
+bool fetch_flag_header(struct invocation *invocation, const char *name, const char *value, struct error *err)
+{
+    string_list *headers = &invocation->session->sources.fetch.headers;
+
+    return (*value == '@' ? read_headers(headers, value + 1, err) : add_header(headers, value, err)) ||
+           error_wrap(err, "-header");
+}
