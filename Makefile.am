@@ -42,6 +42,7 @@ libpproftui_a_SOURCES = \
 	src/input/fetch_save.c \
 	src/input/gzip.c src/input/gzip.h \
 	src/input/http.c src/input/http.h \
+	src/input/kinds.c src/input/kinds.h \
 	src/input/lines.c src/input/lines.h \
 	src/input/load.c src/input/load.h \
 	src/input/pprof.c \
@@ -77,6 +78,7 @@ libpproftui_a_SOURCES = \
 	src/query/subject.c src/query/subject.h \
 	src/query/tag_frames.c src/query/tag_frames.h \
 	src/query/tags.c src/query/tags.h \
+	src/query/trend.c src/query/trend.h \
 	src/report/changes.c src/report/changes.h \
 	src/report/compare.c \
 	src/report/header.c src/report/header.h \
@@ -101,6 +103,9 @@ libpproftui_a_SOURCES = \
 	src/command/line.c src/command/line.h \
 	src/command/options.c src/command/options.h \
 	src/command/session.c src/command/session.h \
+	src/command/session_sources.c \
+	src/command/source_commands.c src/command/source_commands.h \
+	src/command/watch.c src/command/watch.h \
 	src/ui/actions.c src/ui/actions.h \
 	src/ui/app.c src/ui/app.h \
 	src/ui/banner.c src/ui/banner.h \
@@ -116,6 +121,7 @@ libpproftui_a_SOURCES = \
 	src/ui/keys.c src/ui/keys.h \
 	src/ui/label.c src/ui/label.h \
 	src/ui/list.c src/ui/list.h \
+	src/ui/picker.c src/ui/picker.h \
 	src/ui/plain.c src/ui/plain.h \
 	src/ui/run.c src/ui/run.h \
 	src/ui/scene.c src/ui/scene.h \
@@ -124,6 +130,7 @@ libpproftui_a_SOURCES = \
 	src/ui/terminal.c src/ui/terminal.h \
 	src/ui/theme.c src/ui/theme.h \
 	src/ui/user_files.c src/ui/user_files.h \
+	src/ui/watch_columns.c src/ui/watch_columns.h \
 	src/ui/views/branches.c src/ui/views/branches.h \
 	src/ui/views/calls.c \
 	src/ui/views/compare.c \

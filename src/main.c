@@ -7,14 +7,15 @@
 #include "ui/plain.h"
 #include "ui/run.h"
 
-static bool load(struct session *session)
+/* With `can_pick`, a source that offers choices is no failure. */
+static bool load(struct session *session, bool can_pick)
 {
     struct meter meter;
     struct error err;
 
     session->progress = plain_meter_start(&meter);
 
-    bool ok = session_open(session, &err);
+    bool ok = session_open(session, &err) || (can_pick && session->choices.count);
 
     session->progress = (struct progress){0};
     plain_meter_stop(&meter);
@@ -38,27 +39,42 @@ static bool reads_standard_input(const struct sources *sources)
     return false;
 }
 
-static int interact(const struct invocation *invocation)
+static void add_notices(const struct invocation *invocation)
+{
+    struct profile *profile = invocation->session->profile;
+
+    if (profile && invocation->notice)
+        array_push(&profile->warnings, xstrdup(invocation->notice));
+    if (profile && !invocation->report && profile->inputs.count == 2 &&
+        !result_has_base(profile, &invocation->session->settings.query))
+        array_push(&profile->warnings,
+                   xstrdup("two profiles are merged; \"compare\" sets them against each other"));
+}
+
+/* `keys` is where commands come from; NULL with a report flag. */
+static int serve(const struct invocation *invocation, FILE *keys)
 {
     struct session *session = invocation->session;
     const char *term = getenv("TERM");
-    FILE *keys = reads_standard_input(&session->sources) ? fopen("/dev/tty", "re") : stdin;
-    int status;
+    bool on_terminal = keys && isatty(fileno(keys));
+    bool draws =
+        on_terminal && isatty(STDOUT_FILENO) && !invocation->repl && !(term && text_equal(term, "dumb"));
+    struct error err;
 
-    if (!keys) {
-        error_print("no terminal for commands: give a report such as -top or, over ssh, use ssh -t");
+    if (session->settings.watch > 0 && !(draws ? load_can_repeat(&session->sources, &err)
+                                               : error_set(&err, "-watch needs the terminal UI"))) {
+        error_print(err.message);
         return EXIT_USAGE;
     }
-    if (isatty(fileno(keys)) && isatty(STDOUT_FILENO) && !invocation->repl &&
-        !(term && text_equal(term, "dumb"))) {
-        status = ui_run(session, keys);
-    } else {
-        print_warnings(session);
-        status = isatty(fileno(keys)) ? plain_prompt(session, keys) : plain_script(session, keys);
-    }
-    if (keys != stdin)
-        fclose(keys);
-    return status;
+    if (!load(session, draws))
+        return EXIT_FAILED;
+    add_notices(invocation);
+    if (draws)
+        return ui_run(session, keys);
+    print_warnings(session);
+    if (!keys)
+        return plain_report(session, invocation->report, invocation->argument);
+    return on_terminal ? plain_prompt(session, keys) : plain_script(session, keys);
 }
 
 static int run(const struct invocation *invocation)
@@ -73,21 +89,24 @@ static int run(const struct invocation *invocation)
         puts(PACKAGE_STRING);
         return EXIT_OK;
     }
+    if (invocation->report)
+        return serve(invocation, NULL);
     /* At a prompt, the profile is described once at the start. */
-    if (!invocation->report && !invocation->compact_labels_given)
-        session->settings.compact_labels = true;
-    if (!load(session))
-        return EXIT_FAILED;
-    if (invocation->notice)
-        array_push(&session->profile->warnings, xstrdup(invocation->notice));
-    if (!invocation->report && session->profile->inputs.count == 2 &&
-        !result_has_base(session->profile, &session->settings.query))
-        array_push(&session->profile->warnings,
-                   xstrdup("two profiles are merged; \"compare\" sets them against each other"));
-    if (!invocation->report)
-        return interact(invocation);
-    print_warnings(session);
-    return plain_report(session, invocation->report, invocation->argument);
+    session->settings.compact_labels |= !invocation->compact_labels_given;
+    if (!reads_standard_input(&session->sources))
+        return serve(invocation, stdin);
+
+    FILE *terminal = fopen("/dev/tty", "re");
+
+    if (!terminal) {
+        error_print("no terminal for commands: give a report such as -top or, over ssh, use ssh -t");
+        return EXIT_USAGE;
+    }
+
+    int status = serve(invocation, terminal);
+
+    fclose(terminal);
+    return status;
 }
 
 int main(int argc, char **argv)

@@ -94,6 +94,15 @@ void string_list_free(string_list *list)
     array_free(list);
 }
 
+string_list string_list_copy(const string_list *list)
+{
+    string_list copy = {0};
+
+    array_each (item, list)
+        array_push(&copy, xstrdup(*item));
+    return copy;
+}
+
 bool string_list_has(const string_list *list, const char *text)
 {
     array_each (item, list)

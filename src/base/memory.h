@@ -62,6 +62,7 @@ typedef ARRAY(uint32_t) index_list;
 /* Owns its strings. */
 typedef ARRAY(char *) string_list;
 void string_list_free(string_list *list);
+string_list string_list_copy(const string_list *list);
 bool string_list_has(const string_list *list, const char *text);
 void string_list_sort(string_list *list);
 

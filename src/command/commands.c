@@ -6,6 +6,7 @@
 #include "command/flags.h"
 #include "command/help.h"
 #include "command/key_names.h"
+#include "command/source_commands.h"
 #include "report/changes.h"
 
 static bool run_quit(struct session *session, const struct request *request, const struct console *console,
@@ -52,17 +53,6 @@ static bool run_swap(struct session *session, const struct request *request, con
 
     next.query.swapped = !next.query.swapped;
     return session_apply(session, &next, err);
-}
-
-static bool run_base(struct session *session, const struct request *request, const struct console *console,
-                     struct error *err)
-{
-    if (!session_set_base(session, request->argument, request->adds,
-                          text_equal(request->command->name, "base"), err))
-        return false;
-    array_each (warning, &session->profile->warnings)
-        console_notef(console, "%s", *warning);
-    return true;
 }
 
 static bool run_help(struct session *session, const struct request *request, const struct console *console,
@@ -143,6 +133,12 @@ static const struct command rows[] = {
      .run = run_base},
     {"base", NULL, ARGS_SOURCE, "Subtract this profile; nothing clears it", .run = run_base},
     {"comments", NULL, ARGS_FILTERS, "The profile's comments", .report = report_comments},
+    {"open", NULL, ARGS_PATHS, "Open other files, a folder or a URL", .run = run_open},
+    {"pick", NULL, ARGS_TEXT, "Open the Nth profile that a folder or a server offered", .run = run_pick},
+    {"reload", NULL, ARGS_NONE, "Read or fetch the sources again", .run = run_reload},
+    {"pin", NULL, ARGS_NONE, "Make the present capture the base", .run = run_pin},
+    {"pause", NULL, ARGS_NONE, "Pause a watch, or resume it", .run = run_pause},
+    {"save", NULL, ARGS_NONE, "Save the present capture of a watched URL", .run = run_save},
     {":", NULL, ARGS_NONE, "Clear focus, ignore, hide, tagfocus and tagignore", .run = run_clear,
      .clears_filters = true},
     {"undo", NULL, ARGS_NONE, "Take back the last change of an option", .run = run_undo},

@@ -11,6 +11,7 @@ enum command_arguments {
     ARGS_FUNCTION,    /* a pattern, then the same */
     ARGS_TEXT,        /* the rest of the line */
     ARGS_SOURCE,      /* the same, and it may follow = or += like the value of an option */
+    ARGS_PATHS,       /* the rest of the line, naming files */
 };
 
 struct request;
@@ -25,14 +26,16 @@ struct console {
     const struct settings *shown; /* what the views show, if that is more than the session's */
 };
 
+typedef bool command_fn(struct session *session, const struct request *request, const struct console *console,
+                        struct error *err);
+
 struct command {
     const char *name;
     const char *aliases; /* separated by spaces; may be NULL */
     enum command_arguments arguments;
     const char *help;
     report_fn *report; /* a command with a report is also a flag */
-    bool (*run)(struct session *session, const struct request *request, const struct console *console,
-                struct error *err);
+    command_fn *run;
     const char *view;    /* the view that it opens in the UI; Log if NULL */
     int prompt_rows;     /* the node count at the prompt, if none is set */
     bool clears_filters; /* also those of the last report command, which a view still shows */

@@ -150,7 +150,7 @@ static void offer_arguments(struct completer *completer, const struct command *c
     if (command->arguments == ARGS_SOURCE) {
         completer->typed = rest + strspn(rest, " +=");
         offer_files(completer);
-    } else if (before > rest && before[-1] == '>') {
+    } else if (command->arguments == ARGS_PATHS || (before > rest && before[-1] == '>')) {
         offer_files(completer);
     } else if (text_equal(command->name, "help")) {
         offer_names(completer, true);

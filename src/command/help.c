@@ -13,6 +13,8 @@ static const char *syntax(const struct command *command)
         return " FUNCTION [FOCUS]... [-IGNORE]... [>FILE]";
     case ARGS_SOURCE:
         return "=SOURCE";
+    case ARGS_PATHS:
+        return " SOURCE...";
     case ARGS_TEXT:
         return " ...";
     default:

@@ -109,6 +109,7 @@ static bool read_arguments(struct session *session, char *rest, struct request *
     switch (command->arguments) {
     case ARGS_NONE:
         return !*rest || error_set(err, "%s takes no arguments", command->name);
+    case ARGS_PATHS:
     case ARGS_SOURCE:
         request->argument = pool_keep(&session->pool, clean_value(rest));
         return true;

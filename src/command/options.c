@@ -3,6 +3,8 @@
 #include <math.h>
 #include <strings.h>
 
+#include "base/units.h"
+
 #define AT(field) offsetof(struct settings, field)
 #define FILTER_AT(filter) (AT(query.filters) + (filter) * sizeof(const char *))
 
@@ -86,6 +88,7 @@ static const struct option rows[] = {
      .help = "Prefixes to cut from recorded paths, separated by colons"},
     {"output", OPTION_PATH, AT(output), .help = "Write reports to this file"},
     {"format", OPTION_CHOICE, AT(format), "Format of top, tags, compare and why", .choices = formats},
+    {"watch", OPTION_DURATION, AT(watch), .help = "Read the sources again this often, such as 5s, in the UI"},
     {"theme", OPTION_CHOICE, AT(theme), "Colours of the views; auto suits any background", .choices = themes},
 };
 
@@ -177,6 +180,20 @@ static bool parse_percent(const char *text, double *value, struct error *err)
     return true;
 }
 
+static bool parse_duration(const char *text, double *seconds, struct error *err)
+{
+    char *unit;
+    double number = strtod(text, &unit), ratio = text_equal(unit, "m")   ? 60
+                                                 : text_equal(unit, "h") ? 3600
+                                                                         : 1;
+
+    if ((*unit && ratio == 1 && (unit == text || !units_ratio(unit, "s", &ratio))) || !isfinite(number) ||
+        number < 0)
+        return error_set(err, "'%s' is not a time such as 5s", text);
+    *seconds = number * ratio;
+    return true;
+}
+
 static bool parse_choice(const struct option *option, const char *text, int *value, struct error *err)
 {
     int index = *text ? choice_index(option, text) : 0;
@@ -208,6 +225,8 @@ static bool set_field(const struct option *option, void *field, const char *valu
     case OPTION_FRACTION:
     case OPTION_DIVISOR:
         return parse_real(value, option->kind == OPTION_FRACTION, field, err);
+    case OPTION_DURATION:
+        return parse_duration(value, field, err);
     case OPTION_PERCENT:
         return parse_percent(value, field, err);
     case OPTION_CHOICE:
@@ -242,6 +261,8 @@ char *option_get(const struct option *option, const struct settings *settings)
     case OPTION_FRACTION:
     case OPTION_DIVISOR:
         return xformat("%.15g", *(const double *)field);
+    case OPTION_DURATION:
+        return xformat("%gs", *(const double *)field);
     case OPTION_PERCENT:
         return *(const double *)field < 0 ? xstrdup("") : xformat("%.12g%%", *(const double *)field * 100);
     case OPTION_CHOICE:

@@ -10,6 +10,7 @@ enum option_kind {
     OPTION_FRACTION, /* zero or more */
     OPTION_DIVISOR,  /* more than zero */
     OPTION_PERCENT,  /* kept as a fraction; negative when unset */
+    OPTION_DURATION, /* kept in seconds */
     OPTION_CHOICE,
     OPTION_TEXT,
     OPTION_PATH,

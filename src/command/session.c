@@ -5,20 +5,10 @@ void session_init(struct session *session)
     *session = (struct session){.settings = settings_default(), .cache.progress = &session->progress};
 }
 
-bool session_open(struct session *session, struct error *err)
-{
-    uint32_t type;
-
-    if (!load_sources(&session->sources, &session->progress, &session->profile, err))
-        return false;
-    session->cache.profile = session->profile;
-    session->initial = session->settings;
-    return result_find_type(session->profile, session->settings.query.sample_index, &type, err) ||
-           error_wrap(err, "%s", session->sources.sides[SIDE_NEW].items[0]);
-}
-
 void session_free(struct session *session)
 {
+    watch_stop(&session->watch);
+    choices_free(&session->choices);
     cache_clear(&session->cache);
     profile_free(session->profile);
     profile_free(session->retired);
@@ -27,49 +17,6 @@ void session_free(struct session *session)
     array_free(&session->redo);
     array_free(&session->bindings);
     string_list_free(&session->pool);
-}
-
-static void replace_profile(struct session *session, struct profile *profile)
-{
-    cache_clear(&session->cache);
-    profile_free(session->retired);
-    session->retired = session->profile;
-    session->cache.profile = session->profile = profile;
-}
-
-/* What refers to the sides would mean something else with other sides. */
-static void forget_sides(struct settings *settings, bool has_base)
-{
-    settings->query.split = settings->query.swapped = false;
-    settings->query.normalize &= has_base;
-}
-
-bool session_set_base(struct session *session, const char *source, bool add, bool subtract, struct error *err)
-{
-    string_list *names = &session->sources.sides[SIDE_BASE];
-    struct profile *profile;
-    uint32_t type;
-
-    if (text_equal(source, "-"))
-        return error_set(err, "standard input is not available at the prompt");
-    if (!load_with_base(session->profile, source, add, &session->progress, &profile, err))
-        return false;
-    if (!result_find_type(profile, session->settings.query.sample_index, &type, err)) {
-        profile_free(profile);
-        return error_wrap(err, "%s", source);
-    }
-    profile->subtracted = session->sources.subtract = subtract;
-    replace_profile(session, profile);
-    if (!add)
-        string_list_free(names);
-    if (*source)
-        array_push(names, xstrdup(source));
-    forget_sides(&session->settings, names->count);
-    forget_sides(&session->initial, names->count);
-    array_each (settings, &session->undo)
-        forget_sides(settings, names->count);
-    session->redo.count = 0;
-    return true;
 }
 
 /* Running the query is the only complete check, and the next report finds it in the cache. */

@@ -3,7 +3,7 @@
 #define COMMAND_SESSION_H
 
 #include "command/options.h"
-#include "input/load.h"
+#include "command/watch.h"
 
 typedef ARRAY(struct settings) settings_list;
 
@@ -22,6 +22,9 @@ struct session {
     settings_list undo, redo;
     string_list pool; /* the strings of all settings */
     ARRAY(struct key_binding) bindings;
+    choice_list choices; /* what the last source offered in place of a profile */
+    struct watch watch;
+    bool has_pinned_base;
     bool gate_tripped;
     bool finished;
 };
@@ -32,6 +35,14 @@ void session_init(struct session *session);
 bool session_open(struct session *session, struct error *err);
 void session_free(struct session *session);
 
+/* Opens other sources in place of all, and keeps the settings that still apply. */
+bool session_open_other(struct session *session, const string_list *names, struct error *err);
+/* Reads the new side again; the base stays. */
+bool session_reload(struct session *session, struct error *err);
+/* Likewise, from a copy of `fresh`. */
+bool session_replace_new_side(struct session *session, const struct profile *fresh, struct error *err);
+/* Makes a copy of the new side the base. */
+bool session_pin_base(struct session *session, struct error *err);
 /* Replaces the base or adds to it; "" clears it. The new side is not read again. */
 bool session_set_base(struct session *session, const char *source, bool add, bool subtract,
                       struct error *err);

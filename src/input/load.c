@@ -4,27 +4,31 @@
 #include <sys/stat.h>
 
 #include "input/expand.h"
+#include "input/kinds.h"
 #include "input/reader.h"
 #include "profile/merge.h"
 
-/* A first part waits outside the merger, since a single file needs no merging. */
 struct loader {
-    const struct progress *progress;
-    struct profile *first;
+    const struct sources *sources;
+    const struct load *load;
+    fetched_list fetched; /* in the order of the URLs among the sources */
+    size_t next_fetched;
+    struct profile *first; /* waits outside the merger, since a single file needs no merging */
     struct merger merger;
     bool merging;
     string_list notes;
 };
 
-static bool add_part(struct loader *loader, struct profile *part, enum merge_mode mode, struct error *err)
+/* Takes the part. */
+static bool add_part(struct loader *loader, struct profile *part, enum side side, struct error *err)
 {
-    if (!loader->merging && !loader->first && mode == MERGE_KEEP_SIDES) {
+    if (!loader->merging && !loader->first && side == SIDE_NEW) {
         loader->first = part;
         return true;
     }
 
     bool ok = (!loader->first || merger_add(&loader->merger, loader->first, MERGE_KEEP_SIDES, err)) &&
-              merger_add(&loader->merger, part, mode, err);
+              merger_add(&loader->merger, part, side == SIDE_BASE ? MERGE_AS_BASE : MERGE_KEEP_SIDES, err);
 
     profile_free(loader->first);
     profile_free(part);
@@ -33,82 +37,187 @@ static bool add_part(struct loader *loader, struct profile *part, enum merge_mod
     return ok;
 }
 
-/* With `skipped`, a file that is no profile at all is passed over. A damaged profile never is. */
-static bool add_file(struct loader *loader, const char *name, enum merge_mode mode, size_t *skipped,
-                     struct error *err)
+static bool read_file(const struct loader *loader, const char *name, struct profile **part, struct error *err)
 {
     struct stream stream = {0};
-    struct profile *part = NULL;
-    bool ok = stream_open_file(&stream, name, DEFAULT_MAX_INPUT, loader->progress, err) &&
-              reader_read(&stream, name, loader->progress, &part, err);
+    bool ok = stream_open_file(&stream, name, DEFAULT_MAX_INPUT, loader->load->progress, err) &&
+              reader_read(&stream, name, loader->load->progress, part, err);
 
     stream_close(&stream);
-    if (!ok && skipped && reader_found_no_profile(err)) {
-        array_push(&loader->notes, xformat("%s: skipped, as it is not a profile", name));
-        ++*skipped;
-        return true;
-    }
-    return (ok && add_part(loader, part, mode, err)) || error_wrap(err, "%s", name);
+    return ok;
 }
 
-static bool add_source(struct loader *loader, const char *source, enum merge_mode mode, struct error *err)
+static bool add_files(struct loader *loader, const string_list *files, enum side side, struct error *err)
+{
+    array_each (name, files) {
+        struct profile *part;
+
+        if (!read_file(loader, *name, &part, err) || !add_part(loader, part, side, err))
+            return error_wrap(err, "%s", *name);
+    }
+    return true;
+}
+
+static bool offer(const struct loader *loader, choice_list *choices, enum side side)
+{
+    if (loader->load->choices && side == SIDE_NEW) {
+        *loader->load->choices = *choices;
+        *choices = (choice_list){0};
+    }
+    choices_free(choices);
+    return false;
+}
+
+/* A file that is no profile at all is passed over. A damaged profile never is. */
+static bool add_folder(struct loader *loader, const char *folder, const string_list *files, enum side side,
+                       struct error *err)
+{
+    choice_list kinds = {0};
+    bool ok = true;
+
+    for (size_t i = 0; ok && i < files->count; i++) {
+        struct profile *part;
+
+        if (!read_file(loader, files->items[i], &part, err)) {
+            ok = reader_found_no_profile(err);
+            array_push(&loader->notes, xformat("%s: skipped, as it is not a profile", files->items[i]));
+        } else if (kinds_add(&kinds, part, files->items[i]) == 1) {
+            ok = add_part(loader, part, side, err);
+        } else {
+            profile_free(part);
+        }
+        ok = ok || error_wrap(err, "%s", files->items[i]);
+    }
+    if (ok && kinds.count > 1) {
+        kinds_explain(&kinds, folder, err);
+        return offer(loader, &kinds, side);
+    }
+    ok = ok && (kinds.count || error_set(err, "%s: no file in the folder is a profile", folder));
+    choices_free(&kinds);
+    return ok;
+}
+
+static bool offer_endpoints(const struct loader *loader, const char *url, const struct fetched *page,
+                            enum side side, struct error *err)
+{
+    choice_list endpoints = fetch_read_index(url, page);
+    text_buffer names = {0};
+
+    array_each (endpoint, &endpoints)
+        text_join(&names, ", ", endpoint->name);
+    error_format(err, "%s: this is the server's index; add one of its profiles to the URL: %s", page->name,
+                 text_of(&names));
+    array_free(&names);
+    return offer(loader, &endpoints, side);
+}
+
+static bool add_fetched(struct loader *loader, const char *url, enum side side, struct error *err)
+{
+    const struct fetched *fetched = &loader->fetched.items[loader->next_fetched++];
+    struct stream stream =
+        stream_over_memory(fetched->body.items ? fetched->body.items : "", fetched->body.count);
+    struct profile *part;
+    char *path = NULL;
+
+    if (fetch_is_index(url))
+        return offer_endpoints(loader, url, fetched, side, err);
+    stream.limit = DEFAULT_MAX_INPUT;
+    stream.progress = loader->load->progress;
+
+    bool ok = reader_read(&stream, fetched->name, loader->load->progress, &part, err);
+
+    stream_close(&stream);
+    if (ok && !loader->load->unsaved)
+        array_push(&loader->notes, fetch_save(fetched, part, &path, err)
+                                       ? xformat("saved %s", path)
+                                       : xformat("%s was not saved: %s", fetched->name, err->message));
+    free(path);
+    return (ok && add_part(loader, part, side, err)) || error_wrap(err, "%s", fetched->name);
+}
+
+static bool add_source(struct loader *loader, const char *source, enum side side, struct error *err)
 {
     string_list files = {0};
-    size_t skipped = 0;
-    bool is_folder, ok = expand_source(source, &files, &is_folder, err) || error_wrap(err, "%s", source);
+    bool is_folder;
 
-    for (size_t i = 0; ok && i < files.count; i++)
-        ok = add_file(loader, files.items[i], mode, is_folder ? &skipped : NULL, err);
-    ok = ok && (skipped < files.count || error_set(err, "%s: no file in the folder is a profile", source));
+    if (loader->next_fetched < loader->fetched.count && fetch_is_url(source))
+        return add_fetched(loader, source, side, err);
+
+    bool ok =
+        (expand_source(source, &files, &is_folder, err) || error_wrap(err, "%s", source)) &&
+        (is_folder ? add_folder(loader, source, &files, side, err) : add_files(loader, &files, side, err));
+
     string_list_free(&files);
     return ok;
 }
 
-static bool finish(struct loader *loader, bool ok, struct profile **out)
+static bool fetch_urls(struct loader *loader, struct error *err)
 {
+    string_list urls = {0};
+
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        array_each (source, &loader->sources->sides[side]) {
+            if (fetch_is_url(*source)) {
+                array_push(&urls, xstrdup(*source));
+                array_push(&loader->fetched, (struct fetched){0});
+            }
+        }
+    }
+
+    bool ok = !urls.count ||
+              fetch_all(&urls, &loader->sources->fetch, loader->load->progress, loader->fetched.items, err);
+
+    string_list_free(&urls);
+    return ok;
+}
+
+static bool finish(struct loader *loader, bool ok, struct profile **out, struct error *err)
+{
+    ok = ok && fetch_urls(loader, err);
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        array_each (source, &loader->sources->sides[side])
+            ok = ok && add_source(loader, *source, side, err);
     if (ok) {
         *out = loader->merging ? merger_finish(&loader->merger) : loader->first;
+        (*out)->subtracted = loader->sources->subtract;
         array_each (note, &loader->notes)
             array_push(&(*out)->warnings, xstrdup(*note));
     } else {
         profile_free(loader->first);
     }
+    if (ok && loader->load->unsaved)
+        *loader->load->unsaved = loader->fetched;
+    else
+        fetched_list_free(&loader->fetched);
     merger_discard(&loader->merger);
     string_list_free(&loader->notes);
     return ok;
 }
 
-bool load_sources(const struct sources *sources, const struct progress *progress, struct profile **out,
+bool load_sources(const struct sources *sources, const struct load *load, struct profile **out,
                   struct error *err)
 {
-    struct loader loader = {.progress = progress};
+    struct loader loader = {.sources = sources, .load = load};
     char *spill = expand_find_spill(&sources->sides[SIDE_BASE], &sources->sides[SIDE_NEW]);
-    bool ok = true;
 
     merger_init(&loader.merger);
     if (spill)
-        array_push(&loader.notes, spill);
-    for (int side = 0; side < SIDE_COUNT; side++)
-        array_each (source, &sources->sides[side])
-            ok =
-                ok && add_source(&loader, *source, side == SIDE_BASE ? MERGE_AS_BASE : MERGE_KEEP_SIDES, err);
-    if (!finish(&loader, ok, out))
-        return false;
-    (*out)->subtracted = sources->subtract;
-    return true;
+        array_push(&loader.notes, fetch_redact(spill));
+    free(spill);
+    return finish(&loader, true, out, err);
 }
 
-bool load_with_base(const struct profile *profile, const char *source, bool add,
-                    const struct progress *progress, struct profile **out, struct error *err)
+bool load_with_base(const struct profile *profile, const struct sources *sources, bool add,
+                    const struct load *load, struct profile **out, struct error *err)
 {
-    struct loader loader = {.progress = progress, .merging = true};
+    struct loader loader = {.sources = sources, .load = load, .merging = true};
 
     merger_init(&loader.merger);
 
     bool ok = merger_add(&loader.merger, profile, add ? MERGE_KEEP_SIDES : MERGE_NEW_ONLY, err);
 
     string_list_free(&loader.merger.builder.profile->warnings); /* they have been shown */
-    return finish(&loader, ok && (!*source || add_source(&loader, source, MERGE_AS_BASE, err)), out);
+    return finish(&loader, ok, out, err);
 }
 
 bool load_is_executable(const char *path)
@@ -125,11 +234,41 @@ bool load_is_executable(const char *path)
     return found;
 }
 
+bool load_can_repeat(const struct sources *sources, struct error *err)
+{
+    struct stat status;
+
+    for (int side = 0; side < SIDE_COUNT; side++)
+        array_each (source, &sources->sides[side])
+            if (text_equal(*source, "-") ||
+                (stat(*source, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode)))
+                return error_set(err, "%s: a pipe can be read only once, at the start", *source);
+    return true;
+}
+
+struct sources sources_with(const struct sources *sources, enum side side, const string_list *names)
+{
+    struct sources copy = *sources;
+
+    copy.sides[SIDE_NEW] = copy.sides[SIDE_BASE] = (string_list){0};
+    copy.sides[side] = string_list_copy(names);
+    copy.binary = sources->binary ? xstrdup(sources->binary) : NULL;
+    copy.fetch.headers = string_list_copy(&sources->fetch.headers);
+    return copy;
+}
+
 void sources_free(struct sources *sources)
 {
     string_list_free(&sources->sides[SIDE_NEW]);
     string_list_free(&sources->sides[SIDE_BASE]);
-    free(sources->binary);
     string_list_free(&sources->fetch.headers);
+    free(sources->binary);
     *sources = (struct sources){0};
+}
+
+void fetched_list_free(fetched_list *list)
+{
+    array_each (fetched, list)
+        fetched_free(fetched);
+    array_free(list);
 }

@@ -14,14 +14,30 @@ struct sources {
     struct fetch_options fetch;
 };
 
+typedef ARRAY(struct fetched) fetched_list;
+
+/* One loading. Any of the pointers may be NULL. */
+struct load {
+    const struct progress *progress;
+    choice_list *choices;  /* receives the choices, if the loading fails for want of one */
+    fetched_list *unsaved; /* receives what was fetched, which is then not saved */
+};
+
 /* Errors name the source. */
-bool load_sources(const struct sources *sources, const struct progress *progress, struct profile **out,
+bool load_sources(const struct sources *sources, const struct load *load, struct profile **out,
                   struct error *err);
-/* A copy of the profile with another base, or with one more if `add`. The source may be "". */
-bool load_with_base(const struct profile *profile, const char *source, bool add,
-                    const struct progress *progress, struct profile **out, struct error *err);
+/* A copy of the profile with the sources' base in place of its own, or beside it if `add`. */
+bool load_with_base(const struct profile *profile, const struct sources *sources, bool add,
+                    const struct load *load, struct profile **out, struct error *err);
+
 /* Whether the file is a program rather than a profile. */
 bool load_is_executable(const char *path);
+/* Fails for a pipe, which has been used up. */
+bool load_can_repeat(const struct sources *sources, struct error *err);
+
+/* A copy with the same options, and these sources on one side. */
+struct sources sources_with(const struct sources *sources, enum side side, const string_list *names);
 void sources_free(struct sources *sources);
+void fetched_list_free(fetched_list *list);
 
 #endif

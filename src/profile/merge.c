@@ -253,9 +253,10 @@ static void move_inputs(struct transfer *transfer, enum merge_mode mode, double 
     for (size_t i = 0; i < transfer->part->inputs.count; i++) {
         struct input input = transfer->part->inputs.items[i];
 
-        if (mode == MERGE_NEW_ONLY && input.side == SIDE_BASE)
+        if (input.side == SIDE_BASE ? mode == MERGE_NEW_ONLY || mode == MERGE_NEW_AS_BASE
+                                    : mode == MERGE_BASE_ONLY)
             continue;
-        if (mode == MERGE_AS_BASE)
+        if (mode == MERGE_AS_BASE || mode == MERGE_NEW_AS_BASE)
             input.side = input.side == SIDE_NEW ? SIDE_BASE : SIDE_NEW;
         input.name = move_string(transfer, input.name);
         input.period = llround(fmin((double)input.period * period_ratio, 0x1p62));
@@ -363,4 +364,23 @@ void merger_discard(struct merger *merger)
     builder_discard(&merger->builder);
     intern_free(&merger->mapping_keys);
     intern_free(&merger->comments);
+}
+
+bool merge_two(const struct profile *first, enum merge_mode first_mode, const struct profile *second,
+               enum merge_mode second_mode, struct profile **out, struct error *err)
+{
+    struct merger merger;
+
+    merger_init(&merger);
+
+    bool ok = merger_add(&merger, first, first_mode, err) &&
+              (!second || merger_add(&merger, second, second_mode, err));
+
+    if (ok) {
+        *out = merger_finish(&merger);
+        while ((*out)->warnings.count > first->warnings.count)
+            free((*out)->warnings.items[--(*out)->warnings.count]);
+    }
+    merger_discard(&merger);
+    return ok;
 }

@@ -16,6 +16,8 @@ enum merge_mode {
     MERGE_KEEP_SIDES,
     MERGE_AS_BASE,  /* the whole part is subtracted */
     MERGE_NEW_ONLY, /* the part's base is left out */
+    MERGE_BASE_ONLY,
+    MERGE_NEW_AS_BASE,
 };
 
 void merger_init(struct merger *merger);
@@ -24,5 +26,9 @@ bool merger_add(struct merger *merger, const struct profile *part, enum merge_mo
 struct profile *merger_finish(struct merger *merger);
 /* Harmless after merger_finish. */
 void merger_discard(struct merger *merger);
+
+/* A new profile from pieces of two others. The second may be NULL; its warnings are left out. */
+bool merge_two(const struct profile *first, enum merge_mode first_mode, const struct profile *second,
+               enum merge_mode second_mode, struct profile **out, struct error *err);
 
 #endif

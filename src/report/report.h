@@ -19,6 +19,7 @@ struct settings {
     const char *output;
     int theme;
     int format;
+    double watch; /* seconds between readings; 0 for none */
 
     int measure; /* what a comparison shows: an `enum sort_key` */
     int order;

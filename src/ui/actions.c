@@ -2,6 +2,7 @@
 
 #include "query/subject.h"
 #include "symbol/source.h"
+#include "ui/watch_columns.h"
 
 static void want(struct scene *scene, const char *option, const char *sign, const char *value)
 {
@@ -202,7 +203,13 @@ static void run_app_action(struct app *app, enum action action, const char *argu
         filter_on_selection(app, action);
         break;
     case ACTION_CYCLE:
-        cycle(scene, argument);
+        if (text_equal(argument, "sort") && watch_is_on(scene) && !scene->by_growth &&
+            !scene_compares(scene)) {
+            scene->by_growth = true; /* growth in flat, cum, growth in cum, flat */
+            app_open(app, app->current);
+        } else {
+            cycle(scene, argument);
+        }
         break;
     case ACTION_COMMAND:
         if (app->current->ops == &help_view && text_equal(argument, "quit"))

@@ -160,19 +160,47 @@ static struct view *view_after(struct app *app, const struct request *request, b
     return app->current->ops == &help_view ? app->behind_help : app->current;
 }
 
+static bool refresh(struct app *app, struct error *err)
+{
+    for (size_t i = 0; i < app->view_count; i++)
+        app->views[i].bound = false;
+    return scene_refresh(&app->scene, err);
+}
+
+bool app_poll_watch(struct app *app)
+{
+    struct session *session = app->scene.session;
+    bool ends = !(session->settings.watch > 0) && session->watch.trend.captures.count;
+    struct error err;
+
+    if (ends)
+        watch_stop(&session->watch);
+    if (!ends && !(session->settings.watch > 0 && watch_poll(session)))
+        return false;
+    refresh(app, &err);
+    if (app->current->ops->is_text) /* it does not depend on the profile, and must keep its place */
+        app->current->bound = true;
+    else
+        app_open(app, app->current);
+    return true;
+}
+
 bool app_run(struct app *app, const char *line)
 {
     struct scene *scene = &app->scene;
-    char *echo = xformat(PROMPT "%s", line), *text = NULL;
+    char *harmless = fetch_redact(line), *echo = xformat(PROMPT "%s", harmless), *text = NULL;
     size_t size = 0;
     struct console console = {capture(&text, &size), show_note,         scene,
                               LOG_ROW_LIMIT,         .has_views = true, .shown = &scene->settings};
     struct request request;
     struct error err;
 
+    const struct choice *offered = scene->session->choices.items;
+
     scene->log_mark = scene->log.count;
     scene_log(scene, ROLE_HEADING, *line ? echo : "");
     free(echo);
+    free(harmless);
 
     bool ok = line_run(scene->session, line, &console, &request, &err);
 
@@ -181,9 +209,7 @@ bool app_run(struct app *app, const char *line)
     free(text);
     if (ok) {
         scene_follow(scene, &request);
-        for (size_t i = 0; i < app->view_count; i++)
-            app->views[i].bound = false;
-        ok = scene_refresh(scene, &err);
+        ok = refresh(app, &err);
         if (request.command && request.command->view)
             string_list_free(&scene->matches);
         if (request.command && request.command->arguments == ARGS_FUNCTION)
@@ -192,7 +218,9 @@ bool app_run(struct app *app, const char *line)
     }
     if (ok || !app->current->bound)
         app_open(app, ok ? view_after(app, &request, size > 0) : app->current);
-    if (!ok) {
+    app->picking = !ok && scene->session->choices.items != offered;
+    app->picker = (struct list){.count = scene->session->choices.count};
+    if (!ok && !app->picking) {
         scene_say(scene, ROLE_ERROR, "%s", err.message);
         scene_log(scene, ROLE_ERROR, err.message);
     }

@@ -42,6 +42,8 @@ struct app {
     size_t candidate;             /* the one that Tab put in, counting from 1 */
     int prompt_row;
     bool side_pane;
+    bool picking; /* the picker covers the screen */
+    struct list picker;
     bool interrupted; /* the last key was a Ctrl-C that had nothing to cancel */
 };
 
@@ -53,6 +55,8 @@ void app_key(struct app *app, struct key key);
 /* Runs a line as if it had been typed. */
 bool app_run(struct app *app, const char *line);
 void app_draw(struct app *app, struct canvas *canvas);
+/* Keeps a watch going, or ends it. Returns whether the screen has changed. */
+bool app_poll_watch(struct app *app);
 
 /* For the app's own parts. */
 /* The first tab, if that view does not apply. */

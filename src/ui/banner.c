@@ -40,7 +40,8 @@ void banner_draw_profile(struct pen pen, const struct scene *scene)
     const struct session *session = scene->session;
     const struct profile *profile = session->profile;
     size_t count = profile_count_inputs(profile, SIDE_NEW);
-    const char *name = path_base(profile_string(profile, profile->inputs.items[0].name));
+    const char *source = profile_string(profile, profile->inputs.items[0].name);
+    const char *name = strstr(source, "://") ? strstr(source, "://") + 3 : path_base(source);
     char *title =
         xformat(count > 1 ? "%s +%zu" : "%s", text_equal(name, "-") ? "standard input" : name, count - 1);
     char *total = scene->result ? describe_total(scene) : xstrdup("");

@@ -28,8 +28,9 @@ static void load_history(void)
 }
 
 /* Each line is saved at once, so that neither a dropped connection nor a second window loses any. */
-void editor_remember(const char *line)
+void editor_remember(const char *typed)
 {
+    char *line = fetch_redact(typed);
     HIST_ENTRY *last = history_get(history_base + history_length - 1);
 
     if (line[strspn(line, " \t")] && !(last && text_equal(last->line, line))) {
@@ -37,6 +38,7 @@ void editor_remember(const char *line)
         if (editor.history_path && append_history(1, editor.history_path) == ENOENT)
             write_history(editor.history_path);
     }
+    free(line);
     using_history();
 }
 

@@ -24,7 +24,8 @@ bool editor_is_busy(void);
 void editor_replace(size_t start, const char *text);
 void editor_clear(void);
 
-void editor_remember(const char *line);
+/* Adds to the history, without any credentials. */
+void editor_remember(const char *typed);
 void editor_close(void);
 
 #endif

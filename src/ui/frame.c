@@ -5,7 +5,9 @@
 #include "ui/compare_banner.h"
 #include "ui/editor.h"
 #include "ui/label.h"
+#include "ui/picker.h"
 #include "ui/side_pane.h"
+#include "ui/watch_columns.h"
 
 #define MAX_CANDIDATE_ROWS 8
 
@@ -203,12 +205,18 @@ void app_draw(struct app *app, struct canvas *canvas)
     const char *message = app->scene.message;
     int rows = area.height;
 
+    if (app->picking) {
+        picker_draw(&app->picker, &app->scene.session->choices, NULL, area);
+        return;
+    }
     /* On a small screen the view keeps its rows longest. */
     label_begin_screen(&app->scene);
     if (scene_compares(&app->scene))
         compare_banner_draw(&area, &app->scene, app->current->ops->sides == SIDES_TWO);
     else
         banner_draw_profile(area_pen(area_take_top(&area, rows >= 9), 0), &app->scene);
+    if (watch_is_on(&app->scene))
+        watch_draw_state(area_pen(area_take_top(&area, rows >= 8), 0), &app->scene);
     draw_tabs(app, area_pen(area_take_top(&area, rows >= 7), 0));
     if (banner_has_filters(&app->scene))
         banner_draw_filters(area_pen(area_take_top(&area, rows >= 8), 0), &app->scene);

@@ -2,6 +2,7 @@
 #include "query/subject.h"
 #include "ui/actions.h"
 #include "ui/editor.h"
+#include "ui/picker.h"
 
 static void complete(struct app *app, bool backwards)
 {
@@ -153,6 +154,17 @@ static void click(struct app *app, struct key key)
         actions_run(app, ACTION_ENTER, NULL);
 }
 
+static void pick(struct app *app, struct key key)
+{
+    enum picker_outcome outcome = picker_key(&app->picker, key);
+    char *line = xformat("pick %zu", app->picker.cursor + 1);
+
+    app->picking = outcome == PICKER_GOES_ON;
+    if (outcome == PICKER_CHOSE)
+        app_run(app, line);
+    free(line);
+}
+
 static void interrupt(struct app *app, bool again)
 {
     if (*editor_text() || editor_is_busy()) {
@@ -179,7 +191,9 @@ void app_key(struct app *app, struct key key)
         string_list_free(&app->completion.candidates);
     if (key.code == KEY_CODE_ESCAPE && completing)
         return;
-    if (key.code == KEY_CODE_CLICK)
+    if (app->picking)
+        pick(app, key);
+    else if (key.code == KEY_CODE_CLICK)
         click(app, key);
     else if (key.code == CONTROL('l') && app->host.repaint)
         app->host.repaint();

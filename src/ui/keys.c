@@ -42,6 +42,8 @@ static const struct binding rows[] = {
     {"=", ACTION_CYCLE, "The next scale", .argument = "scale"},
     {"S", ACTION_CYCLE, "Compare flat or cum", .argument = "measure"},
     {"X", ACTION_COMMAND, "Swap the sides", .argument = "swap"},
+    {"Space", ACTION_COMMAND, "Pause or resume", "pause", "Watching"},
+    {"b", ACTION_COMMAND, "Pin the present capture as the base", .argument = "pin"},
     {"e", ACTION_EDIT, "Open $EDITOR at the line", .group = "Other"},
     {"y", ACTION_COPY, .help = "Copy the name, through the terminal"},
     {":", ACTION_PROMPT, .help = "Go to the prompt"},

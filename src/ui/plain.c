@@ -107,7 +107,7 @@ static bool show_meter(void *context, const char *activity, double done)
     double now = progress_clock();
 
     if (now >= meter->next) {
-        fprintf(stderr, done < 0 ? "\r%-20s     " : "\r%-20s %3.0f%%", activity, done * 100);
+        fprintf(stderr, done < 0 ? "\r%-30s     " : "\r%-30s %3.0f%%", activity, done * 100);
         meter->next = now + 0.2;
         meter->shown = true;
     }
@@ -123,5 +123,5 @@ struct progress plain_meter_start(struct meter *meter)
 void plain_meter_stop(struct meter *meter)
 {
     if (meter->shown)
-        fprintf(stderr, "\r%25s\r", "");
+        fprintf(stderr, "\r%35s\r", "");
 }

@@ -6,7 +6,8 @@
 
 void scene_init(struct scene *scene, struct session *session)
 {
-    *scene = (struct scene){.session = session,
+    *scene = (struct scene){.by_growth = true,
+                            .session = session,
                             .settings = session->settings,
                             .passing = {.sort = -1, .measure = -1, .row_count = -1}};
     scene_select(scene, "", "");
@@ -43,8 +44,10 @@ void scene_follow(struct scene *scene, const struct request *request)
     const struct settings *session = &scene->session->settings, *wanted = &request->settings;
     const struct command *command = request->command;
 
-    if (request->option && request->option->offset == offsetof(struct settings, trimming.sort))
+    if (request->option && request->option->offset == offsetof(struct settings, trimming.sort)) {
         scene->passing.sort = -1;
+        scene->by_growth = false;
+    }
     if (request->option && request->option->offset == offsetof(struct settings, trimming.node_count))
         scene->passing.row_count = -1;
     if (request->option && request->option->offset == offsetof(struct settings, measure))

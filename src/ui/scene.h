@@ -42,6 +42,7 @@ struct scene {
     struct search search;
     bool view_has_focus, full_names;
     bool differential;           /* one flame graph, coloured by change */
+    bool by_growth;              /* the order of Top during a watch, until another is asked for */
     struct interner shown_names; /* since the drawing began, and what each stood for */
     ARRAY(const char *) shown_originals;
 

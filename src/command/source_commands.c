@@ -1,0 +1,83 @@
+#include "command/source_commands.h"
+
+#include <unistd.h>
+
+static bool note_warnings(const struct session *session, const struct console *console)
+{
+    array_each (warning, &session->profile->warnings)
+        console_notef(console, "%s", *warning);
+    return true;
+}
+
+bool run_open(struct session *session, const struct request *request, const struct console *console,
+              struct error *err)
+{
+    /* A name with spaces needs no quotes. */
+    string_list names = text_split(request->argument, access(request->argument, F_OK) == 0 ? "" : " \t");
+    bool ok = (names.count || error_set(err, "open needs a file, a folder or a URL")) &&
+              session_open_other(session, &names, err);
+
+    string_list_free(&names);
+    return ok && note_warnings(session, console);
+}
+
+bool run_pick(struct session *session, const struct request *request, const struct console *console,
+              struct error *err)
+{
+    char *end;
+    size_t number = strtoul(request->argument, &end, 10);
+
+    if (*end || number < 1 || number > session->choices.count)
+        return session->choices.count
+                   ? error_set(err, "pick needs a number from 1 to %zu", session->choices.count)
+                   : error_set(err, "nothing is on offer: open a folder or a server's /debug/pprof/ first");
+    return session_open_other(session, &session->choices.items[number - 1].sources, err) &&
+           note_warnings(session, console);
+}
+
+bool run_reload(struct session *session, const struct request *request, const struct console *console,
+                struct error *err)
+{
+    return session_reload(session, err) && note_warnings(session, console);
+}
+
+bool run_base(struct session *session, const struct request *request, const struct console *console,
+              struct error *err)
+{
+    return session_set_base(session, request->argument, request->adds,
+                            text_equal(request->command->name, "base"), err) &&
+           note_warnings(session, console);
+}
+
+bool run_pin(struct session *session, const struct request *request, const struct console *console,
+             struct error *err)
+{
+    if (!session_pin_base(session, err))
+        return false;
+    console_notef(console, "this capture is now the base; diff_base= clears it");
+    return true;
+}
+
+bool run_pause(struct session *session, const struct request *request, const struct console *console,
+               struct error *err)
+{
+    if (!(session->settings.watch > 0))
+        return error_set(err, "nothing is being watched; watch=5s begins");
+    session->watch.paused = !session->watch.paused;
+    return true;
+}
+
+bool run_save(struct session *session, const struct request *request, const struct console *console,
+              struct error *err)
+{
+    array_each (fetched, &session->watch.unsaved) {
+        char *path;
+
+        if (!fetch_save(fetched, session->profile, &path, err))
+            return false;
+        console_notef(console, "saved %s", path);
+        free(path);
+    }
+    return session->watch.unsaved.count ||
+           error_set(err, "there is nothing to save: only a watch of a URL leaves its captures unsaved");
+}

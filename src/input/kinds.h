@@ -1,0 +1,14 @@
+/* Sorts the profiles of a folder by what they measure. */
+#ifndef INPUT_KINDS_H
+#define INPUT_KINDS_H
+
+#include "base/error.h"
+#include "input/choices.h"
+#include "profile/profile.h"
+
+/* Returns how many kinds there are now. */
+size_t kinds_add(choice_list *kinds, const struct profile *profile, const char *file);
+/* Fills in the details, and an error that lists the kinds. */
+void kinds_explain(choice_list *kinds, const char *folder, struct error *err);
+
+#endif

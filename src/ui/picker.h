@@ -1,0 +1,15 @@
+/* Offers the session's choices: a server's profiles, or the kinds in a folder. */
+#ifndef UI_PICKER_H
+#define UI_PICKER_H
+
+#include "input/choices.h"
+#include "ui/list.h"
+
+enum picker_outcome { PICKER_GOES_ON, PICKER_CHOSE, PICKER_GAVE_UP };
+
+/* The choice is the list's cursor. */
+enum picker_outcome picker_key(struct list *list, struct key key);
+/* `message` may be NULL. */
+void picker_draw(struct list *list, const choice_list *choices, const char *message, struct area area);
+
+#endif
