@@ -99,7 +99,7 @@ libpproftui_a_SOURCES = \
 	src/command/fetch_flags.c src/command/fetch_flags.h \
 	src/command/flags.c src/command/flags.h \
 	src/command/help.c src/command/help.h \
-	src/command/key_names.c src/command/key_names.h \
+	src/command/keys.c src/command/keys.h \
 	src/command/line.c src/command/line.h \
 	src/command/options.c src/command/options.h \
 	src/command/session.c src/command/session.h \
@@ -118,7 +118,6 @@ libpproftui_a_SOURCES = \
 	src/ui/folds.h \
 	src/ui/frame.c \
 	src/ui/input.c \
-	src/ui/keys.c src/ui/keys.h \
 	src/ui/label.c src/ui/label.h \
 	src/ui/list.c src/ui/list.h \
 	src/ui/picker.c src/ui/picker.h \
@@ -165,7 +164,7 @@ fallback_terminfo.h:
 check_PROGRAMS =
 include tests/Makefile.inc
 
-TESTS = $(check_PROGRAMS) tests/cli/reference.sh tests/cli/differences.sh tests/cli/errors.sh \
+TESTS = $(check_PROGRAMS) tests/cli/reference.sh tests/cli/differences.sh tests/cli/errors.sh tests/cli/sources.sh tests/cli/manual.sh \
 	tests/cli/compare.sh \
 	tests/screen/terminal.sh
 AM_TESTS_ENVIRONMENT = export PPROFTUI='$(abs_builddir)/pproftui' srcdir='$(abs_srcdir)';

@@ -5,7 +5,7 @@
 #include "base/output.h"
 #include "command/flags.h"
 #include "command/help.h"
-#include "command/key_names.h"
+#include "command/keys.h"
 #include "command/source_commands.h"
 #include "report/changes.h"
 
@@ -148,7 +148,7 @@ static const struct command rows[] = {
     {"cmdline", NULL, ARGS_NONE, "Print the shell command that reproduces this state", .run = run_cmdline},
     {"bind", NULL, ARGS_TEXT, "bind KEY COMMAND: give a key a command; {} is the selection", .run = run_bind},
     {"options", "o", ARGS_NONE, "List the options and their values", .run = run_options},
-    {"help", "?", ARGS_TEXT, "List the commands and options, or explain one", .run = run_help},
+    {"help", "?", ARGS_TEXT, "List the commands and options, explain one, or list the keys", .run = run_help},
     {"quit", "q exit", ARGS_NONE, "Leave", .run = run_quit},
 };
 

@@ -1,6 +1,7 @@
 #include "command/help.h"
 
 #include "command/flags.h"
+#include "command/keys.h"
 
 static const char *syntax(const struct command *command)
 {
@@ -39,12 +40,26 @@ static void print_option(FILE *out, const char *dash, const struct option *optio
         fprintf(out, "%s%s%s", option->bare_choices ? dash : "", *choice, choice[1] ? " | " : "\n");
 }
 
-static void print_all(FILE *out)
+static void print_keys(FILE *out)
 {
-    fputs("Commands:\n", out);
+    array_each (binding, &bindings) {
+        if (binding->group)
+            fprintf(out, "%s%s:\n", binding == bindings.items ? "" : "\n", binding->group);
+        print_row(out, "", binding->keys, "", binding->help);
+    }
+}
+
+static void print_commands(FILE *out)
+{
+fputs("Commands:\n", out);
     array_each (command, &commands)
         print_row(out, "", command->name, command->arguments == ARGS_SOURCE ? "=" : "", command->help);
-    fputs("\nOptions, set with name=value:\n", out);
+    }
+
+static void print_all(FILE *out)
+{
+print_commands(out);
+fputs("\nOptions, set with name=value:\n", out);
     array_each (option, &options)
         print_option(out, "", option);
     fputs("\nIn \"top 20 -cum foo -bar >file\", the count, order, focus foo, ignore bar and\n"
@@ -59,7 +74,11 @@ bool help_print(FILE *out, const char *topic, struct error *err)
 
     if (!*topic) {
         print_all(out);
-    } else if (command) {
+    } else if (text_equal(topic, "commands")) {
+print_commands(out);
+} else if (text_equal(topic, "keys")) {
+print_keys(out);
+} else if (command) {
         fprintf(out, "%s%s\n  %s\n", command->name, syntax(command), command->help);
         if (command->aliases)
             fprintf(out, "  Also: %s\n", command->aliases);

@@ -3,7 +3,7 @@
 #define UI_LIST_H
 
 #include "ui/canvas.h"
-#include "ui/keys.h"
+#include "command/keys.h"
 
 struct list {
     size_t count, cursor, top;

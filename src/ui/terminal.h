@@ -3,7 +3,7 @@
 #define UI_TERMINAL_H
 
 #include "base/error.h"
-#include "ui/keys.h"
+#include "command/keys.h"
 #include "ui/theme.h"
 
 /* Reads from `keys`, and draws on standard output. */

@@ -201,6 +201,30 @@ see '\[5 Source\]'
 press q
 expect_exit 0
 
+mkdir mixed
+cp cpu-before.pb.gz heap-before.pb.gz mixed
+new_shell "the picker"
+enter './pproftui mixed'
+see 'Which profile'
+press Down Enter
+see 'heap-before.pb.gz .* inuse_space'
+
+cp heap-before.pb.gz watched
+start "a watch" './pproftui -watch=50ms watched'
+see 'every 50ms · [2-9] captures'
+press Down Space
+see 'paused'
+cp heap-after.pb.gz watched
+press Space
+see '^›.* \+54.22MB .*▁.*█ main.*remember'
+rm watched
+see 'still showing .*No such file'
+see '54.22MB'
+press b
+see '\[1 Compare\]'
+press q
+expect_exit 0
+
 mkdir -p "$XDG_CONFIG_HOME/pproftui"
 printf '%s\n' 'theme=dark' 'nonsense' 'bind z focus=redact' >"$XDG_CONFIG_HOME/pproftui/config"
 start "the config file"

@@ -1,9 +1,34 @@
 /* Keys and what they do. One row for each; help, the hint line and `bind` all read these rows. */
-#ifndef UI_KEYS_H
-#define UI_KEYS_H
+#ifndef COMMAND_KEYS_H
+#define COMMAND_KEYS_H
 
 #include "base/text.h"
-#include "command/key_names.h"
+
+/* A key is a byte, or one of these. */
+enum key_code {
+    KEY_CODE_TAB = '\t',
+    KEY_CODE_ENTER = '\r',
+    KEY_CODE_ESCAPE = 0x1b,
+    KEY_CODE_BACKSPACE = 0x7f,
+    KEY_CODE_UP = 0x100,
+    KEY_CODE_DOWN,
+    KEY_CODE_LEFT,
+    KEY_CODE_RIGHT,
+    KEY_CODE_HOME,
+    KEY_CODE_END,
+    KEY_CODE_PAGE_UP,
+    KEY_CODE_PAGE_DOWN,
+    KEY_CODE_DELETE,
+    KEY_CODE_BACK_TAB,
+    KEY_CODE_WHEEL_UP,
+    KEY_CODE_WHEEL_DOWN,
+    KEY_CODE_CLICK,
+    KEY_CODE_SEQUENCE, /* any other escape sequence, which only the editor may know */
+    KEY_CODE_F1,       /* to F12 */
+};
+
+#define CONTROL(letter) ((letter)&0x1f)
+
 
 struct key {
     int code;
@@ -68,6 +93,8 @@ struct binding_table {
 extern const struct binding_table bindings;
 
 const struct binding *binding_find(int code);
+/* "x", "Enter", "C-r", "F5"... Negative for an unknown name. */
+int key_parse(const char *name);
 /* The bytes that a terminal sends for the key, as readline expects them. */
 const char *key_bytes(struct key *key);
 
