@@ -51,15 +51,15 @@ static void print_keys(FILE *out)
 
 static void print_commands(FILE *out)
 {
-fputs("Commands:\n", out);
+    fputs("Commands:\n", out);
     array_each (command, &commands)
         print_row(out, "", command->name, command->arguments == ARGS_SOURCE ? "=" : "", command->help);
-    }
+}
 
 static void print_all(FILE *out)
 {
-print_commands(out);
-fputs("\nOptions, set with name=value:\n", out);
+    print_commands(out);
+    fputs("\nOptions, set with name=value:\n", out);
     array_each (option, &options)
         print_option(out, "", option);
     fputs("\nIn \"top 20 -cum foo -bar >file\", the count, order, focus foo, ignore bar and\n"
@@ -75,10 +75,10 @@ bool help_print(FILE *out, const char *topic, struct error *err)
     if (!*topic) {
         print_all(out);
     } else if (text_equal(topic, "commands")) {
-print_commands(out);
-} else if (text_equal(topic, "keys")) {
-print_keys(out);
-} else if (command) {
+        print_commands(out);
+    } else if (text_equal(topic, "keys")) {
+        print_keys(out);
+    } else if (command) {
         fprintf(out, "%s%s\n  %s\n", command->name, syntax(command), command->help);
         if (command->aliases)
             fprintf(out, "  Also: %s\n", command->aliases);

@@ -114,8 +114,8 @@ const struct binding *binding_find(int code)
 const char *key_bytes(struct key *key)
 {
     for (size_t i = 0; i < COUNT_OF(named); i++)
-if (named[i].code == key->code)
-return named[i].bytes;
+        if (named[i].code == key->code)
+            return named[i].bytes;
     if (key->code < KEY_CODE_UP) {
         key->sequence[0] = (char)key->code;
         key->sequence[1] = '\0';

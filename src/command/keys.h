@@ -29,7 +29,6 @@ enum key_code {
 
 #define CONTROL(letter) ((letter)&0x1f)
 
-
 struct key {
     int code;
     bool more_follows; /* Esc came in one burst with the next key, so it may be Alt */

@@ -2,8 +2,8 @@
 #ifndef UI_LIST_H
 #define UI_LIST_H
 
-#include "ui/canvas.h"
 #include "command/keys.h"
+#include "ui/canvas.h"
 
 struct list {
     size_t count, cursor, top;
