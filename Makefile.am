@@ -25,6 +25,7 @@ libpproftui_a_SOURCES = \
 	src/base/thread.c src/base/thread.h \
 	src/base/units.c src/base/units.h \
 	src/profile/builder.c src/profile/builder.h \
+	src/profile/goroutines.h \
 	src/profile/merge.c src/profile/merge.h \
 	src/profile/profile.c src/profile/profile.h \
 	src/symbol/align.c src/symbol/align.h \
@@ -40,6 +41,9 @@ libpproftui_a_SOURCES = \
 	src/input/fetch.c src/input/fetch.h \
 	src/input/fetch_index.c \
 	src/input/fetch_save.c \
+	src/input/go_dump.c src/input/go_text.c \
+	src/input/go_syntax.c src/input/go_syntax.h \
+	src/input/heap_sampling.h \
 	src/input/gzip.c src/input/gzip.h \
 	src/input/http.c src/input/http.h \
 	src/input/kinds.c src/input/kinds.h \
@@ -166,10 +170,11 @@ include tests/Makefile.inc
 
 TESTS = $(check_PROGRAMS) tests/cli/reference.sh tests/cli/differences.sh tests/cli/errors.sh tests/cli/sources.sh tests/cli/manual.sh \
 	tests/cli/compare.sh \
+	tests/cli/go_text.sh \
 	tests/screen/terminal.sh
 AM_TESTS_ENVIRONMENT = export PPROFTUI='$(abs_builddir)/pproftui' srcdir='$(abs_srcdir)';
 
-EXTRA_DIST = setup data doc proto/profile.proto tests/cli tests/bench \
+EXTRA_DIST = setup data doc proto/profile.proto tests/cli tests/fixtures tests/bench \
 	tests/screen/saved tests/screen/terminal.sh
 
 bench: pproftui

@@ -5,7 +5,7 @@
 #include "input/gzip.h"
 #include "input/read_ahead.h"
 
-static const struct reader *const readers[] = {&pprof_reader};
+static const struct reader *const readers[] = {&pprof_reader, &go_text_reader, &go_dump_reader};
 
 /* A download of a .gz file is often compressed once more in transit. */
 #define MAX_LAYERS 4
@@ -45,6 +45,18 @@ static bool refuse(const char *head, size_t size, struct error *err)
     return false;
 }
 
+/* A goroutine dump may come after more of a log than the detectors see. */
+static bool read_long_log(const struct reading *reading, struct error *err)
+{
+    char *head = xstrndup((const char *)reading->stream->at, READER_PEEK);
+    bool ok = go_dump_reader.read(reading, err);
+
+    if (!ok && reader_found_no_profile(err))
+        refuse(head, strlen(head), err);
+    free(head);
+    return ok;
+}
+
 static bool read_any(const struct reading *reading, struct error *err)
 {
     const char *head = (const char *)reading->stream->at;
@@ -53,7 +65,7 @@ static bool read_any(const struct reading *reading, struct error *err)
     for (size_t i = 0; i < COUNT_OF(readers); i++)
         if (readers[i]->detect(head, size))
             return readers[i]->read(reading, err);
-    return refuse(head, size, err);
+    return size == READER_PEEK ? read_long_log(reading, err) : refuse(head, size, err);
 }
 
 bool reader_read(struct stream *stream, const char *name, const struct progress *progress,

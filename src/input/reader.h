@@ -22,6 +22,7 @@ struct reader {
 
 #define READER_PEEK ((size_t)64 * 1024)
 
+extern const struct reader go_text_reader, go_dump_reader;
 extern const struct reader pprof_reader;
 
 /* Unpacks the stream if it is compressed, and reads it. Errors do not name the source. */

@@ -1,6 +1,7 @@
 #include "ui/app.h"
 
 #include "command/line.h"
+#include "profile/goroutines.h"
 #include "query/subject.h"
 #include "ui/editor.h"
 #include "ui/user_files.h"
@@ -277,7 +278,8 @@ void app_init(struct app *app, struct session *session, struct host host)
     editor_open_fed();
     log_opening(&app->scene);
     list_tabs(app);
-    app_open(app, app->tabs.items[0].view);
+    app_open(app, profile_counts_goroutines(session->profile) ? app_view_named(app, "Stacks")
+                                                              : app->tabs.items[0].view);
     run_config(app);
 }
 

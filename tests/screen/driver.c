@@ -41,6 +41,7 @@ int driver_enter_scratch(void **unused)
 
     require(symlink(data, "data") == 0);
     free(data);
+    require(symlink("data/../tests/fixtures", "fixtures") == 0);
     point_into_scratch("HOME", "home");
     point_into_scratch("XDG_CONFIG_HOME", "config");
     point_into_scratch("XDG_CACHE_HOME", "cache");

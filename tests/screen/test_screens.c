@@ -79,6 +79,7 @@ static const struct screen screens[] = {
     {"tags", CPU, 80, 14, .keys = "tags\n"},
     {"tags-numeric", HEAP, 80, 14, .keys = "7"},
     {"tags-focus", CPU, 80, 14, .keys = "7<Down>jf1"},
+    {"stacks-goroutines", "fixtures/go-waits.txt", 80, 12, .keys = "<Escape>\n"},
     {"tags-none", NULL, 80, 12, "7", .made_up = recursive},
     {"log", CPU, 80, 24, .keys = "top 3\nfocus=redact\ntop 2\n8"},
     {"log-outline", NULL, 80, 18, "outline\n", .made_up = recursive},

@@ -1,4 +1,7 @@
 /* Stacks: the distinct stacks, heaviest first, each folded to its first own frame. */
+#include <inttypes.h>
+
+#include "profile/goroutines.h"
 #include "ui/columns.h"
 #include "ui/folds.h"
 #include "ui/label.h"
@@ -16,6 +19,7 @@ struct stacks {
     bool *open;           /* for each path */
     uint64_t *label_keys; /* for each node */
     struct folds folds;
+    bool of_goroutines; /* and with no base, so that a row can be a sentence */
 };
 
 static uint32_t node_at(const struct stacks *stacks, uint32_t path, uint32_t from_leaf)
@@ -107,6 +111,8 @@ static bool bind_stacks(struct view *view, struct scene *scene, struct error *er
     if (!scene_need_paths(scene, err))
         return false;
     stacks->paths = &scene->paths;
+    stacks->of_goroutines = profile_counts_goroutines(result->profile) &&
+                            !result_has_base(result->profile, &result->query) && !result->query.mean;
     stacks->order.count = 0;
     stacks->open = xreallocarray(stacks->open, scene->paths.items.count, sizeof *stacks->open);
     stacks->label_keys = xreallocarray(stacks->label_keys, result->nodes.count, sizeof *stacks->label_keys);
@@ -126,6 +132,61 @@ static bool bind_stacks(struct view *view, struct scene *scene, struct error *er
         free(marked);
     }
     return true;
+}
+
+/* What the goroutines of one stack are doing, as far as their labels say. */
+struct waiting {
+    uint32_t state; /* NONE if unknown */
+    bool other_states;
+    int64_t minutes;
+};
+
+static struct waiting waiting_of(const struct paths *paths, uint32_t path)
+{
+    const struct result *result = paths->result;
+    uint32_t state = intern_find_string(&result->profile->strings, STATE_LABEL);
+    uint32_t waited = intern_find_string(&result->profile->strings, WAITED_LABEL);
+    struct waiting waiting = {.state = NONE};
+
+    for (uint32_t row = paths->items.items[path].first_row; row != NONE; row = paths->next_row[row]) {
+        struct label_set set = profile_labels(result->profile, result->rows.items[row].labels);
+
+        array_each (label, &set) {
+            if (label->key == waited)
+                waiting.minutes = MAX(waiting.minutes, label->number);
+            else if (label->key == state && waiting.state == NONE)
+                waiting.state = label->text;
+            else if (label->key == state)
+                waiting.other_states |= label->text != waiting.state;
+        }
+    }
+    return waiting;
+}
+
+static void draw_goroutines(struct view *view, struct scene *scene, size_t index)
+{
+    const struct stacks *stacks = view->state;
+    const struct path *all = stacks->paths->items.items;
+    struct stack_row row = stacks->rows.items[index];
+    struct waiting waiting = waiting_of(stacks->paths, row.path);
+    int64_t count = amount_shown(scene->result, all[row.path].amount);
+    int digits =
+        snprintf(NULL, 0, "%" PRId64, amount_shown(scene->result, all[stacks->order.items[0]].amount));
+    struct pen pen = list_pen(&view->list, index);
+
+    pen_text(&pen, ROLE_ACCENT, stacks->open[row.path] ? "▾ " : "▸ ");
+    pen_format(&pen, ROLE_TEXT, "%*" PRId64 " goroutine%s", digits, count, count == 1 ? " " : "s");
+    if (waiting.state != NONE) {
+        pen_text(&pen, ROLE_DIM, " · ");
+        pen_format(&pen, ROLE_TEXT, "%s%s", profile_string(scene->result->profile, waiting.state),
+                   waiting.other_states ? " and others" : "");
+    }
+    if (waiting.minutes) {
+        pen_text(&pen, ROLE_DIM, " · ");
+        pen_format(&pen, ROLE_TEXT, "%s%" PRId64 " min", count == 1 ? "" : "up to ", waiting.minutes);
+    }
+    pen_text(&pen, ROLE_DIM, " · ");
+    label_draw(&pen, scene, result_label(scene->result, node_of(stacks, row)), index == view->list.cursor);
 }
 
 static void draw_summary(struct view *view, struct scene *scene, size_t index, int width)
@@ -177,17 +238,22 @@ static void draw_stacks(struct view *view, struct scene *scene, struct area area
     struct pen titles = area_pen(area_take_top(&area, 1), 0);
 
     titles.x++;
-    columns_amount_titles(&titles, scene, "value", false, columns_bar_width(area.width));
+    if (stacks->of_goroutines)
+        titles.x++;
+    else
+        columns_amount_titles(&titles, scene, "value", false, columns_bar_width(area.width));
 
     int indent = titles.x;
 
-    pen_format(&titles, ROLE_DIM, " %zu stack%s: own frame → leaf", stacks->order.count,
-               text_plural(stacks->order.count));
+    pen_format(&titles, ROLE_DIM, " %zu stack%s: %s", stacks->order.count, text_plural(stacks->order.count),
+               stacks->of_goroutines ? "goroutines by own frame" : "own frame → leaf");
     for (size_t end = list_layout(&view->list, area), row = view->list.top; row < end; row++) {
-        if (stacks->rows.items[row].frame == NONE)
-            draw_summary(view, scene, row, area.width);
-        else
+        if (stacks->rows.items[row].frame != NONE)
             draw_frame(view, scene, row, indent);
+        else if (stacks->of_goroutines)
+            draw_goroutines(view, scene, row);
+        else
+            draw_summary(view, scene, row, area.width);
     }
 }
 

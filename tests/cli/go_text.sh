@@ -1,0 +1,104 @@
+#!/bin/sh
+# Go's text profiles and goroutine dumps. The totals of the profiles are those that pprof prints.
+# shellcheck source=tests/cli/lib.sh
+. "${srcdir:?}/tests/cli/lib.sh"
+cp "$srcdir"/tests/fixtures/go-*.txt . || exit 99
+
+# expect_total TOTAL ARG...
+expect_total() {
+    total=$1
+    shift
+    describe "total of $*"
+    run -top "$@"
+    expect_status 0
+    expect_text out "of $total total"
+}
+
+expect_total 12111244B -unit=B go-heap.txt
+expect_text out 'main.fill (inline)'
+expect_total 7922 -sample_index=alloc_objects go-heap.txt
+expect_total 295.06ms go-block.txt
+expect_text out 'sync.(*Mutex).Lock (inline)'
+expect_total 41.84ms go-mutex.txt
+expect_text err 'multiplied by the sampling period'
+expect_total 8 -sample_index=contentions go-mutex.txt
+expect_total 4 go-threadcreate.txt
+expect_total 2 go-custom.txt
+expect_text out 'Type: example.com/conns'
+expect_total 4 go-goroutine.txt
+expect_total 11 go-sigquit.txt
+expect_empty err
+expect_no_text out runtime.goexit
+expect_total 4 go-panic.txt
+expect_no_text out runtime/pprof.Do
+expect_total 8 go-panic.txt go-goroutine.txt
+expect_match out '^ +6 .* main.awaitReply$'
+
+describe "text merges with protobuf"
+run -top go-heap.txt heap-before.pb.gz
+expect_status 0
+expect_text out main.fill
+
+describe "labels"
+run -tags go-heap.txt
+expect_text out 104kB
+for file in go-goroutine.txt go-waits.txt; do
+    run -tags "$file"
+    expect_match out ' 3 .*: a "b", é$'
+done
+expect_match out ' 3 .*: chan receive$'
+expect_match out ' 3 .*: main.main.func1$'
+expect_match out ' 1 .*: 12'
+
+for file in go-heap.txt go-block.txt go-goroutine.txt go-waits.txt go-sigquit.txt; do
+    describe "$file with a byte-order mark, a comment, CRLF and blank lines"
+    cp "$file" profile
+    run -traces profile
+    keep plain
+    printf '\357\273\277# saved today\r\n%s' "$(awk '{ printf "\r\n%s\r\n", $0 }' "$file")" >profile
+    run -traces profile
+    expect_output plain
+    expect_empty err
+done
+
+awk 'BEGIN { for (i = 0; i < 5000; i++) print "12:00:00 served a request in time" }' >log
+printf 'exit status 2\nmain.logged\n\tmain.go:3\n' | cat log go-panic.txt - log >crash
+expect_total 4 crash
+expect_empty err
+describe "a log with no dump"
+run -top log
+expect_error 'not a profile' '12:00:00 served'
+
+printf 'dump: goroutine 1 [running]:\nmain.f(0x1)\n\ta.go:1 +0x1\n...7 frames elided...\nmain.g()\n\ta.go:2\n' >elided
+expect_total 1 elided
+expect_text out '<frames elided>'
+expect_text out main.g
+
+describe "malformed lines"
+sed '2s/@/at/' go-goroutine.txt >bad
+run -top bad
+expect_error 'line 2:'
+sed '4s/:9$//' go-goroutine.txt >bad
+run -top bad
+expect_error 'line 4:'
+sed 5d go-panic.txt >bad
+run -top bad
+expect_error 'line 6:' main.main
+sed '4s/()//' go-panic.txt >bad
+run -top bad
+expect_error 'line 5:'
+
+describe "cut off"
+head -n 5 go-goroutine.txt >short
+run -top short
+expect_error 'cut off' 'total of 4'
+head -n 4 go-heap.txt >short
+run -top short
+expect_error 'cut off'
+for file in go-block.txt go-panic.txt; do
+    head -n 8 "$file" >short
+    run -top short
+    expect_text err 'may be cut off'
+done
+
+finish
