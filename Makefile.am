@@ -18,6 +18,7 @@ libpproftui_a_SOURCES = \
 	src/base/output.c src/base/output.h \
 	src/base/path.c src/base/path.h \
 	src/base/pattern.c src/base/pattern.h \
+	src/base/process.c src/base/process.h \
 	src/base/progress.c src/base/progress.h \
 	src/base/signals.c src/base/signals.h \
 	src/base/statistics.c src/base/statistics.h \
@@ -49,6 +50,10 @@ libpproftui_a_SOURCES = \
 	src/input/kinds.c src/input/kinds.h \
 	src/input/lines.c src/input/lines.h \
 	src/input/load.c src/input/load.h \
+	src/input/folded.c \
+	src/input/perf_data.c \
+	src/input/perf_line.c src/input/perf_line.h \
+	src/input/perf_script.c \
 	src/input/pprof.c \
 	src/input/pprof_file.c src/input/pprof_file.h \
 	src/input/pprof_samples.c src/input/pprof_samples.h \
@@ -171,6 +176,7 @@ include tests/Makefile.inc
 TESTS = $(check_PROGRAMS) tests/cli/reference.sh tests/cli/differences.sh tests/cli/errors.sh tests/cli/sources.sh tests/cli/manual.sh \
 	tests/cli/compare.sh \
 	tests/cli/go_text.sh \
+	tests/cli/stacks_text.sh \
 	tests/screen/terminal.sh
 AM_TESTS_ENVIRONMENT = export PPROFTUI='$(abs_builddir)/pproftui' srcdir='$(abs_srcdir)';
 

@@ -5,7 +5,10 @@
 #include "input/gzip.h"
 #include "input/read_ahead.h"
 
-static const struct reader *const readers[] = {&pprof_reader, &go_text_reader, &go_dump_reader};
+/* The first to claim an input reads it, so the vaguest format comes last. */
+static const struct reader *const readers[] = {
+    &perf_data_reader, &pprof_reader, &go_text_reader, &go_dump_reader, &perf_script_reader, &folded_reader,
+};
 
 /* A download of a .gz file is often compressed once more in transit. */
 #define MAX_LAYERS 4
@@ -38,8 +41,13 @@ static bool refuse(const char *head, size_t size, struct error *err)
     } else if (*text == '<' && (strcasestr(text, "html") || strstr(text, "</"))) {
         error_format(err, "not a profile but an HTML page");
     } else {
-        error_format(err, "not a profile: it is text that begins \"%.*s\"",
-                     (int)MIN(strcspn(text, "\r\n"), 60), text);
+        text_buffer known = {0};
+
+        for (size_t i = 0; i < COUNT_OF(readers); i++)
+            text_join(&known, ", ", readers[i]->name);
+        error_format(err, "not a profile: it is text that begins \"%.*s\"; the known formats are %s",
+                     (int)MIN(strcspn(text, "\r\n"), 60), text, text_of(&known));
+        array_free(&known);
     }
     free(copy);
     return false;
@@ -62,6 +70,10 @@ static bool read_any(const struct reading *reading, struct error *err)
     const char *head = (const char *)reading->stream->at;
     size_t size = MIN(stream_available(reading->stream), READER_PEEK);
 
+    if (stream_starts_with(reading->stream, "\xff\xfe", 2) ||
+        stream_starts_with(reading->stream, "\xfe\xff", 2))
+        return error_set(err, "not a profile as it stands: it is UTF-16 text, as PowerShell's > writes; "
+                              "convert it with `iconv -f UTF-16 -t UTF-8`");
     for (size_t i = 0; i < COUNT_OF(readers); i++)
         if (readers[i]->detect(head, size))
             return readers[i]->read(reading, err);

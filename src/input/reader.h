@@ -24,6 +24,7 @@ struct reader {
 
 extern const struct reader go_text_reader, go_dump_reader;
 extern const struct reader pprof_reader;
+extern const struct reader perf_data_reader, perf_script_reader, folded_reader;
 
 /* Unpacks the stream if it is compressed, and reads it. Errors do not name the source. */
 bool reader_read(struct stream *stream, const char *name, const struct progress *progress,

@@ -81,7 +81,7 @@ uint32_t builder_input(struct builder *builder, struct input input)
 
 void builder_type(struct builder *builder, const char *name, const char *unit)
 {
-    struct sample_type type = {builder_string(builder, name), builder_string(builder, unit)};
+    struct sample_type type = {builder_string(builder, name), builder_string(builder, unit), 1};
 
     array_push(&builder->profile->types, type);
 }

@@ -192,12 +192,31 @@ static bool share_units(struct transfer *transfer, struct error *err)
     return true;
 }
 
+/* The larger of two powers of ten serves both. */
+static bool share_divisors(struct transfer *transfer, struct error *err)
+{
+    struct profile *whole = transfer->builder->profile;
+
+    for (uint32_t type = 0; type < whole->types.count; type++) {
+        int64_t own = transfer->part->types.items[transfer->columns[type]].divisor;
+        int64_t before = whole->types.items[type].divisor, common = MAX(own, before);
+
+        whole->types.items[type].divisor = common;
+        if (!multiply(&transfer->factors[type], common / own, err))
+            return false;
+        for (size_t i = type; common > before && i < whole->values.count; i += whole->types.count)
+            if (!multiply(&whole->values.items[i], common / before, err))
+                return false;
+    }
+    return true;
+}
+
 /* Two profiles may both count "samples" and still have sampled different things. */
 static bool share_period(struct transfer *transfer, double *ratio, struct error *err)
 {
     struct profile *whole = transfer->builder->profile;
     struct sample_type own = {move_string(transfer, transfer->part->period_type.name),
-                              move_string(transfer, transfer->part->period_type.unit)};
+                              move_string(transfer, transfer->part->period_type.unit), 1};
 
     *ratio = 1;
     if (whole->period_type.name == EMPTY_STRING)
@@ -328,7 +347,7 @@ bool merger_add(struct merger *merger, const struct profile *part, enum merge_mo
     move_header(merger, &transfer);
     merger->types_differ |= !has_same_types(merger->builder.profile, part);
 
-    bool ok = share_types(&transfer, err) && share_units(&transfer, err) &&
+    bool ok = share_types(&transfer, err) && share_units(&transfer, err) && share_divisors(&transfer, err) &&
               share_period(&transfer, &period_ratio, err);
 
     if (ok) {

@@ -17,6 +17,7 @@ enum side { SIDE_NEW, SIDE_BASE, SIDE_COUNT };
 
 struct sample_type {
     uint32_t name, unit;
+    int64_t divisor; /* a power of ten: values are this many times too large, so that fractions are whole */
 };
 
 struct mapping {

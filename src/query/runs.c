@@ -36,6 +36,8 @@ static enum counting count_samples(const struct result *result, uint32_t input, 
            partner_period = period_in(result, input, result->count_type);
 
     *samples = total;
+    if (profile->types.items[result->type].divisor > 1) /* fractions are weights, not counts */
+        return COUNTS_NONE;
     if (counts_samples(profile, result->type))
         return COUNTS_EXACT;
     *samples = partner;

@@ -22,6 +22,9 @@ struct value_format changes_format(const struct result *result, const struct set
 
 struct short_text changes_value(const struct value_format *format, double value)
 {
+    if (format->decimals)
+        return values_spell(format, value * format->ratio);
+
     /* Means of large counts need no decimals. */
     double shown = fabs(value * format->ratio) >= 100 ? round(value * format->ratio) : value * format->ratio;
     struct short_text text = units_format(shown, format->from, format->to);

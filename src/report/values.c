@@ -1,13 +1,19 @@
 #include "report/values.h"
 
+#include <math.h>
+
 struct value_format values_each(const struct result *result, const struct settings *settings)
 {
-    return (struct value_format){result_unit(result), settings->query.unit, 1 / settings->divide_by,
-                                 result->total};
+    double divisor = (double)result->profile->types.items[result->type].divisor;
+
+    return (struct value_format){result_unit(result), settings->query.unit, 1 / settings->divide_by / divisor,
+                                 result->total, (int)lround(log10(divisor))};
 }
 
-int64_t values_divided(const struct value_format *format, int64_t value)
+long double values_divided(const struct value_format *format, int64_t value)
 {
+    if (format->decimals)
+        return (double)value * format->ratio;
     return format->ratio == 1 ? value : (int64_t)CLAMP((double)value * format->ratio, -0x1p62, 0x1p62);
 }
 
@@ -44,9 +50,28 @@ struct value_format values_common(const struct result *result, const struct sett
     return format;
 }
 
+struct short_text values_spell(const struct value_format *format, double divided)
+{
+    struct short_text text;
+
+    if (!format->decimals || *units_convert(divided, format->from, format->to).unit)
+        return units_format(divided, format->from, format->to);
+
+    double scale = pow(10, MAX(format->decimals, 2)), rounded = round(divided * scale) / scale;
+
+    snprintf(text.text, sizeof text.text, "%.*f", MAX(format->decimals, 2), rounded == 0 ? 0 : rounded);
+
+    char *end = text.text + strlen(text.text);
+
+    while (end[-1] == '0')
+        end--;
+    end[end[-1] == '.' ? -1 : 0] = '\0';
+    return text;
+}
+
 struct short_text values_text(const struct value_format *format, int64_t value)
 {
-    return units_format((double)values_divided(format, value), format->from, format->to);
+    return values_spell(format, (double)values_divided(format, value));
 }
 
 struct short_text values_percent(const struct value_format *format, int64_t value)

@@ -7,8 +7,9 @@
 
 struct value_format {
     const char *from, *to;
-    double ratio;
+    double ratio; /* undoes the sample type's divisor, and applies divide_by */
     int64_t total;
+    int decimals; /* of fractional counts; otherwise 0 */
 };
 
 /* Unless the settings name a unit, each value picks its own. */
@@ -17,8 +18,10 @@ struct value_format values_each(const struct result *result, const struct settin
 struct value_format values_common(const struct result *result, const struct settings *settings,
                                   const index_list *nodes);
 
-/* The value after divide_by. */
-int64_t values_divided(const struct value_format *format, int64_t value);
+/* The value times the ratio. Whole counts stay whole, as in pprof. */
+long double values_divided(const struct value_format *format, int64_t value);
+/* A divided value as text. Fractional counts keep all their decimals. */
+struct short_text values_spell(const struct value_format *format, double divided);
 struct short_text values_text(const struct value_format *format, int64_t value);
 struct short_text values_percent(const struct value_format *format, int64_t value);
 

@@ -16,7 +16,7 @@ static const struct sheet_column columns[] = {
 static struct value_format partner_format(const struct causes *causes)
 {
     return (struct value_format){profile_type_unit(causes->result->profile, causes->result->count_type),
-                                 "auto", 1, 0};
+                                 "auto", 1, 0, 0};
 }
 
 char *why_describe_partner(const struct causes *causes, const struct cause *cause)

@@ -23,8 +23,8 @@ int columns_width(const struct scene *scene)
                                               : MAX(llabs(result->total), pair_size(result->whole));
     struct quantity quantity =
         units_convert((double)values_divided(&scene->format, largest), scene->format.from, scene->format.to);
-    int digits =
-        snprintf(NULL, 0, *quantity.unit || scene->format.ratio != 1 ? "%.2f" : "%.0f", quantity.value);
+    int decimals = MAX(scene->format.decimals, *quantity.unit || scene->format.ratio != 1 ? 2 : 0);
+    int digits = snprintf(NULL, 0, "%.*f", decimals, quantity.value);
 
     return CLAMP(1 + scene_compares(scene) + digits + canvas_measure(quantity.unit),
                  7 + scene_compares(scene), 16);
