@@ -133,6 +133,8 @@ static bool add_line(struct folded *folded, char *line, struct error *err)
 
     if (!*stack || *stack == '#')
         return true;
+    if (strchr(stack, '\r'))
+        return error_set(err, "a carriage return with no newline after it");
     if (!cut_count(stack, &row.count))
         return error_set(err, "no count at the end of the folded stack \"%.60s\"", stack);
     if (fabsl(row.count.value) > MAX_VALUE)

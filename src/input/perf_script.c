@@ -22,6 +22,7 @@ struct tally {
 struct perf_script {
     struct builder *builder;
     struct interner events, objects, keys;
+    index_list mappings; /* for each object */
     bool has_period[MAX_EVENTS];
     ARRAY(struct tally) tallies;
     double first_time, last_time; /* negative until there is one */
@@ -41,6 +42,14 @@ static const char *terminated(struct perf_script *script, struct perf_text text)
     return text_of(&script->name);
 }
 
+static bool is_program(const char *file)
+{
+    const char *name = path_base(file);
+
+    return *file != '[' && !strstr(name, ".so") && !strstr(name, ".ko") && !text_ends_with(name, ".map") &&
+           !text_starts_with(name, "vmlinu");
+}
+
 static uint32_t find_mapping(struct perf_script *script, struct perf_text object)
 {
     const char *file = terminated(script, object);
@@ -49,14 +58,19 @@ static uint32_t find_mapping(struct perf_script *script, struct perf_text object
     if (!*file || text_equal(file, UNKNOWN) || text_equal(file, "inlined"))
         return NONE;
 
-    uint32_t mapping = intern_string(&script->objects, file);
+    uint32_t index = intern_string(&script->objects, file);
 
-    if (mapping == profile->mappings.count) {
+    if (index == script->mappings.count) {
         struct mapping added = {.file = builder_string(script->builder, file), .has_functions = true};
+        bool is_first_program = profile->mappings.items[0].file == EMPTY_STRING && is_program(file);
 
-        array_push(&profile->mappings, added);
+        array_push(&script->mappings, is_first_program ? 0 : (uint32_t)profile->mappings.count);
+        if (is_first_program)
+            profile->mappings.items[0] = added;
+        else
+            array_push(&profile->mappings, added);
     }
-    return mapping;
+    return script->mappings.items[index];
 }
 
 static uint32_t locate(struct perf_script *script, struct perf_frame frame)
@@ -66,7 +80,10 @@ static uint32_t locate(struct perf_script *script, struct perf_frame frame)
 
     /* Code without a symbol goes by the name of its object. */
     if (!frame.symbol.length || text_equal(terminated(script, frame.symbol), UNKNOWN)) {
-        const char *object = mapping == NONE ? UNKNOWN : path_base(intern_item(&script->objects, mapping));
+        const char *object =
+            mapping == NONE
+                ? UNKNOWN
+                : path_base(profile_string(builder->profile, builder->profile->mappings.items[mapping].file));
 
         script->name.count = 0;
         text_addf(&script->name, *object == '[' ? "%s" : "[%s]", object);
@@ -175,6 +192,8 @@ static bool add_line(struct perf_script *script, char *line, struct error *err)
 
     if (!*text || (*text == '#' && !indented))
         return true;
+    if (strchr(text, '\r'))
+        return error_set(err, "a carriage return with no newline after it");
     if (!after_tab && perf_line_heading(text, &heading))
         return start_sample(script, &heading, err);
     if (indented && script->period >= 0) {
@@ -245,6 +264,8 @@ static bool read_perf_script(const struct reading *reading, struct error *err)
     struct lines lines = {.stream = reading->stream};
     bool ok = true;
 
+    /* The first mapping is kept for the program, whenever it turns up. */
+    array_push(&reading->builder->profile->mappings, (struct mapping){.has_functions = true});
     for (char *line; ok && (line = lines_next(&lines, err));)
         ok = add_line(&script, line, err) || lines_blame(&lines, err);
     ok = ok && !lines.failed && end_sample(&script, err);
@@ -255,6 +276,7 @@ static bool read_perf_script(const struct reading *reading, struct error *err)
     intern_free(&script.objects);
     intern_free(&script.keys);
     array_free(&script.tallies);
+    array_free(&script.mappings);
     array_free(&script.name);
     array_free(&script.frames);
     return ok;

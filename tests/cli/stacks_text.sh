@@ -56,6 +56,9 @@ describe "a malformed folded line"
 printf 'a;b 1\n\na;c\na;d 2\n' >bad
 run -top bad
 expect_error "line 3" "no count"
+printf 'a;b 1\ra;c 2\r' >bad
+run -top bad
+expect_error "line 1" "carriage return"
 
 describe "text that is no profile"
 for text in 'It failed; see page 12' '# TYPE up gauge\nup 1' '{\n"a": 1\n}' 'error code: 502'; do
@@ -82,6 +85,7 @@ for filter in pid=12 tid=13 cpu=1 'command=^pool.2$'; do
     run -top -lines "-tagfocus=$filter" recorded
     expect_text out "f.cc:7"
     expect_no_text out libz
+    expect_text out "File: app"
 done
 { cat recorded && echo 'stray words'; } >bad
 run -top bad
