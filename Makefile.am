@@ -42,15 +42,16 @@ libpproftui_a_SOURCES = \
 	src/input/fetch.c src/input/fetch.h \
 	src/input/fetch_index.c \
 	src/input/fetch_save.c \
-	src/input/go_dump.c src/input/go_text.c \
+	src/input/folded.c \
+	src/input/go_dump.c \
 	src/input/go_syntax.c src/input/go_syntax.h \
-	src/input/heap_sampling.h \
+	src/input/go_text.c \
 	src/input/gzip.c src/input/gzip.h \
+	src/input/heap_sampling.h \
 	src/input/http.c src/input/http.h \
 	src/input/kinds.c src/input/kinds.h \
 	src/input/lines.c src/input/lines.h \
 	src/input/load.c src/input/load.h \
-	src/input/folded.c \
 	src/input/perf_data.c \
 	src/input/perf_line.c src/input/perf_line.h \
 	src/input/perf_script.c \

@@ -211,6 +211,19 @@ uint32_t calltree_hottest(struct calltree *tree, uint32_t from)
     }
 }
 
+uint32_t calltree_end_of_trunk(struct calltree *tree)
+{
+    for (uint32_t index = TREE_ROOT;;) {
+        const struct branch *branch = calltree_expand(tree, index);
+
+        if (!branch->child_count ||
+            (index != TREE_ROOT && (double)pair_size(calltree_at(tree, branch->first_child)->cum.value) <
+                                       0.9 * (double)pair_size(branch->cum.value)))
+            return index;
+        index = branch->first_child;
+    }
+}
+
 void calltree_address(const struct calltree *tree, uint32_t index, tree_address *address)
 {
     address->count = 0;

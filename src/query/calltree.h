@@ -41,6 +41,9 @@ uint32_t calltree_find_node(struct calltree *tree, uint32_t node);
 /* Follows the heaviest children, for as long as they outweigh their parent's own cost. */
 uint32_t calltree_hottest(struct calltree *tree, uint32_t from);
 
+/* Where the heaviest root first forks in earnest: the frames above are the same in nearly all its samples. */
+uint32_t calltree_end_of_trunk(struct calltree *tree);
+
 /* The keys from the root down to a branch. */
 typedef ARRAY(uint64_t) tree_address;
 

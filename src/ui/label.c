@@ -7,13 +7,17 @@
 /* The end says most, so it gets most of the room. */
 static char *cut_middle(const char *text, int width)
 {
-    const char *tail = canvas_tail(text, width < 16 ? width - 1 : width * 3 / 4);
-    const char *method = strrchr(text, '.');
+    const char *longest = canvas_tail(text, width - 1),
+               *usual = canvas_tail(text, width < 16 ? width - 1 : width * 3 / 4);
+    const char *tail = NULL;
 
-    if (method && method < tail && canvas_measure(method) <= width)
-        tail = method + 1;
     if (width < 1)
         return xstrdup("");
+    /* Whole parts read best: the method if it fits at all, and more while the head keeps its share. */
+    for (const char *at = text + strlen(text) - 1; at >= longest && at > text + 1; at--)
+        if ((at[-1] == '.' || (at[-1] == ':' && at[-2] == ':')) && (!tail || at >= usual))
+            tail = at;
+    tail = tail ? tail : usual;
     return xformat("%.*s…%s", (int)canvas_head(text, width - 1 - canvas_measure(tail)), text, tail);
 }
 

@@ -128,6 +128,15 @@ bool scene_refresh(struct scene *scene, struct error *err)
         ranking_make(scene->result, &(struct trimming){.node_fraction = settings->trimming.node_fraction});
 
     scene->format = values_common(scene->result, settings, &ranking.nodes);
+    /* Seconds read better than thousands of milliseconds, and must not turn into them when a filter is set.
+     */
+    if (text_equal(settings->query.unit, "minimum") && units_is_time(scene->format.from) &&
+        !settings->query.mean)
+        scene->format.to =
+            units_convert(MIN((double)pair_size(scene->result->whole) * scene->format.ratio / 2,
+                              units_convert(1, "s", scene->format.from).value),
+                          scene->format.from, "auto")
+                .unit;
     ranking_free(&ranking);
     return true;
 }

@@ -7,6 +7,7 @@
 
 /* Until the first drawing tells the real width. */
 #define USUAL_WIDTH 80
+#define LONG_TRUNK 8
 
 struct flame {
     struct calltree calls;
@@ -64,6 +65,17 @@ static void go_to(struct flame *flame, struct spot spot)
         set_zoom(flame, flame->cursor = (struct spot){.branch = spot.branch});
 }
 
+/* A screen full of frames that every sample has would say nothing. */
+static void skip_long_trunk(struct flame *flame)
+{
+    uint32_t end = calltree_end_of_trunk(&flame->calls), depth = calltree_at(&flame->calls, end)->depth;
+
+    if (depth > LONG_TRUNK && calltree_at(&flame->calls, end)->has_children) {
+        go_to(flame, (struct spot){.branch = end});
+        flame->top = depth;
+    }
+}
+
 static bool bind_flame(struct view *view, struct scene *scene, struct error *err)
 {
     struct flame *flame = view->state;
@@ -90,6 +102,8 @@ static bool bind_flame(struct view *view, struct scene *scene, struct error *err
 
         set_zoom(flame, (struct spot){.branch = calltree_resolve(&flame->calls, &zoom)});
         go_to(flame, target == NONE ? flame->zoom : (struct spot){.branch = target});
+        if (target == NONE && flame->zoom.branch == TREE_ROOT)
+            skip_long_trunk(flame);
     }
     array_free(&zoom);
     return ok;

@@ -82,22 +82,6 @@ static bool any_root_is_open(struct tree *tree)
     return false;
 }
 
-/* Where the unfolded tree first forks in earnest: the frames above are the same in nearly every sample. */
-static uint32_t end_of_trunk(struct tree *tree)
-{
-    uint32_t index = TREE_ROOT;
-
-    while (is_open(tree, index) && calltree_at(&tree->calls, index)->has_children) {
-        const struct branch *branch = calltree_expand(&tree->calls, index);
-        int64_t heaviest = pair_size(calltree_at(&tree->calls, branch->first_child)->cum.value);
-
-        if (index != TREE_ROOT && heaviest < pair_size(branch->cum.value) / 10 * 9)
-            break;
-        index = branch->first_child;
-    }
-    return index;
-}
-
 static bool bind_tree(struct view *view, struct scene *scene, struct error *err)
 {
     struct tree *tree = view->state;
@@ -113,10 +97,11 @@ static bool bind_tree(struct view *view, struct scene *scene, struct error *err)
     uint32_t hottest = calltree_hottest(&tree->calls, TREE_ROOT);
 
     if (!any_root_is_open(tree)) {
+
         set_open(tree, hottest, true);
         go_to(view, hottest);
     }
-    go_to(view, target == NONE ? end_of_trunk(tree) : target);
+    go_to(view, target == NONE ? calltree_end_of_trunk(&tree->calls) : target);
     return true;
 }
 
