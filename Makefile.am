@@ -37,7 +37,9 @@ libpproftui_a_SOURCES = \
 	src/symbol/source.c src/symbol/source.h \
 	src/symbol/source_search.c src/symbol/source_search.h \
 	src/symbol/stable_name.c src/symbol/stable_name.h \
+	src/input/archive.c src/input/archive.h \
 	src/input/choices.h \
+	src/input/cpuprofile.c \
 	src/input/expand.c src/input/expand.h \
 	src/input/fetch.c src/input/fetch.h \
 	src/input/fetch_index.c \
@@ -49,6 +51,8 @@ libpproftui_a_SOURCES = \
 	src/input/gzip.c src/input/gzip.h \
 	src/input/heap_sampling.h \
 	src/input/http.c src/input/http.h \
+	src/input/json.c src/input/json.h \
+	src/input/json_formats.c src/input/json_formats.h \
 	src/input/kinds.c src/input/kinds.h \
 	src/input/lines.c src/input/lines.h \
 	src/input/load.c src/input/load.h \
@@ -60,6 +64,7 @@ libpproftui_a_SOURCES = \
 	src/input/pprof_samples.c src/input/pprof_samples.h \
 	src/input/read_ahead.c src/input/read_ahead.h \
 	src/input/reader.c src/input/reader.h \
+	src/input/speedscope.c \
 	src/input/stream.c src/input/stream.h \
 	src/input/url.c src/input/url.h \
 	src/input/wire.h \
@@ -173,8 +178,10 @@ fallback_terminfo.h:
 
 check_PROGRAMS =
 include tests/Makefile.inc
+include tests/fuzz/Makefile.inc
 
 TESTS = $(check_PROGRAMS) tests/cli/reference.sh tests/cli/differences.sh tests/cli/errors.sh tests/cli/sources.sh tests/cli/manual.sh \
+	tests/cli/json.sh tests/cli/packed.sh \
 	tests/cli/compare.sh \
 	tests/cli/go_text.sh \
 	tests/cli/stacks_text.sh \
@@ -182,6 +189,7 @@ TESTS = $(check_PROGRAMS) tests/cli/reference.sh tests/cli/differences.sh tests/
 AM_TESTS_ENVIRONMENT = export PPROFTUI='$(abs_builddir)/pproftui' srcdir='$(abs_srcdir)';
 
 EXTRA_DIST = setup data doc proto/profile.proto tests/cli tests/fixtures tests/bench \
+	tests/fuzz/run tests/fuzz/seeds \
 	tests/screen/saved tests/screen/terminal.sh
 
 bench: pproftui

@@ -2,12 +2,14 @@
 
 #include <ctype.h>
 
+#include "input/archive.h"
 #include "input/gzip.h"
 #include "input/read_ahead.h"
 
 /* The first to claim an input reads it, so the vaguest format comes last. */
 static const struct reader *const readers[] = {
-    &perf_data_reader, &pprof_reader, &go_text_reader, &go_dump_reader, &perf_script_reader, &folded_reader,
+    &perf_data_reader, &pprof_reader,       &go_text_reader, &go_dump_reader,
+    &json_reader,      &perf_script_reader, &folded_reader,
 };
 
 /* A download of a .gz file is often compressed once more in transit. */
@@ -16,11 +18,14 @@ static const struct reader *const readers[] = {
 static bool unpack(struct stream *stream, struct error *err)
 {
     for (int layer = 0; stream_want(stream, READER_PEEK, err); layer++) {
-        if (!gzip_detect(stream))
+        if (!gzip_detect(stream) && !archive_detect(stream))
             return true;
         if (layer == MAX_LAYERS)
             return error_set(err, "compressed more than %d times over", MAX_LAYERS);
-        gzip_wrap(stream);
+        if (gzip_detect(stream))
+            gzip_wrap(stream);
+        else if (!archive_wrap(stream, err))
+            return false;
         read_ahead_wrap(stream);
     }
     return false;
@@ -93,6 +98,11 @@ bool reader_read(struct stream *stream, const char *name, const struct progress 
         *out = builder_freeze(&builder);
     builder_discard(&builder);
     return ok;
+}
+
+const struct reader *reader_at(size_t index)
+{
+    return index < COUNT_OF(readers) ? readers[index] : NULL;
 }
 
 void reading_warn(const struct reading *reading, const char *warning)

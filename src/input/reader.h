@@ -23,8 +23,12 @@ struct reader {
 #define READER_PEEK ((size_t)64 * 1024)
 
 extern const struct reader go_text_reader, go_dump_reader;
+extern const struct reader json_reader;
 extern const struct reader pprof_reader;
 extern const struct reader perf_data_reader, perf_script_reader, folded_reader;
+
+/* A row of the table of readers, or NULL past its end. */
+const struct reader *reader_at(size_t index);
 
 /* Unpacks the stream if it is compressed, and reads it. Errors do not name the source. */
 bool reader_read(struct stream *stream, const char *name, const struct progress *progress,

@@ -1,0 +1,11 @@
+/* zstd, lz4 and xz, as a layer on a stream. The only module that calls libarchive. */
+#ifndef INPUT_ARCHIVE_H
+#define INPUT_ARCHIVE_H
+
+#include "input/stream.h"
+
+bool archive_detect(const struct stream *stream);
+/* From now on the stream, which archive_detect accepted, gives the unpacked bytes. */
+bool archive_wrap(struct stream *stream, struct error *err);
+
+#endif

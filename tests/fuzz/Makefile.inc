@@ -1,0 +1,18 @@
+FUZZ_COMMON = tests/fuzz/targets.c tests/fuzz/targets.h tests/fuzz/harmless.c
+FUZZ_WRAPS = -Wl,--wrap=command_run,--wrap=load_is_executable,--wrap=posix_spawnp
+
+check_PROGRAMS += tests/fuzz/replay
+tests_fuzz_replay_SOURCES = tests/fuzz/replay.c $(FUZZ_COMMON)
+tests_fuzz_replay_LDFLAGS = $(FUZZ_WRAPS)
+
+EXTRA_PROGRAMS = tests/fuzz/fuzzer
+tests_fuzz_fuzzer_SOURCES = tests/fuzz/fuzzer.c $(FUZZ_COMMON)
+tests_fuzz_fuzzer_LDFLAGS = $(FUZZ_WRAPS) -fsanitize=fuzzer
+
+fuzzer: $(BUILT_SOURCES)
+	$(MAKE) $(AM_MAKEFLAGS) tests/fuzz/fuzzer$(EXEEXT)
+
+fuzz:
+	$(srcdir)/tests/fuzz/run
+
+.PHONY: fuzz fuzzer
