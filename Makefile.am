@@ -117,6 +117,7 @@ libpproftui_a_SOURCES = \
 	src/command/keys.c src/command/keys.h \
 	src/command/line.c src/command/line.h \
 	src/command/options.c src/command/options.h \
+	src/command/run_report.c src/command/run_report.h \
 	src/command/session.c src/command/session.h \
 	src/command/session_sources.c \
 	src/command/source_commands.c src/command/source_commands.h \

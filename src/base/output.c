@@ -33,6 +33,25 @@ bool output_open(struct output *output, const char *path, struct error *err)
     return true;
 }
 
+bool output_open_fresh(struct output *output, const char *extension, struct error *err)
+{
+    for (unsigned number = 1;; number++) {
+        char *path = xformat("profile%03u.%s", number, extension);
+        FILE *file = fopen(path, "wxe");
+
+        if (file) { /* its own temporary, so that a failure removes it */
+            *output = (struct output){file, path, xstrdup(path)};
+            return true;
+        }
+        if (errno != EEXIST) {
+            error_format(err, "%s: %s", path, strerror(errno));
+            free(path);
+            return false;
+        }
+        free(path);
+    }
+}
+
 bool output_commit(struct output *output, struct error *err)
 {
     bool ok = fflush(output->file) == 0 && !ferror(output->file);
@@ -40,8 +59,12 @@ bool output_commit(struct output *output, struct error *err)
     ok = fclose(output->file) == 0 && ok;
     output->file = NULL;
     ok = ok && (!output->temporary || rename(output->temporary, output->path) == 0);
-    if (!ok)
+    if (ok) {
+        free(output->temporary);
+        output->temporary = NULL;
+    } else {
         error_format(err, "%s: %s", output->path, strerror(errno));
+    }
     output_discard(output);
     return ok;
 }

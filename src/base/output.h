@@ -13,6 +13,8 @@ struct output {
 };
 
 bool output_open(struct output *output, const char *path, struct error *err);
+/* A new file in the working folder: profile001.EXTENSION, or the next number that is free. */
+bool output_open_fresh(struct output *output, const char *extension, struct error *err);
 /* Each of these closes the output. */
 bool output_commit(struct output *output, struct error *err);
 void output_discard(struct output *output);

@@ -2,12 +2,11 @@
 
 #include <stdarg.h>
 
-#include "base/output.h"
 #include "command/flags.h"
 #include "command/help.h"
 #include "command/keys.h"
+#include "command/run_report.h"
 #include "command/source_commands.h"
-#include "report/changes.h"
 
 static bool run_quit(struct session *session, const struct request *request, const struct console *console,
                      struct error *err)
@@ -176,76 +175,6 @@ void console_notef(const struct console *console, const char *format, ...)
     vsnprintf(text, sizeof text, format, args);
     va_end(args);
     console->note(console->context, text);
-}
-
-/* The report's own result is the latest in the cache. */
-static void note_idle_filters(const struct session *session, const struct console *console)
-{
-    const struct result *result = session->cache.recent[0];
-
-    for (enum filter filter = 0; result && filter < FILTER_COUNT; filter++)
-        if (result->unmatched[filter])
-            console_notef(console, "%s matches nothing in this profile", filter_name(filter));
-}
-
-static bool write_report(const struct command *command, struct report report, const struct console *console,
-                         struct error *err)
-{
-    struct output output;
-
-    if (!output_open(&output, report.settings->output, err))
-        return false;
-    report.out = output.file;
-    report.row_limit = 0;
-    if (!command->report(&report, err)) {
-        output_discard(&output);
-        return false;
-    }
-    if (!output_commit(&output, err))
-        return false;
-    console_notef(console, "wrote %s", report.settings->output);
-    return true;
-}
-
-static bool check_gate(struct session *session, const struct report *report, const struct console *console,
-                       struct error *err)
-{
-    bool tripped;
-
-    if (!changes_check_gate(report, &tripped, err))
-        return false;
-    if (*err->message)
-        console_notef(console, "%s", err->message);
-    session->gate_tripped |= tripped;
-    return true;
-}
-
-static bool run_report(struct session *session, const struct request *request, const struct console *console,
-                       struct error *err)
-{
-    const struct command *command = request->command;
-    const struct profile *profile = session->profile;
-    struct settings settings = request->settings;
-    struct report report = {console->out,      &session->cache,         &settings,
-                            request->argument, session->sources.binary, console->row_limit};
-    bool gated = settings.fail_above >= 0 && (command->compares || request->is_flag);
-    bool splits = (command->compares || gated) && profile->inputs.count == 2 &&
-                  !result_has_base(profile, &settings.query);
-
-    if (settings.format != FORMAT_TEXT && !command->has_formats)
-        return error_set(err, "%s has no other format than text", command->name);
-    settings.query.split |= splits && command->compares;
-    if (!(*settings.output ? write_report(command, report, console, err) : command->report(&report, err)))
-        return false;
-    note_idle_filters(session, console);
-    settings.query.split |= splits;
-    if (splits && console->has_views) { /* all views show both sides from now on */
-        struct settings next = session->settings;
-
-        next.query.split = true;
-        return session_apply(session, &next, err);
-    }
-    return !gated || check_gate(session, &report, console, err);
 }
 
 bool command_run(struct session *session, const struct request *request, const struct console *console,

@@ -36,11 +36,13 @@ struct command {
     const char *help;
     report_fn *report; /* a command with a report is also a flag */
     command_fn *run;
-    const char *view;    /* the view that it opens in the UI; Log if NULL */
-    int prompt_rows;     /* the node count at the prompt, if none is set */
-    bool clears_filters; /* also those of the last report command, which a view still shows */
+    const char *view;      /* the view that it opens in the UI; Log if NULL */
+    const char *extension; /* of a report that is a file format; without the dot */
+    int prompt_rows;       /* the node count at the prompt, if none is set */
+    bool clears_filters;   /* also those of the last report command, which a view still shows */
     bool has_formats;
     bool compares;
+    bool is_binary; /* never written to a terminal; needs an extension */
 };
 
 struct command_table {

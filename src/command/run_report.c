@@ -1,0 +1,89 @@
+#include "command/run_report.h"
+
+#include <unistd.h>
+
+#include "base/output.h"
+#include "report/changes.h"
+
+/* The report's own result is the latest in the cache. */
+static void note_idle_filters(const struct session *session, const struct console *console)
+{
+    const struct result *result = session->cache.recent[0];
+
+    for (enum filter filter = 0; result && filter < FILTER_COUNT; filter++)
+        if (result->unmatched[filter])
+            console_notef(console, "%s matches nothing in this profile", filter_name(filter));
+}
+
+/* The Log is no place for a file's contents, nor a terminal for binary ones. */
+static bool needs_file(const struct command *command, const struct console *console)
+{
+    return command->extension && (console->has_views || (command->is_binary && isatty(fileno(console->out))));
+}
+
+static bool write_file(const struct command *command, struct report report, const struct console *console,
+                       struct error *err)
+{
+    const char *chosen = report.settings->output;
+    struct output output;
+
+    if (!(*chosen ? output_open(&output, chosen, err) : output_open_fresh(&output, command->extension, err)))
+        return false;
+    report.out = output.file;
+    report.row_limit = 0;
+
+    char *name = xstrdup(*chosen ? chosen : output.path);
+    bool ok = (!command->is_binary || !isatty(fileno(output.file)) ||
+               error_set(err, "%s is a terminal, and %s writes binary data", name, command->name)) &&
+              command->report(&report, err);
+
+    if (!ok)
+        output_discard(&output);
+    ok = ok && output_commit(&output, err);
+    if (ok)
+        console_notef(console, "wrote %s", name);
+    free(name);
+    return ok;
+}
+
+static bool check_gate(struct session *session, const struct report *report, const struct console *console,
+                       struct error *err)
+{
+    bool tripped;
+
+    if (!changes_check_gate(report, &tripped, err))
+        return false;
+    if (*err->message)
+        console_notef(console, "%s", err->message);
+    session->gate_tripped |= tripped;
+    return true;
+}
+
+bool run_report(struct session *session, const struct request *request, const struct console *console,
+                struct error *err)
+{
+    const struct command *command = request->command;
+    const struct profile *profile = session->profile;
+    struct settings settings = request->settings;
+    struct report report = {console->out,      &session->cache,         &settings,
+                            request->argument, session->sources.binary, console->row_limit};
+    bool gated = settings.fail_above >= 0 && (command->compares || request->is_flag);
+    bool splits = (command->compares || gated) && profile->inputs.count == 2 &&
+                  !result_has_base(profile, &settings.query);
+
+    if (settings.format != FORMAT_TEXT && !command->has_formats)
+        return error_set(err, "%s has no other format than text", command->name);
+    settings.query.split |= splits && command->compares;
+    if (!(*settings.output || needs_file(command, console) ? write_file(command, report, console, err)
+                                                           : command->report(&report, err)))
+        return false;
+    note_idle_filters(session, console);
+    settings.query.split |= splits;
+    if (splits && console->has_views) { /* all views show both sides from now on */
+        struct settings next = session->settings;
+
+        next.query.split = true;
+        return session_apply(session, &next, err);
+    }
+    return !gated || check_gate(session, &report, console, err);
+}
