@@ -186,6 +186,7 @@ TESTS = $(check_PROGRAMS) tests/cli/reference.sh tests/cli/differences.sh tests/
 	tests/cli/compare.sh \
 	tests/cli/go_text.sh \
 	tests/cli/stacks_text.sh \
+	tests/cli/http.sh \
 	tests/screen/terminal.sh
 AM_TESTS_ENVIRONMENT = export PPROFTUI='$(abs_builddir)/pproftui' srcdir='$(abs_srcdir)';
 

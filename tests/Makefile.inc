@@ -20,6 +20,10 @@ tests_unit_test_query_LDADD = $(TEST_LIBS)
 tests_unit_test_command_SOURCES = tests/unit/test_command.c
 tests_unit_test_command_LDADD = $(TEST_LIBS)
 
+check_PROGRAMS += tests/unit/test_fetch
+tests_unit_test_fetch_SOURCES = tests/unit/test_fetch.c
+tests_unit_test_fetch_LDADD = $(TEST_LIBS)
+
 check_PROGRAMS += tests/unit/test_comparison
 tests_unit_test_comparison_SOURCES = tests/unit/test_comparison.c
 tests_unit_test_comparison_LDADD = $(TEST_LIBS)

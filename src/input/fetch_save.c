@@ -57,14 +57,23 @@ static int create_numbered(const char *prefix, const char *extension, char **pat
     }
 }
 
+/* With a message, a string, or the time as Go puts it. No compressed stream begins so, nor perf.data. */
+static bool starts_like_protobuf(const char *bytes)
+{
+    enum { WIRE_TYPE = 7, LENGTH_DELIMITED = 2, TIME_KEY = 9 << 3 };
+
+    return ((*bytes & WIRE_TYPE) == LENGTH_DELIMITED && !text_starts_with(bytes, "BZh")) ||
+           *bytes == TIME_KEY;
+}
+
 bool fetch_save(const struct fetched *fetched, const struct profile *profile, char **path, struct error *err)
 {
     const char *folder = getenv("PPROF_TMPDIR"), *home = getenv("HOME");
     const char *bytes = fetched->body.count ? fetched->body.items : "";
-    size_t size = fetched->body.count, head = MIN(size, READER_PEEK);
+    size_t size = fetched->body.count;
     bool is_gzip = size > 1 && text_starts_with(bytes, "\x1f\x8b");
-    bool is_binary = memchr(bytes, '\0', head) != NULL;
-    bool compress = !is_gzip && is_binary && pprof_reader.detect(bytes, head);
+    bool is_binary = memchr(bytes, '\0', MIN(size, READER_PEEK)) != NULL;
+    bool compress = is_binary && starts_like_protobuf(bytes);
     const char *other_extension = is_binary ? "bin" : "txt";
 
     *path = NULL;

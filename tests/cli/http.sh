@@ -1,0 +1,184 @@
+#!/bin/sh
+# URLs: against net/http/pprof in the demo, and against server/ for TLS, redirects and failures.
+command -v go >/dev/null || exit 77
+# The user's cache spares building Go's library again.
+GOCACHE=$(go env GOCACHE)
+export GOCACHE
+[ "$GOCACHE" != off ] || unset GOCACHE
+# shellcheck source=tests/cli/lib.sh
+. "${srcdir:?}/tests/cli/lib.sh"
+grep -q 'define HAVE_CURL' "${PPROFTUI%/*}/config.h" || exit 77
+unset http_proxy https_proxy all_proxy no_proxy HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY PPROF_TMPDIR
+
+export CGO_ENABLED=0
+(cd "$data/demo" && go build -buildvcs=false -o "$scratch/demo" .) || exit 99
+go build -o server "$srcdir/tests/cli/server/main.go" || exit 99
+
+mkfifo demo.ready server.ready
+./demo -listen 127.0.0.1:0 >demo.ready &
+demo_id=$!
+./server >server.ready &
+server_id=$!
+trap 'kill "$demo_id" "$server_id"; rm -rf "$scratch"' EXIT
+read -r index <demo.ready || exit 99
+read -r plain other secure mutual socket <server.ready || exit 99
+demo=${index#http://}
+demo=${demo%%/*}
+file=cpu-before.pb.gz
+
+run -top $file
+keep expected
+
+describe 'a bare host is the CPU profile'
+run -top -cum -seconds=1 "$demo"
+expect_status 0
+expect_text out 'Type: cpu'
+expect_text out 'main.(*service).contend'
+
+# endpoint NAME TEXT
+endpoint() {
+    describe "$1"
+    run -top -nodefraction=0 "$index$1"
+    expect_status 0
+    expect_text out "$2"
+}
+for form in '' '?debug=1' '?debug=2'; do
+    endpoint "heap$form" 'main.(*service).leak'
+    endpoint "allocs$form" 'main.(*service).leak'
+    endpoint "goroutine$form" main.awaitReply
+    endpoint "block$form" 'sync.(*Mutex).Lock'
+    endpoint "mutex$form" 'sync.(*Mutex).Unlock'
+    endpoint "threadcreate$form" 'Type: threadcreate'
+done
+endpoint 'mutex?seconds=1' 'Duration: '
+
+describe "Go's own errors"
+run -top "${index}heep"
+expect_error "${index}heep" '404 Not Found: Unknown profile'
+
+describe 'the index page'
+run -top "$index"
+expect_status 1
+expect_match err 'profile.*heap.*allocs.*goroutine.*block.*mutex.*threadcreate'
+for name in cmdline symbol trace; do
+    expect_no_text err $name
+done
+
+describe 'saving'
+saved=$HOME/pprof/pprof.demo.samples.cpu
+rm -r "$HOME/pprof"
+run -top "$plain/$file"
+expect_output expected
+expect_text err "$saved.001.pb.gz"
+check 'the copy differs' cmp $file "$saved.001.pb.gz"
+check 'others may read the copy' test "$(stat -c %a "$saved.001.pb.gz")" = 600
+gzip -dc $file >unpacked
+run -top "$plain/unpacked"
+gzip -dc "$saved.002.pb.gz" >again
+check 'the second copy is not the gzip of the body' cmp unpacked again
+export PPROF_TMPDIR="$scratch/new/folder"
+run -top "${index}goroutine?debug=2"
+expect_text "$PPROF_TMPDIR"/pprof.*.001.txt main.awaitReply
+PPROF_TMPDIR=$scratch/$file
+run -top "$plain/$file"
+expect_output expected
+expect_text err 'cannot save'
+unset PPROF_TMPDIR
+
+describe 'TLS'
+run -top "https://$secure/$file"
+expect_error certificate -tls_ca
+run -top -tls_ca ca.pem "https://$secure/$file"
+expect_output expected
+run -top "https+insecure://$secure/$file"
+expect_output expected
+run -top -tls_ca ca.pem "https://$mutual/$file"
+expect_error "$mutual"
+run -top -tls_ca ca.pem -tls_cert client.pem -tls_key client.key "$mutual/$file"
+expect_output expected
+run -top "https+insecure://$mutual/redirect?to=https://$secure/$file" -tls_cert client.pem -tls_key client.key
+expect_error certificate -tls_ca
+
+describe 'credentials follow a redirect to the same server'
+printf '\357\273\277X-First: hush1\r\n\r\n# a comment\r\nX-Last: hush2' >headers
+set -- -header @headers -header 'X-Key: hush3'
+run -top "$@" "http://me:hush4@$plain/redirect?token=hush5&to=/$file"
+expect_output expected
+expect_match plain.log "^/$file.*hush5.* login=me:hush4 .*X-First:.hush1. X-Key:.hush3. X-Last:.hush2"
+
+describe 'credentials reach no other server'
+run -top "$@" "http://me:hush4@$plain/redirect?token=hush5&to=http://$other/$file"
+expect_output expected
+expect_match other.log "^/$file.signature=granted"
+expect_no_text other.log hush
+expect_no_text err hush
+
+describe 'credentials are not shown'
+run_script 'cmdline\n' "$@" -timeout 50 "me:hush4@$plain/$file?api_key=hush5&a=b"
+expect_text out "-timeout=50 '$plain/$file?a=b'"
+expect_no_text out hush
+expect_no_text err hush
+run -top "$@" "http://me:hush/4@$plain/refuse?token=hush5"
+expect_error "http://$plain/refuse: " '403 Forbidden: no entry for *** ***'
+expect_no_text err hush
+check 'a file of ours holds a secret' not grep -rq hush "$HOME"
+
+# refused TEXT FLAG...
+refused() {
+    text=$1
+    shift
+    run -top "$@" $file
+    expect_status 2
+    expect_text err "$text"
+}
+describe 'bad flags'
+printf 'A: b\nBearer hush\n' >headers
+refused 'headers: line 2: expected "Name: value"' -header @headers
+expect_no_text err hush
+refused 'missing: No such file' -header @missing
+refused 'whole number of seconds' -seconds soon
+refused 'needs -tls_cert' -tls_key client.key
+
+describe 'a proxy'
+for variable in http_proxy HTTP_PROXY; do
+    export "$variable=http://$other"
+    : >other.log
+    run -top "http://profiles.invalid/$file"
+    expect_output expected
+    run -top "$plain/$file"
+    expect_output expected
+    expect_count other.log '' 1
+    expect_text other.log "http://profiles.invalid/$file"
+    unset "$variable"
+done
+
+describe 'a unix socket'
+run -top -unix_socket "$socket" "http://$plain/$file"
+expect_output expected
+expect_count socket.log "^/$file" 1
+
+describe 'several URLs at once'
+run -top $file $file
+keep twice
+run -top "$plain/meet" "$other/meet"
+expect_output twice
+run -top -diff_base "$plain/meet" "$other/meet"
+expect_status 0
+
+describe 'failures'
+run -top -timeout 1 "$plain/stall"
+expect_error 'timed out after 1s'
+run -top "$plain/cut"
+expect_error 'cut off' '100 bytes'
+run -top "$plain/huge"
+expect_error 'larger than 2 GiB'
+run -top "$plain/stall" "$plain/gateway"
+expect_error '/gateway: ' '502 Bad Gateway: No upstream'
+run -top "$plain/loop"
+expect_error 'more than 10 redirects'
+run -top "$plain/redirect?to=file://$scratch/$file"
+expect_error 'other than http or https'
+run -top -unix_socket missing.sock "$plain/$file"
+expect_error connect
+
+finish
