@@ -29,7 +29,8 @@ static void draw_tabs(struct app *app, struct pen pen)
             pen_format(&pen, ROLE_HEADING, "[%zu %s]", i + 1, name);
         } else {
             pen_format(&pen, ROLE_DIM, roomy || pen.end > 40 ? " %zu " : " %zu", i + 1);
-            pen_format(&pen, ROLE_TEXT, roomy ? "%s " : "", name);
+            if (roomy)
+                pen_format(&pen, ROLE_TEXT, "%s ", name);
         }
         tab->end = pen.x;
         tab->y = pen.y;
