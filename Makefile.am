@@ -30,6 +30,9 @@ libpproftui_a_SOURCES = \
 	src/profile/merge.c src/profile/merge.h \
 	src/profile/profile.c src/profile/profile.h \
 	src/symbol/align.c src/symbol/align.h \
+	src/symbol/binary.c src/symbol/binary.h \
+	src/symbol/elf_file.c src/symbol/elf_file.h \
+	src/symbol/elfutils.c src/symbol/elfutils.h \
 	src/symbol/names.c src/symbol/names.h \
 	src/symbol/origin.c src/symbol/origin.h \
 	src/symbol/ownership.c src/symbol/ownership.h \

@@ -36,6 +36,18 @@ AC_DEFUN([OPTIONAL_LIBRARY], [
 OPTIONAL_LIBRARY([CURL], [libcurl], [URLs], [libcurl4-openssl-dev])
 OPTIONAL_LIBRARY([ARCHIVE], [libarchive], [more compression formats], [libarchive-dev])
 OPTIONAL_LIBRARY([JANSSON], [jansson], [JSON profiles], [libjansson-dev])
+OPTIONAL_LIBRARY([DW], [libdw], [symbols from binaries], [libdw-dev])
+
+dnl libiberty comes only as a static library, with no pkg-config file.
+AC_ARG_WITH([libiberty], [AS_HELP_STRING([--without-libiberty], [build without demangling])])
+found="no (Debian: libiberty-dev)"
+AS_IF([test "$with_libiberty" != no],
+      [AC_CHECK_HEADER([libiberty/demangle.h], [AC_CHECK_LIB([iberty], [rust_demangle_callback], [
+          AC_DEFINE([HAVE_IBERTY], [1], [For demangling.])
+          DEPS_LIBS="$DEPS_LIBS -liberty"
+          found=yes])])])
+features="$features
+  demangling: $found"
 
 AC_CHECK_PROGS([PROTOC_C], [protoc-c])
 AS_IF([test -z "$PROTOC_C"], [AC_MSG_ERROR([protoc-c is missing (Debian: protobuf-c-compiler)])])
