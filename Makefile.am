@@ -57,6 +57,10 @@ libpproftui_a_SOURCES = \
 	src/input/json.c src/input/json.h \
 	src/input/json_formats.c src/input/json_formats.h \
 	src/input/kinds.c src/input/kinds.h \
+	src/input/legacy/cpu.c \
+	src/input/legacy/memory_map.c src/input/legacy/memory_map.h \
+	src/input/legacy/own_frames.h \
+	src/input/legacy/records.c src/input/legacy/records.h \
 	src/input/lines.c src/input/lines.h \
 	src/input/load.c src/input/load.h \
 	src/input/perf_data.c \

@@ -24,6 +24,7 @@ struct reader {
 
 extern const struct reader go_text_reader, go_dump_reader;
 extern const struct reader json_reader;
+extern const struct reader legacy_cpu_reader;
 extern const struct reader pprof_reader;
 extern const struct reader perf_data_reader, perf_script_reader, folded_reader;
 

@@ -1,0 +1,45 @@
+/* These formats say what their addresses mean only at the end, so samples wait here until then. */
+#ifndef INPUT_LEGACY_RECORDS_H
+#define INPUT_LEGACY_RECORDS_H
+
+#include "input/legacy/memory_map.h"
+#include "input/lines.h"
+#include "input/reader.h"
+
+#define RECORD_VALUES 4
+
+struct record {
+    int64_t values[RECORD_VALUES];
+    size_t first, depth; /* in `addresses`, leaf first */
+    uint32_t labels;
+};
+
+/* All zeros to begin with, but for `reading`. */
+struct records {
+    const struct reading *reading;
+    ARRAY(struct record) list;
+    ARRAY(uint64_t) addresses;
+    struct memory_map map;
+};
+
+/* Starts a record with no frames. The pointer is good until the next one. */
+struct record *records_start(struct records *records);
+/* Adds a caller to the last record. */
+void records_add_frame(struct records *records, uint64_t address);
+
+/* Drops the second frame of a record, which has one. */
+void records_drop_second_frame(struct records *records, struct record *record);
+/* A signal handler may give the interrupted address, and then find it again as it unwinds. */
+void records_drop_repeated_leaves(struct records *records);
+
+/* Reads the rest of the lines as a memory map. If `strict`, any other line is an error. */
+bool records_read_map(struct records *records, struct lines *lines, bool strict, struct error *err);
+
+/* Adds the records to the profile, with the location that `locate` gives for each address. */
+typedef uint32_t locate_fn(void *context, uint64_t address);
+void records_add_located(struct records *records, locate_fn *locate, void *context);
+/* The same, by the memory map. */
+void records_add_mapped(struct records *records);
+void records_free(struct records *records);
+
+#endif
