@@ -31,6 +31,7 @@ libpproftui_a_SOURCES = \
 	src/profile/profile.c src/profile/profile.h \
 	src/symbol/align.c src/symbol/align.h \
 	src/symbol/binary.c src/symbol/binary.h \
+	src/symbol/disassembler.c src/symbol/disassembler.h \
 	src/symbol/elf_file.c src/symbol/elf_file.h \
 	src/symbol/elfutils.c src/symbol/elfutils.h \
 	src/symbol/names.c src/symbol/names.h \
@@ -57,10 +58,6 @@ libpproftui_a_SOURCES = \
 	src/input/json.c src/input/json.h \
 	src/input/json_formats.c src/input/json_formats.h \
 	src/input/kinds.c src/input/kinds.h \
-	src/input/legacy/cpu.c \
-	src/input/legacy/memory_map.c src/input/legacy/memory_map.h \
-	src/input/legacy/own_frames.h \
-	src/input/legacy/records.c src/input/legacy/records.h \
 	src/input/lines.c src/input/lines.h \
 	src/input/load.c src/input/load.h \
 	src/input/perf_data.c \
@@ -75,6 +72,7 @@ libpproftui_a_SOURCES = \
 	src/input/stream.c src/input/stream.h \
 	src/input/url.c src/input/url.h \
 	src/input/wire.h \
+	src/query/assembly.c src/query/assembly.h \
 	src/query/cache.c src/query/cache.h \
 	src/query/calltree.c src/query/calltree.h \
 	src/query/causes.c src/query/causes.h \
@@ -103,6 +101,7 @@ libpproftui_a_SOURCES = \
 	src/query/trend.c src/query/trend.h \
 	src/report/changes.c src/report/changes.h \
 	src/report/compare.c \
+	src/report/disasm.c \
 	src/report/header.c src/report/header.h \
 	src/report/list.c \
 	src/report/outline.c \
@@ -160,6 +159,7 @@ libpproftui_a_SOURCES = \
 	src/ui/views/flame_layout.c src/ui/views/flame_layout.h \
 	src/ui/views/flame_paint.c src/ui/views/flame_paint.h \
 	src/ui/views/help.c \
+	src/ui/views/instructions.c \
 	src/ui/views/log.c \
 	src/ui/views/source.c \
 	src/ui/views/source_rows.c src/ui/views/source_rows.h \

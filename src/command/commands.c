@@ -120,6 +120,8 @@ static const struct command rows[] = {
      .view = "Calls"},
     {"list", NULL, ARGS_FUNCTION, "The source of matching functions, with the cost of each line", report_list,
      .view = "Source"},
+    {"disasm", NULL, ARGS_FUNCTION, "The instructions of matching functions, with the cost of each",
+     report_disasm, .view = "Instructions"},
     {"traces", NULL, ARGS_FILTERS, "Every sample with its stack", report_traces, .view = "Stacks"},
     {"tags", NULL, ARGS_TAG_FILTERS, "The total by the values of each label", report_tags, .view = "Tags",
      .has_formats = true},

@@ -37,6 +37,7 @@ static const struct binding rows[] = {
     {"I", ACTION_CYCLE, "Invert Tree and Flame: bottom-up", .argument = "invert"},
     {"c", ACTION_CYCLE, "Collapse recursion", .argument = "collapse_recursion"},
     {"%", ACTION_CYCLE, "Percentages of the total, or of what is kept", .argument = "relative_percentages"},
+    {"A", ACTION_INSTRUCTIONS, .help = "Instructions in place of source, or back"},
     {"w", ACTION_FULL_NAMES, .help = "Full or short names"},
     {"p", ACTION_SIDE_PANE, .help = "The side pane of source, from 120 columns"},
     {"W", ACTION_COMMAND, "Why: the causes of the change", "why", "Comparing"},

@@ -69,6 +69,7 @@ static const struct option rows[] = {
     {"trim", OPTION_BOOL, AT(trim), .help = "Apply nodecount, nodefraction and edgefraction"},
     {"drop_negative", OPTION_BOOL, AT(trimming.drop_negative),
      .help = "Leave out rows that fell against the base"},
+    {"intel_syntax", OPTION_BOOL, AT(intel_syntax), .help = "Disassemble in Intel syntax"},
     {"compact_labels", OPTION_BOOL, AT(compact_labels),
      .help = "Leave the profile's description out of reports"},
     {"scale", OPTION_CHOICE, AT(query.scale), "How a comparison makes runs comparable",

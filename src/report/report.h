@@ -15,6 +15,7 @@ struct settings {
     bool trim;
     bool compact_labels;
     bool invert;
+    bool intel_syntax;
     double divide_by;
     const char *output;
     int theme;
@@ -43,8 +44,8 @@ struct report {
 /* A report finds every error before it prints anything, unless it is cancelled. */
 typedef bool report_fn(const struct report *report, struct error *err);
 
-report_fn report_top, report_tree, report_outline, report_peek, report_list, report_traces, report_tags,
-    report_comments, report_compare, report_why;
+report_fn report_top, report_tree, report_outline, report_peek, report_list, report_disasm, report_traces,
+    report_tags, report_comments, report_compare, report_why;
 /* The lines that describe the profile. */
 report_fn report_header;
 

@@ -185,6 +185,10 @@ static void run_display_action(struct app *app, enum action action)
     } else if (action == ACTION_DIFFERENTIAL && scene_compares(scene)) {
         scene->differential = !scene->differential || app->current->ops != &flame_view;
         app_open(app, app_view_named(app, "Flame"));
+    } else if (action == ACTION_INSTRUCTIONS) {
+        app_settle(app, true);
+        app_open(app,
+                 app_view_named(app, app->current->ops == &instructions_view ? "Source" : "Instructions"));
     } else if (action == ACTION_SIDE_PANE) {
         app->side_pane = !app->side_pane;
         scene_say(scene, ROLE_ACCENT, app->side_pane ? "Side pane on, from 120 columns" : "Side pane off");

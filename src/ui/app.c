@@ -9,9 +9,9 @@
 /* Log keeps this many samples of `traces`. */
 #define LOG_ROW_LIMIT 500
 
-static const struct view_ops *const all_views[] = {&top_view,   &compare_view, &tree_view,   &flame_view,
-                                                   &calls_view, &source_view,  &stacks_view, &tags_view,
-                                                   &log_view,   &why_view,     &help_view};
+static const struct view_ops *const all_views[] = {
+    &top_view,          &compare_view, &tree_view, &flame_view, &calls_view, &source_view,
+    &instructions_view, &stacks_view,  &tags_view, &log_view,   &why_view,   &help_view};
 
 static bool applies(const struct app *app, const struct view_ops *ops)
 {
@@ -33,7 +33,8 @@ static void list_tabs(struct app *app)
 {
     app->tabs.count = 0;
     for (size_t i = 0; i < app->view_count; i++)
-        if (app->views[i].ops != &help_view && applies(app, app->views[i].ops))
+        if (app->views[i].ops != &help_view && !app->views[i].ops->under_tab &&
+            applies(app, app->views[i].ops))
             array_push(&app->tabs, (struct tab){.view = &app->views[i]});
 }
 

@@ -150,7 +150,7 @@ char *code_misfit(const struct code *code, const struct routine *routine, const 
 
     /* A decorator or a return type may come first. */
     for (int64_t line = routine->start_line;
-         !declared && line <= (int64_t)routine->start_line + !text_ends_with(routine->file, ".go") * 2;
+         !declared && line <= (int64_t)routine->start_line + (text_ends_with(routine->file, ".go") ? 0 : 2);
          line++)
         declared = source_line(file, line) && strstr(source_line(file, line), word);
     free(word);

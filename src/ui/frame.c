@@ -25,7 +25,7 @@ static void draw_tabs(struct app *app, struct pen pen)
         const char *name = tab->view->ops->name;
 
         tab->x = pen.x;
-        if (tab->view == app->current) {
+        if (tab->view == app->current || tab->view->ops == app->current->ops->under_tab) {
             pen_format(&pen, ROLE_HEADING, "[%zu %s]", i + 1, name);
         } else {
             pen_format(&pen, ROLE_DIM, roomy || pen.end > 40 ? " %zu " : " %zu", i + 1);

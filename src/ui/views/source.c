@@ -298,7 +298,7 @@ static void clear_source(struct view *view)
 
 const struct view_ops source_view = {
     .name = "Source",
-    .hints = "Tab:next hottest,Enter:calls,e:edit,Bksp:back,/:search,f:focus,←→:scroll",
+    .hints = "Tab:next hottest,Enter:calls,e:edit,A:instructions,Bksp:back,/:search,f:focus,←→:scroll",
     .state_size = sizeof(struct source),
     .bind = bind_source,
     .draw = draw_source,

@@ -31,6 +31,7 @@ struct view_ops {
     size_t state_size; /* it begins as zeros */
     bool is_text;      /* needs no samples */
     bool has_side_pane;
+    const struct view_ops *under_tab;               /* for a view that has no tab of its own */
     enum { SIDES_ANY, SIDES_ONE, SIDES_TWO } sides; /* when it applies */
 
     /* Rebuilds from the scene, with the cursor on the scene's selection. */
@@ -50,7 +51,7 @@ struct view_ops {
 };
 
 extern const struct view_ops top_view, compare_view, why_view, tree_view, flame_view, calls_view, source_view,
-    stacks_view, tags_view, log_view, help_view;
+    instructions_view, stacks_view, tags_view, log_view, help_view;
 
 /* Fills in the selection for a node of the scene's result. */
 void view_select_node(const struct scene *scene, uint32_t node, struct selection *selection);
