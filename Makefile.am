@@ -72,6 +72,10 @@ libpproftui_a_SOURCES = \
 	src/input/stream.c src/input/stream.h \
 	src/input/url.c src/input/url.h \
 	src/input/wire.h \
+	src/input/legacy/cpu.c \
+	src/input/legacy/memory_map.c src/input/legacy/memory_map.h \
+	src/input/legacy/own_frames.h \
+	src/input/legacy/records.c src/input/legacy/records.h \
 	src/query/assembly.c src/query/assembly.h \
 	src/query/cache.c src/query/cache.h \
 	src/query/calltree.c src/query/calltree.h \
