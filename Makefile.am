@@ -103,11 +103,16 @@ libpproftui_a_SOURCES = \
 	src/query/tag_frames.c src/query/tag_frames.h \
 	src/query/tags.c src/query/tags.h \
 	src/query/trend.c src/query/trend.h \
+	src/report/callgraph.c src/report/callgraph.h \
 	src/report/changes.c src/report/changes.h \
 	src/report/compare.c \
 	src/report/disasm.c \
+	src/report/dot.c \
+	src/report/flamesvg.c \
+	src/report/graphs.h src/report/graphviz.c \
 	src/report/header.c src/report/header.h \
 	src/report/list.c \
+	src/report/markup.c src/report/markup.h \
 	src/report/outline.c \
 	src/report/report.h \
 	src/report/settings.c \
@@ -132,6 +137,7 @@ libpproftui_a_SOURCES = \
 	src/command/session_sources.c \
 	src/command/source_commands.c src/command/source_commands.h \
 	src/command/watch.c src/command/watch.h \
+	src/command/web.c src/command/web.h \
 	src/ui/actions.c src/ui/actions.h \
 	src/ui/app.c src/ui/app.h \
 	src/ui/banner.c src/ui/banner.h \
@@ -197,6 +203,7 @@ TESTS = $(check_PROGRAMS) tests/cli/reference.sh tests/cli/differences.sh tests/
 	tests/cli/compare.sh \
 	tests/cli/go_text.sh \
 	tests/cli/stacks_text.sh \
+	tests/cli/graphs.sh \
 	tests/cli/http.sh \
 	tests/screen/terminal.sh
 AM_TESTS_ENVIRONMENT = export PPROFTUI='$(abs_builddir)/pproftui' srcdir='$(abs_srcdir)';

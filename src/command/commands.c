@@ -7,6 +7,8 @@
 #include "command/keys.h"
 #include "command/run_report.h"
 #include "command/source_commands.h"
+#include "command/web.h"
+#include "report/graphs.h"
 
 static bool run_quit(struct session *session, const struct request *request, const struct console *console,
                      struct error *err)
@@ -129,6 +131,16 @@ static const struct command rows[] = {
      .view = "Compare", .prompt_rows = 20, .has_formats = true, .compares = true},
     {"why", NULL, ARGS_FILTERS, "The few call paths that explain the change", report_why, .view = "Why",
      .has_formats = true, .compares = true},
+    {"dot", NULL, ARGS_FILTERS, "The call graph in Graphviz's language", report_dot, .extension = "dot"},
+    {"svg", NULL, ARGS_FILTERS, "The call graph as SVG", report_svg, .extension = "svg", .is_binary = true},
+    {"png", NULL, ARGS_FILTERS, "The call graph as PNG", report_png, .extension = "png", .is_binary = true},
+    {"pdf", NULL, ARGS_FILTERS, "The call graph as PDF", report_pdf, .extension = "pdf", .is_binary = true},
+    {"gif", NULL, ARGS_FILTERS, "The call graph as GIF", report_gif, .extension = "gif", .is_binary = true},
+    {"ps", NULL, ARGS_FILTERS, "The call graph as PostScript", report_ps, .extension = "ps",
+     .is_binary = true},
+    {"web", NULL, ARGS_FILTERS, "Open the call graph in a browser", report_svg, .run = run_web},
+    {"flamesvg", NULL, ARGS_FILTERS, "A flame graph as SVG, coloured by change if there is a base",
+     report_flamesvg, .extension = "svg", .is_binary = true},
     {"swap", NULL, ARGS_NONE, "Exchange the base and the new side", .run = run_swap},
     {"diff_base", NULL, ARGS_SOURCE, "Compare with this file, folder or glob; nothing clears it",
      .run = run_base},

@@ -46,6 +46,7 @@ static const struct option rows[] = {
     {"collapse_recursion", OPTION_BOOL, AT(query.collapse_recursion),
      .help = "Show a recursion once, however deep it goes"},
     {"invert", OPTION_BOOL, AT(invert), .help = "Grow call trees from the leaves: bottom-up"},
+    {"call_tree", OPTION_BOOL, AT(call_tree), .help = "In a call graph, give each call path its own node"},
     {"sample_index", OPTION_SAMPLE_TYPE, AT(query.sample_index),
      .help = "What to measure: a sample type's name or number"},
     {"mean", OPTION_BOOL, AT(query.mean), .help = "Divide values by the first sample type, a count"},

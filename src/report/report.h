@@ -16,6 +16,7 @@ struct settings {
     bool compact_labels;
     bool invert;
     bool intel_syntax;
+    bool call_tree;
     double divide_by;
     const char *output;
     int theme;
