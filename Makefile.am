@@ -72,10 +72,18 @@ libpproftui_a_SOURCES = \
 	src/input/stream.c src/input/stream.h \
 	src/input/url.c src/input/url.h \
 	src/input/wire.h \
+	src/input/legacy/contention.c \
 	src/input/legacy/cpu.c \
+	src/input/legacy/heap_counts.c src/input/legacy/heap_counts.h \
+	src/input/legacy/java.c \
+	src/input/legacy/java_symbols.c src/input/legacy/java_symbols.h \
+	src/input/legacy/jemalloc.c \
 	src/input/legacy/memory_map.c src/input/legacy/memory_map.h \
 	src/input/legacy/own_frames.h \
 	src/input/legacy/records.c src/input/legacy/records.h \
+	src/input/legacy/syntax.c src/input/legacy/syntax.h \
+	src/input/legacy/tcmalloc.c \
+	src/input/legacy/threads.c \
 	src/query/assembly.c src/query/assembly.h \
 	src/query/cache.c src/query/cache.h \
 	src/query/calltree.c src/query/calltree.h \
@@ -202,6 +210,7 @@ TESTS = $(check_PROGRAMS) tests/cli/reference.sh tests/cli/differences.sh tests/
 	tests/cli/json.sh tests/cli/packed.sh \
 	tests/cli/compare.sh \
 	tests/cli/go_text.sh \
+	tests/cli/legacy.sh \
 	tests/cli/stacks_text.sh \
 	tests/cli/graphs.sh \
 	tests/cli/http.sh \

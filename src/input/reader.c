@@ -8,8 +8,9 @@
 
 /* The first to claim an input reads it, so the vaguest format comes last. */
 static const struct reader *const readers[] = {
-    &perf_data_reader, &legacy_cpu_reader, &pprof_reader,       &go_text_reader,
-    &go_dump_reader,   &json_reader,       &perf_script_reader, &folded_reader,
+    &perf_data_reader,   &legacy_cpu_reader,  &pprof_reader,    &java_reader,     &cpp_contention_reader,
+    &cpp_threads_reader, &go_text_reader,     &tcmalloc_reader, &jemalloc_reader, &go_dump_reader,
+    &json_reader,        &perf_script_reader, &folded_reader,
 };
 
 /* A download of a .gz file is often compressed once more in transit. */

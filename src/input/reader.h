@@ -24,7 +24,8 @@ struct reader {
 
 extern const struct reader go_text_reader, go_dump_reader;
 extern const struct reader json_reader;
-extern const struct reader legacy_cpu_reader;
+extern const struct reader legacy_cpu_reader, tcmalloc_reader, jemalloc_reader;
+extern const struct reader cpp_contention_reader, cpp_threads_reader, java_reader;
 extern const struct reader pprof_reader;
 extern const struct reader perf_data_reader, perf_script_reader, folded_reader;
 

@@ -1,15 +1,16 @@
 /*
  * The binary CPU profile of gperftools and of early Go, in the words of the machine that wrote it:
  * a header "0 3 0 PERIOD 0", records "COUNT DEPTH ADDRESS...", a trailer "0 1 0", then a memory map as text.
+ * Java's agent writes version 1, with a table of methods in place of the map.
  */
 #include <inttypes.h>
 
-#include "input/go_syntax.h"
+#include "input/legacy/java_symbols.h"
 #include "input/legacy/own_frames.h"
-#include "input/legacy/records.h"
+#include "input/legacy/syntax.h"
 
 enum { HEADER_COUNT, HEADER_DEPTH, HEADER_VERSION, HEADER_PERIOD, HEADER_PADDING, HEADER_WORDS };
-enum { VERSION_NATIVE };
+enum { VERSION_NATIVE, VERSION_JAVA };
 
 /* The handler, and the trampoline that returns from it. */
 #define MAX_SIGNAL_FRAMES 2
@@ -43,7 +44,7 @@ static bool find_header(const uint8_t *bytes, size_t size, struct header *header
         for (size_t word = 0; word < MIN(HEADER_WORDS, size / layouts[i].word_size); word++)
             header->words[word] = decode_word(layouts[i], bytes + word * layouts[i].word_size);
         if (!header->words[HEADER_COUNT] && header->words[HEADER_DEPTH] == HEADER_WORDS - 2 &&
-            header->words[HEADER_VERSION] == VERSION_NATIVE && !header->words[HEADER_PADDING])
+            header->words[HEADER_VERSION] <= VERSION_JAVA && !header->words[HEADER_PADDING])
             return true;
     }
     return false;
@@ -77,7 +78,7 @@ static bool read_records(struct records *records, const struct header *header, i
             if (!read_word(stream, header->layout, &address, err))
                 return false;
             /* Callers are return addresses, so the call is just before each. */
-            records_add_frame(records, address - (i > 0));
+            records_add_frame(records, address - (i > 0 && header->words[HEADER_VERSION] == VERSION_NATIVE));
         }
         if (!count && depth == 1 && !address) {
             records->list.count--;
@@ -121,8 +122,10 @@ static bool finish_native(struct records *records, struct lines *lines, struct e
 {
     for (int i = 0; i < MAX_SIGNAL_FRAMES; i++)
         drop_signal_frame(records);
-    records_drop_repeated_leaves(records);
-    if (!records_read_map(records, lines, false, err))
+    /* The samples are whole by now, so a line that is no mapping does not spoil them. */
+    for (const char *line; (line = legacy_next_line(lines, err));)
+        memory_map_read_line(&records->map, records->reading->builder, line);
+    if (lines->failed)
         return false;
     records_add_mapped(records);
     return true;
@@ -131,7 +134,7 @@ static bool finish_native(struct records *records, struct lines *lines, struct e
 static bool read_cpu(const struct reading *reading, struct error *err)
 {
     struct builder *builder = reading->builder;
-    struct records records = {.reading = reading};
+    struct records records = {.reading = reading, .leaves_may_repeat = true};
     struct lines lines = {.stream = reading->stream};
     struct header header;
     int64_t period;
@@ -149,7 +152,10 @@ static bool read_cpu(const struct reading *reading, struct error *err)
     go_describe(reading, "cpu", "nanoseconds", period);
     builder->profile->drop_frames = builder_string(builder, SIGNAL_FRAMES);
 
-    bool ok = read_records(&records, &header, period, err) && finish_native(&records, &lines, err);
+    bool ok = read_records(&records, &header, period, err) &&
+              (header.words[HEADER_VERSION] == VERSION_JAVA
+                   ? java_symbols_read(&records, legacy_next_line(&lines, err), &lines, err)
+                   : finish_native(&records, &lines, err));
 
     lines_free(&lines);
     records_free(&records);

@@ -19,6 +19,10 @@
     "((__gnu_cxx::new_allocator|__malloc_alloc_template|simple_alloc)::)?allocate|"                          \
     "BaseArena::.*|MallocedMemBlock::MallocedMemBlock|runtime\\..*"
 
+#define JEMALLOC_FRAMES                                                                                      \
+    "(_rjem_)?(je_)?(malloc(_default)?|realloc|calloc|[mr]allocx|aligned_alloc|posix_memalign)|"             \
+    "(_rjem_)?(je_)?prof_(backtrace(_impl)?|tctx_create|alloc_prep)|imalloc(_body)?|newImpl|fallback_impl"
+
 /* Go's runtime is dropped as an allocator, but these call back into the program. */
 #define ALLOCATOR_FRAMES_KEPT "runtime\\.(panic|reflectcall|call[0-9]*)"
 

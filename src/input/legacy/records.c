@@ -21,27 +21,13 @@ void records_drop_second_frame(struct records *records, struct record *record)
     record->depth--;
 }
 
-void records_drop_repeated_leaves(struct records *records)
+static void drop_repeated_leaves(struct records *records)
 {
     const uint64_t *addresses = records->addresses.items;
 
     array_each (record, &records->list)
         if (record->depth > 1 && addresses[record->first] == addresses[record->first + 1] + 1)
             records_drop_second_frame(records, record);
-}
-
-bool records_read_map(struct records *records, struct lines *lines, bool strict, struct error *err)
-{
-    for (char *line; (line = lines_next(lines, err));) {
-        line = text_trim(line);
-        if (!*line || *line == '#' || text_starts_with(line, "---") || memory_map_is_heading(line))
-            continue;
-        if (!memory_map_read_line(&records->map, records->reading->builder, line) && strict) {
-            error_format(err, "expected a range of addresses and a file, not \"%.60s\"", line);
-            return lines_blame(lines, err);
-        }
-    }
-    return !lines->failed;
 }
 
 void records_add_located(struct records *records, locate_fn *locate, void *context)
@@ -72,6 +58,8 @@ static uint32_t locate_in_map(void *context, uint64_t address)
 
 void records_add_mapped(struct records *records)
 {
+    if (records->leaves_may_repeat)
+        drop_repeated_leaves(records);
     memory_map_finish(&records->map, records->reading->builder->profile);
     records_add_located(records, locate_in_map, records);
 }

@@ -14,12 +14,13 @@ struct record {
     uint32_t labels;
 };
 
-/* All zeros to begin with, but for `reading`. */
+/* All zeros to begin with, but for `reading` and `leaves_may_repeat`. */
 struct records {
     const struct reading *reading;
     ARRAY(struct record) list;
     ARRAY(uint64_t) addresses;
     struct memory_map map;
+    bool leaves_may_repeat; /* a signal handler gives the interrupted address, and may unwind to it again */
 };
 
 /* Starts a record with no frames. The pointer is good until the next one. */
@@ -29,11 +30,6 @@ void records_add_frame(struct records *records, uint64_t address);
 
 /* Drops the second frame of a record, which has one. */
 void records_drop_second_frame(struct records *records, struct record *record);
-/* A signal handler may give the interrupted address, and then find it again as it unwinds. */
-void records_drop_repeated_leaves(struct records *records);
-
-/* Reads the rest of the lines as a memory map. If `strict`, any other line is an error. */
-bool records_read_map(struct records *records, struct lines *lines, bool strict, struct error *err);
 
 /* Adds the records to the profile, with the location that `locate` gives for each address. */
 typedef uint32_t locate_fn(void *context, uint64_t address);
