@@ -92,6 +92,7 @@ libpproftui_a_SOURCES = \
 	src/query/closures.c src/query/closures.h \
 	src/query/comparison.c src/query/comparison.h \
 	src/query/edges.c src/query/edges.h \
+	src/query/extract.c src/query/extract.h \
 	src/query/frames.c src/query/frames.h \
 	src/query/identity.c src/query/identity.h \
 	src/query/label_filter.c src/query/label_filter.h \
@@ -112,16 +113,22 @@ libpproftui_a_SOURCES = \
 	src/query/tags.c src/query/tags.h \
 	src/query/trend.c src/query/trend.h \
 	src/report/callgraph.c src/report/callgraph.h \
+	src/report/callgrind.c \
 	src/report/changes.c src/report/changes.h \
 	src/report/compare.c \
 	src/report/disasm.c \
 	src/report/dot.c \
+	src/report/encode.c src/report/encode.h \
+	src/report/export.c src/report/export.h \
 	src/report/flamesvg.c \
+	src/report/folded_stacks.c \
 	src/report/graphs.h src/report/graphviz.c \
 	src/report/header.c src/report/header.h \
 	src/report/list.c \
 	src/report/markup.c src/report/markup.h \
 	src/report/outline.c \
+	src/report/proto.c \
+	src/report/raw.c \
 	src/report/report.h \
 	src/report/settings.c \
 	src/report/sheet.c src/report/sheet.h \
@@ -140,6 +147,7 @@ libpproftui_a_SOURCES = \
 	src/command/keys.c src/command/keys.h \
 	src/command/line.c src/command/line.h \
 	src/command/options.c src/command/options.h \
+	src/command/replaced.c src/command/replaced.h \
 	src/command/run_report.c src/command/run_report.h \
 	src/command/session.c src/command/session.h \
 	src/command/session_sources.c \
@@ -209,6 +217,7 @@ include tests/fuzz/Makefile.inc
 TESTS = $(check_PROGRAMS) tests/cli/reference.sh tests/cli/differences.sh tests/cli/errors.sh tests/cli/sources.sh tests/cli/manual.sh \
 	tests/cli/json.sh tests/cli/packed.sh \
 	tests/cli/compare.sh \
+	tests/cli/exports.sh tests/cli/pprof_flags.sh \
 	tests/cli/go_text.sh \
 	tests/cli/legacy.sh \
 	tests/cli/stacks_text.sh \

@@ -8,6 +8,7 @@
 #include "command/run_report.h"
 #include "command/source_commands.h"
 #include "command/web.h"
+#include "report/export.h"
 #include "report/graphs.h"
 
 static bool run_quit(struct session *session, const struct request *request, const struct console *console,
@@ -146,6 +147,16 @@ static const struct command rows[] = {
      .run = run_base},
     {"base", NULL, ARGS_SOURCE, "Subtract this profile; nothing clears it", .run = run_base},
     {"comments", NULL, ARGS_FILTERS, "The profile's comments", .report = report_comments},
+    {"proto", NULL, ARGS_FILTERS, "Export the filtered profile in pprof's format", report_proto,
+     .extension = "pb.gz", .is_binary = true},
+    {"topproto", NULL, ARGS_FILTERS, "Export the rows of top in pprof's format", report_topproto,
+     .extension = "pb.gz", .is_binary = true},
+    {"raw", NULL, ARGS_FILTERS, "Export every record of the filtered profile as text", report_raw,
+     .extension = "txt"},
+    {"folded", NULL, ARGS_FILTERS, "Export folded stacks, as flamegraph.pl reads them", report_folded,
+     .extension = "folded"},
+    {"callgrind", NULL, ARGS_FILTERS, "Export the call graph for KCachegrind", report_callgrind,
+     .extension = "callgrind"},
     {"open", NULL, ARGS_PATHS, "Open other files, a folder or a URL", .run = run_open},
     {"pick", NULL, ARGS_TEXT, "Open the Nth profile that a folder or a server offered", .run = run_pick},
     {"reload", NULL, ARGS_NONE, "Read or fetch the sources again", .run = run_reload},

@@ -36,6 +36,14 @@ static bool set_symbolize(struct invocation *invocation, const char *name, const
                      value);
 }
 
+static bool set_comment(struct invocation *invocation, const char *name, const char *value, struct error *err)
+{
+    struct session *session = invocation->session;
+
+    session->sources.comment = *value ? pool_keep(&session->pool, value) : NULL;
+    return true;
+}
+
 static bool set_mode(struct invocation *invocation, const char *name, const char *value, struct error *err)
 {
     invocation->repl |= text_equal(name, "repl");
@@ -71,6 +79,7 @@ static const struct flag rows[] = {
     {"tls_key", true, "A PEM file with the key of -tls_cert", fetch_flag_path},
     {"unix_socket", true, "Connect to this socket in place of the URL's host", fetch_flag_path},
     {"symbolize", true, "none: use only the names in the profile", set_symbolize},
+    {"add_comment", true, "A comment to add to the profile, which proto saves", set_comment},
     {"http", true, "Accepted for pprof's sake; opens the terminal views", replace_http},
     {"repl", false, "Use a plain line prompt in place of the views", set_mode},
     {"help", false, "Print this text", set_mode},
@@ -277,6 +286,8 @@ char *flags_describe(const struct session *session, const struct settings *setti
         free(usual);
     }
     add_fetch_options(&line, &sources->fetch);
+    if (sources->comment)
+        add_word(&line, "-add_comment=", sources->comment);
     array_each (name, &sources->sides[SIDE_BASE])
         add_source(&line, sources->subtract ? "-base=" : "-diff_base=", *name);
     if (sources->binary)

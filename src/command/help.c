@@ -2,6 +2,7 @@
 
 #include "command/flags.h"
 #include "command/keys.h"
+#include "command/replaced.h"
 
 static const char *syntax(const struct command *command)
 {
@@ -166,7 +167,10 @@ static void consider(struct guess *guess, const char *name)
 bool help_unknown(const char *kind, const char *dash, const char *word, struct error *err)
 {
     struct guess guess = {word, NULL, strlen(word) > 4 ? 3 : 2};
+    const char *advice = replaced_advice(word);
 
+    if (advice)
+        return error_set(err, "%s%s %s", dash, word, advice);
     array_each (command, &commands)
         if (*command->name != ':' && (!*dash || command->report))
             consider(&guess, command->name);

@@ -3,6 +3,8 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
+enum { WITH_GZIP_HEADER = 16, DEFAULT_MEMORY_LEVEL = 8 };
+
 struct gzip {
     struct stream packed;
     z_stream zlib;
@@ -61,10 +63,9 @@ static void close_inflated(void *context)
 
 void gzip_wrap(struct stream *stream)
 {
-    enum { EXPECT_GZIP_HEADER = 16 };
     struct gzip *gzip = xcalloc(1, sizeof *gzip);
 
-    if (inflateInit2(&gzip->zlib, MAX_WBITS + EXPECT_GZIP_HEADER) != Z_OK)
+    if (inflateInit2(&gzip->zlib, MAX_WBITS + WITH_GZIP_HEADER) != Z_OK)
         memory_exhausted();
     stream_wrap(stream, &gzip->packed, (struct stream_source){read_inflated, close_inflated, gzip});
 }
@@ -79,4 +80,47 @@ bool gzip_write_file(int file, const char *bytes, size_t size, bool compress)
     bool written = gzfwrite(bytes, 1, size, out) == size;
 
     return gzclose(out) == Z_OK && written;
+}
+
+struct gzip_writer {
+    FILE *out;
+    z_stream zlib;
+    uint8_t packed[STREAM_CHUNK];
+};
+
+struct gzip_writer *gzip_writer_open(FILE *out)
+{
+    struct gzip_writer *writer = xcalloc(1, sizeof *writer);
+
+    writer->out = out;
+    if (deflateInit2(&writer->zlib, Z_DEFAULT_COMPRESSION, Z_DEFLATED, MAX_WBITS + WITH_GZIP_HEADER,
+                     DEFAULT_MEMORY_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
+        memory_exhausted();
+    return writer;
+}
+
+static void write_deflated(struct gzip_writer *writer, int flush)
+{
+    do {
+        writer->zlib.next_out = writer->packed;
+        writer->zlib.avail_out = sizeof writer->packed;
+        deflate(&writer->zlib, flush);
+        fwrite(writer->packed, 1, sizeof writer->packed - writer->zlib.avail_out, writer->out);
+    } while (!writer->zlib.avail_out);
+}
+
+void gzip_writer_add(struct gzip_writer *writer, const uint8_t *bytes, size_t size)
+{
+    for (size_t done = 0; done < size; done += STREAM_CHUNK) {
+        writer->zlib.next_in = bytes + done;
+        writer->zlib.avail_in = (uInt)MIN(size - done, STREAM_CHUNK);
+        write_deflated(writer, Z_NO_FLUSH);
+    }
+}
+
+void gzip_writer_close(struct gzip_writer *writer)
+{
+    write_deflated(writer, Z_FINISH);
+    deflateEnd(&writer->zlib);
+    free(writer);
 }

@@ -171,6 +171,16 @@ static bool fetch_urls(struct loader *loader, struct error *err)
     return ok;
 }
 
+static void add_comment(struct profile *profile, const char *comment)
+{
+    uint32_t text = intern_string(&profile->strings, comment);
+
+    array_each (known, &profile->comments)
+        if (*known == text)
+            return;
+    array_push(&profile->comments, text);
+}
+
 static bool finish(struct loader *loader, bool ok, struct profile **out, struct error *err)
 {
     ok = ok && fetch_urls(loader, err);
@@ -180,6 +190,8 @@ static bool finish(struct loader *loader, bool ok, struct profile **out, struct 
     if (ok) {
         *out = loader->merging ? merger_finish(&loader->merger) : loader->first;
         (*out)->subtracted = loader->sources->subtract;
+        if (loader->sources->comment)
+            add_comment(*out, loader->sources->comment);
         array_each (note, &loader->notes)
             array_push(&(*out)->warnings, xstrdup(*note));
     } else {

@@ -9,8 +9,9 @@
 /* Owns its strings. */
 struct sources {
     string_list sides[SIDE_COUNT];
-    bool subtract; /* -base, not -diff_base */
-    char *binary;  /* the program that was profiled, or NULL */
+    bool subtract;       /* -base, not -diff_base */
+    char *binary;        /* the program that was profiled, or NULL */
+    const char *comment; /* to add to the profile, or NULL; borrowed */
     struct fetch_options fetch;
 };
 

@@ -143,7 +143,9 @@ static bool link_mappings(struct linker *linker, struct error *err)
         array_push(&linker->builder->profile->mappings,
                    (struct mapping){raw->memory_start, raw->memory_limit, raw->file_offset,
                                     optional_string(linker, raw->filename),
-                                    optional_string(linker, raw->build_id), raw->has_functions != 0});
+                                    optional_string(linker, raw->build_id), raw->has_functions != 0,
+                                    raw->has_filenames != 0, raw->has_line_numbers != 0,
+                                    raw->has_inline_frames != 0});
         if (!add_id(linker, &linker->mappings, "mapping", raw->id, i, err))
             return false;
     }

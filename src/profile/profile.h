@@ -24,6 +24,7 @@ struct mapping {
     uint64_t start, limit, offset;
     uint32_t file, build_id;
     bool has_functions;
+    bool has_files, has_lines, has_inlines; /* only passed on to exports */
 };
 
 struct function {

@@ -93,6 +93,8 @@ static uint32_t add_frames(struct frame_table *table, bool is_tag)
         if (node->line && line->base_line)
             node->base_line = line->base_line;
         array_push(&result->frames, added);
+        if (result->query.keeps_lines)
+            array_push(&result->frame_lines, line->index);
     }
     return count;
 }
@@ -203,6 +205,7 @@ static struct marked_span span_of_location(struct frame_table *table, uint32_t i
                                       .marks = name_filter_string(&table->filter, function->name) |
                                                path_marks(table, function->file)};
 
+        marked.index = (uint32_t)(line - location->lines);
         marked.place.function = node_table_name(&table->nodes, function->name);
         marked.place.file = node_table_path(&table->nodes, function->file);
         marked.place.line = line->number;

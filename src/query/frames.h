@@ -14,6 +14,7 @@ struct marked_place {
     uint32_t marks;
     int32_t base_line; /* as in a node */
     uint32_t base_file;
+    uint32_t index; /* among the lines of its location */
 };
 
 struct frame_table {

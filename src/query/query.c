@@ -27,8 +27,8 @@ bool query_equal(const struct query *left, const struct query *right)
            text_equal(left->source_path, right->source_path) &&
            text_equal(left->trim_path, right->trim_path) && left->granularity == right->granularity &&
            left->noinlines == right->noinlines && left->showcolumns == right->showcolumns &&
-           left->mean == right->mean && left->mine == right->mine &&
-           text_equal(left->mine_pattern, right->mine_pattern) &&
+           left->mean == right->mean && left->keeps_lines == right->keeps_lines &&
+           left->mine == right->mine && text_equal(left->mine_pattern, right->mine_pattern) &&
            left->collapse_recursion == right->collapse_recursion && left->split == right->split &&
            left->swapped == right->swapped && left->comparing == right->comparing &&
            (!left->comparing || (left->scale == right->scale && left->match == right->match)) &&

@@ -41,6 +41,7 @@ struct query {
     bool mean, normalize, relative_percentages;
     bool mine, collapse_recursion;
     const char *mine_pattern;
+    bool keeps_lines; /* the result is to have frame_lines */
 
     bool split;   /* of two merged files, the first is the base */
     bool swapped; /* the base is the new side, and the other way round */

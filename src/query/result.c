@@ -215,6 +215,7 @@ void result_release(struct result *result)
     array_free(&result->spans);
     array_free(&result->base_spans);
     array_free(&result->frames);
+    array_free(&result->frame_lines);
     intern_free(&result->names);
     intern_free(&result->tagged_stacks);
     intern_free(&result->foreign_stacks);

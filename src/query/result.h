@@ -75,6 +75,7 @@ struct result {
     span_list spans;      /* for each location, then for each made-up frame */
     span_list base_spans; /* the same for the rows of the base; empty unless builds are matched */
     index_list frames;
+    index_list frame_lines; /* with keeps_lines, which line of its location each of those frames is */
     struct interner tagged_stacks, foreign_stacks;
     unsigned references;
 };
