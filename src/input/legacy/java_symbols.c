@@ -13,7 +13,7 @@ struct table {
     bool lacks_some;
 };
 
-/* Cuts ":LINE" off the place. The JVM gives native methods a negative line. */
+/* Cuts ":LINE" off the place, or gives -1. The line of a native method is negative, and counts as 0. */
 static int32_t cut_line_number(char *place)
 {
     char *colon = strrchr(place, ':');
@@ -21,13 +21,8 @@ static int32_t cut_line_number(char *place)
     bool negative = go_take(&at, "-");
     int64_t number;
 
-    if (!colon || !go_take_number(&at, &number) || *at) {
-        const char *slash = strrchr(place, '/'); /* then it is a library's path */
-
-        if (slash)
-            memmove(place, slash + 1, strlen(slash));
-        return 0;
-    }
+    if (!colon || !go_take_number(&at, &number) || *at)
+        return -1;
     *colon = '\0';
     return negative || number > INT32_MAX ? 0 : (int32_t)number;
 }
@@ -46,8 +41,12 @@ static uint32_t parse_location(struct builder *builder, char *text)
         place[strlen(place) - 1] = '\0';
         *place = '\0';
         place += strlen(" (");
-        line.number = cut_line_number(place);
-        function.file = builder_string(builder, place);
+
+        int32_t number = cut_line_number(place);
+        const char *slash = number < 0 ? strrchr(place, '/') : NULL; /* in the path of a library */
+
+        line.number = MAX(number, 0);
+        function.file = builder_string(builder, slash ? slash + 1 : place);
     }
     function.name = function.system_name =
         builder_string(builder, !place && strstr(text, "generated stub/JIT") ? "STUB" : text_trim(text));
