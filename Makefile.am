@@ -122,7 +122,8 @@ libpproftui_a_SOURCES = \
 	src/report/export.c src/report/export.h \
 	src/report/flamesvg.c \
 	src/report/folded_stacks.c \
-	src/report/graphs.h src/report/graphviz.c \
+	src/report/graphs.h \
+	src/report/graphviz.c \
 	src/report/header.c src/report/header.h \
 	src/report/list.c \
 	src/report/markup.c src/report/markup.h \

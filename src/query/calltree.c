@@ -2,90 +2,120 @@
 
 #define LOOK_AHEAD 12
 
-/* The node that many steps from the tree's root end of the path. */
-static uint32_t node_at(const struct calltree *tree, uint32_t path, uint32_t steps)
+static void advance(const struct calltree *tree, struct tree_entry *entry)
 {
-    return paths_nodes(tree->paths,
-                       path)[tree->inverted ? paths_depth(tree->paths, path) - 1 - steps : steps];
+    if (!tree->path_of_row) {
+        entry->node = result_next_node(tree->result, &tree->result->rows.items[entry->row], &entry->cursor,
+                                       tree->inverted);
+        return;
+    }
+
+    uint32_t path = tree->path_of_row[entry->row], steps = entry->cursor.frame++;
+    uint32_t depth = path == NONE ? 0 : paths_depth(&tree->collapsed, path);
+
+    entry->node = steps < depth
+                      ? paths_nodes(&tree->collapsed, path)[tree->inverted ? depth - 1 - steps : steps]
+                      : NONE;
 }
 
-void calltree_init(struct calltree *tree, const struct paths *paths, bool inverted)
+static bool collapse(struct calltree *tree, const struct progress *progress, struct error *err)
 {
-    uint32_t count = (uint32_t)paths->items.count;
-    struct branch root = {
-        .node = NONE, .parent = NONE, .count = count, .first_child = NONE, .has_children = count > 0};
+    if (!paths_gather(&tree->collapsed, tree->result, progress, err))
+        return false;
+    tree->path_of_row = indices_new(tree->result->rows.count);
+    for (uint32_t path = 0; path < tree->collapsed.items.count; path++)
+        for (uint32_t row = tree->collapsed.items.items[path].first_row; row != NONE;
+             row = tree->collapsed.next_row[row])
+            tree->path_of_row[row] = path;
+    return true;
+}
 
-    *tree = (struct calltree){.paths = paths,
-                              .inverted = inverted,
-                              .order = indices_new(count),
-                              .slots = indices_new(paths->result->nodes.count)};
-    for (uint32_t path = 0; path < count; path++) {
-        tree->order[path] = path;
-        amount_add(&root.cum, paths->items.items[path].amount);
+bool calltree_init(struct calltree *tree, const struct result *result, bool inverted,
+                   const struct progress *progress, struct error *err)
+{
+    struct branch root = {.node = NONE, .parent = NONE, .first_child = NONE};
+
+    *tree = (struct calltree){.result = result, .inverted = inverted};
+    if (result->query.collapse_recursion && !collapse(tree, progress, err))
+        return false;
+    tree->order = xreallocarray(NULL, result->rows.count, sizeof *tree->order);
+    tree->slots = indices_new(result->nodes.count);
+    for (uint32_t index = 0; index < result->rows.count; index++) {
+        const struct row *row = &result->rows.items[index];
+        struct tree_entry entry = {.row = index, .node = NONE};
+
+        if (!pair_is_zero(row->value))
+            advance(tree, &entry);
+        if (entry.node != NONE) {
+            tree->order[root.count++] = entry;
+            amount_add(&root.cum, (struct amount){row->value, row->count});
+        }
     }
+    root.has_children = root.count > 0;
     array_push(&tree->branches, root);
+    return true;
 }
 
 void calltree_free(struct calltree *tree)
 {
     free(tree->order);
     free(tree->slots);
+    free(tree->path_of_row);
+    paths_free(&tree->collapsed);
     array_free(&tree->branches);
     array_free(&tree->targets);
     array_free(&tree->moved);
     *tree = (struct calltree){0};
 }
 
-/* Each path is a miss in the processor's cache, so those to come are asked for early: first where, then what.
+/* Each row is a miss in the processor's cache, so those to come are asked for early: first where, then what.
  */
-static void prefetch(const struct calltree *tree, uint32_t at, uint32_t steps)
+static void prefetch(const struct calltree *tree, const struct tree_entry *entry)
 {
-    uint32_t far = tree->order[at + 2 * LOOK_AHEAD], near = tree->order[at + LOOK_AHEAD];
-    uint32_t depth = paths_depth(tree->paths, near);
+    const struct tree_entry *near = entry + LOOK_AHEAD, *far = near + LOOK_AHEAD;
+    const struct row *row = &tree->result->rows.items[near->row];
+    uint32_t read = MIN(near->cursor.location + 1, row->depth);
 
-    __builtin_prefetch(&tree->paths->stacks.ends.items[far]);
-    __builtin_prefetch(&tree->paths->items.items[near]);
-    __builtin_prefetch(paths_nodes(tree->paths, near) +
-                       (tree->inverted ? depth - MIN(depth, steps + 1) : steps));
+    __builtin_prefetch(&tree->result->rows.items[far->row]);
+    __builtin_prefetch(&tree->result->rows.items[far->row].count);
+    __builtin_prefetch(row->locations + (tree->inverted ? read : row->depth - read));
 }
 
-/* Makes a child for each next frame, and notes in `targets` where each path of the slice goes. */
+/* Makes a child for each next frame, and notes in `targets` where each row of the slice goes. */
 static void tally_children(struct calltree *tree, uint32_t index)
 {
     const struct branch parent = tree->branches.items[index];
 
     tree->targets.count = 0;
-    for (uint32_t at = parent.first; at < parent.first + parent.count; at++) {
-        uint32_t path = tree->order[at], depth = paths_depth(tree->paths, path);
-        struct amount amount = tree->paths->items.items[path].amount;
+    for (struct tree_entry *entry = tree->order + parent.first, *end = entry + parent.count; entry < end;
+         entry++) {
+        const struct row *row = &tree->result->rows.items[entry->row];
+        uint32_t node = entry->node;
 
-        if (at + 2 * LOOK_AHEAD < parent.first + parent.count)
-            prefetch(tree, at, parent.depth);
-        if (depth == parent.depth) {
+        if (end - entry > (ptrdiff_t)2 * LOOK_AHEAD)
+            prefetch(tree, entry);
+        if (node == NONE) {
             array_push(&tree->targets, NONE);
             continue;
         }
-
-        uint32_t node = node_at(tree, path, parent.depth);
-
         if (tree->slots[node] == NONE) {
             tree->slots[node] = (uint32_t)tree->branches.count;
-            array_push(&tree->branches,
-                       (struct branch){
-                           .node = node,
-                           .parent = index,
-                           .depth = parent.depth + 1,
-                           .first_child = NONE,
-                           .key = paths_extend_key(parent.key, result_label(tree->paths->result, node))});
+            array_push(&tree->branches, (struct branch){.node = node,
+                                                        .parent = index,
+                                                        .depth = parent.depth + 1,
+                                                        .first_child = NONE,
+                                                        .key = paths_extend_key(
+                                                            parent.key, result_label(tree->result, node))});
         }
 
         struct branch *child = &tree->branches.items[tree->slots[node]];
 
+        advance(tree, entry);
         child->count++;
-        child->has_children |= depth > child->depth;
-        amount_add(&child->cum, amount);
-        if (child->depth == (tree->inverted ? 1 : depth))
-            amount_add(&child->flat, amount);
+        child->has_children |= entry->node != NONE;
+        amount_add(&child->cum, (struct amount){row->value, row->count});
+        if (tree->inverted ? child->depth == 1 : entry->node == NONE)
+            amount_add(&child->flat, (struct amount){row->value, row->count});
         array_push(&tree->targets, tree->slots[node]);
     }
 }
@@ -109,66 +139,77 @@ const struct branch *calltree_expand(struct calltree *tree, uint32_t index)
     struct branch *branches = tree->branches.items, *parent = &branches[index];
     uint32_t end = parent->first + parent->count;
 
-    /* Each child's slice is filled from its end, and the paths that stop here come before them all. */
+    /* Each child's slice is filled from its end, and the rows that stop here come before them all. */
     for (size_t child = first_child; child < tree->branches.count; child++) {
         tree->slots[branches[child].node] = NONE;
         branches[child].first = end;
         end -= branches[child].count;
     }
     tree->moved.count = 0;
-    for (uint32_t i = 0; i < parent->count; i++)
-        array_push(&tree->moved, tree->order[parent->first + i]);
-    for (size_t i = 0; i < tree->targets.count && i < tree->moved.count; i++)
+    array_reserve(&tree->moved, parent->count);
+    memcpy(tree->moved.items, tree->order + parent->first, parent->count * sizeof *tree->order);
+    for (size_t i = tree->targets.count;
+         i-- > 0;) /* backwards, so that the rows stay in the order of memory */
         tree->order[tree->targets.items[i] == NONE ? --end : --branches[tree->targets.items[i]].first] =
             tree->moved.items[i];
     parent->first_child = first_child;
     parent->child_count = (uint32_t)tree->branches.count - first_child;
-    sort_items(branches + first_child, parent->child_count, sizeof *branches, compare_branches,
-               tree->paths->result);
+    sort_items(branches + first_child, parent->child_count, sizeof *branches, compare_branches, tree->result);
     return parent;
 }
 
 enum verdict calltree_judge(struct calltree *tree, uint32_t index)
 {
+    const struct result *result = tree->result;
     struct branch *branch = &tree->branches.items[index];
 
-    if (!branch->is_judged)
-        branch->verdict = (uint8_t)paths_judge(tree->paths, tree->order + branch->first, branch->count);
-    branch->is_judged = true;
+    if (result->comparison && !branch->is_judged) {
+        int64_t *by_run = xcalloc(result->profile->inputs.count, sizeof *by_run);
+
+        for (uint32_t at = branch->first; at < branch->first + branch->count; at++)
+            by_run[result->rows.items[tree->order[at].row].input] +=
+                pair_either(result->rows.items[tree->order[at].row].value);
+        branch->verdict = (uint8_t)comparison_judge(result->comparison, by_run);
+        branch->is_judged = true;
+        free(by_run);
+    }
     return branch->verdict;
 }
 
-/* For each path, the depth of its deepest marked node; 0 if it has none. */
+/* For each row, the depth of its deepest marked node; 0 if it has none. */
 static uint32_t *marked_depths(const struct calltree *tree, const bool *marked)
 {
-    uint32_t *depths = xcalloc(tree->paths->items.count, sizeof *depths);
+    uint32_t *depths = xcalloc(tree->result->rows.count, sizeof *depths);
+    struct walk walk = {0};
 
-    for (uint32_t path = 0; path < tree->paths->items.count; path++) {
-        const uint32_t *nodes = paths_nodes(tree->paths, path);
-        uint32_t length = paths_depth(tree->paths, path), depth = length;
+    for (size_t row = 0; row < tree->result->rows.count; row++) {
+        result_walk(tree->result, &tree->result->rows.items[row], &walk);
 
-        while (depth && !marked[nodes[tree->inverted ? length - depth : depth - 1]])
+        size_t length = walk.frames.count, depth = length;
+
+        while (depth && !marked[frame_node(walk.frames.items[tree->inverted ? length - depth : depth - 1])])
             depth--;
-        depths[path] = depth;
+        depths[row] = (uint32_t)depth;
     }
+    walk_free(&walk);
     return depths;
 }
 
-/* The weight of the paths that meet a marked node at the branch or below it. */
+/* The weight of the rows that meet a marked node at the branch or below it. */
 static int64_t weight_towards(const struct calltree *tree, const struct branch *branch,
                               const uint32_t *depths)
 {
     int64_t weight = 0;
 
     for (uint32_t at = branch->first; at < branch->first + branch->count; at++)
-        if (depths[tree->order[at]] >= branch->depth)
-            weight += pair_size(tree->paths->items.items[tree->order[at]].amount.value);
+        if (depths[tree->order[at].row] >= branch->depth)
+            weight += pair_size(tree->result->rows.items[tree->order[at].row].value);
     return weight;
 }
 
 uint32_t calltree_find_node(struct calltree *tree, uint32_t node)
 {
-    bool *marked = xcalloc(tree->paths->result->nodes.count, sizeof *marked);
+    bool *marked = xcalloc(tree->result->nodes.count, sizeof *marked);
 
     marked[node] = true;
 

@@ -1,6 +1,6 @@
 /*
- * A call tree that grows only where it is looked at. A branch is a slice of a permutation of the paths;
- * expanding it partitions that slice by the next frame.
+ * A call tree that grows only where it is looked at. A branch is a slice of a permutation of the rows, with a
+ * position in each; expanding it partitions that slice by the next frame.
  */
 #ifndef QUERY_CALLTREE_H
 #define QUERY_CALLTREE_H
@@ -21,16 +21,27 @@ struct branch {
     uint64_t key; /* see paths_extend_key */
 };
 
-struct calltree {
-    const struct paths *paths; /* must outlive the tree, unless it is only freed */
-    bool inverted;
-    uint32_t *order;
-    ARRAY(struct branch) branches; /* they move when one is expanded */
-    uint32_t *slots;               /* scratch, for each node */
-    index_list targets, moved;     /* scratch */
+struct tree_entry {
+    uint32_t row;
+    uint32_t node; /* of its next frame, or NONE */
+    struct frame_cursor cursor;
 };
 
-void calltree_init(struct calltree *tree, const struct paths *paths, bool inverted);
+struct calltree {
+    const struct result *result; /* must outlive the tree, unless it is only freed */
+    bool inverted;
+    struct tree_entry *order;
+    struct paths collapsed;         /* only with collapse_recursion, which cannot be done a frame at a time */
+    uint32_t *path_of_row;          /* likewise */
+    ARRAY(struct branch) branches;  /* they move when one is expanded */
+    uint32_t *slots;                /* scratch, for each node */
+    index_list targets;             /* scratch */
+    ARRAY(struct tree_entry) moved; /* scratch */
+};
+
+/* Leaves nothing to free if it fails. */
+bool calltree_init(struct calltree *tree, const struct result *result, bool inverted,
+                   const struct progress *progress, struct error *err);
 void calltree_free(struct calltree *tree);
 
 /* Returns the branch, with its children in place. Valid until the next expansion. */

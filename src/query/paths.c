@@ -1,5 +1,7 @@
 #include "query/paths.h"
 
+#include "symbol/names.h"
+
 bool paths_gather(struct paths *paths, const struct result *result, const struct progress *progress,
                   struct error *err)
 {
@@ -46,7 +48,7 @@ void paths_free(struct paths *paths)
     *paths = (struct paths){0};
 }
 
-enum verdict paths_judge(const struct paths *paths, const uint32_t *chosen, size_t count)
+enum verdict paths_judge(const struct paths *paths, uint32_t path)
 {
     const struct result *result = paths->result;
 
@@ -55,9 +57,8 @@ enum verdict paths_judge(const struct paths *paths, const uint32_t *chosen, size
 
     int64_t *by_run = xcalloc(result->profile->inputs.count, sizeof *by_run);
 
-    for (size_t i = 0; i < count; i++)
-        for (uint32_t row = paths->items.items[chosen[i]].first_row; row != NONE; row = paths->next_row[row])
-            by_run[result->rows.items[row].input] += pair_either(result->rows.items[row].value);
+    for (uint32_t row = paths->items.items[path].first_row; row != NONE; row = paths->next_row[row])
+        by_run[result->rows.items[row].input] += pair_either(result->rows.items[row].value);
 
     enum verdict verdict = comparison_judge(result->comparison, by_run);
 
@@ -73,4 +74,14 @@ uint64_t paths_extend_key(uint64_t key, const char *label)
         key = (key ^ (unsigned char)*label) * 0x100000001b3;
     while (*label++);
     return key;
+}
+
+uint64_t node_package_hash(const struct result *result, uint32_t node)
+{
+    char *package = name_package(result_function(result, node));
+    const char *group = *package ? package : result_name(result, result->nodes.items[node].file);
+    uint64_t hash = paths_extend_key(0, *group ? group : result_label(result, node));
+
+    free(package);
+    return hash >> 20;
 }

@@ -25,11 +25,13 @@ bool paths_gather(struct paths *paths, const struct result *result, const struct
                   struct error *err);
 void paths_free(struct paths *paths);
 
-/* The verdict on these paths together; untested unless the result has a comparison. */
-enum verdict paths_judge(const struct paths *paths, const uint32_t *chosen, size_t count);
+/* Untested unless the result has a comparison. */
+enum verdict paths_judge(const struct paths *paths, uint32_t path);
 
 /* Names a place in a tree or a stack by its labels, so that the name outlives the result. The root is 0. */
 uint64_t paths_extend_key(uint64_t key, const char *label);
+/* The same for all nodes of a package, in every run of the program: something to pick a colour by. */
+uint64_t node_package_hash(const struct result *result, uint32_t node);
 
 static inline const uint32_t *paths_nodes(const struct paths *paths, uint32_t path)
 {

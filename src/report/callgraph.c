@@ -166,12 +166,11 @@ static bool build_graph(struct callgraph *graph, struct trimming trimming, struc
 /* Paths do not record inlining, so one of the branch's rows speaks for all. */
 static bool is_inlined(const struct calltree *tree, const struct branch *branch, struct walk *walk)
 {
-    const struct result *result = tree->paths->result;
+    const struct result *result = tree->result;
 
     if (!result->nodes.items[branch->node].ever_inlined)
         return false;
-    result_walk(result, &result->rows.items[tree->paths->items.items[tree->order[branch->first]].first_row],
-                walk);
+    result_walk(result, &result->rows.items[tree->order[branch->first].row], walk);
     return frame_is_inlined(walk->frames.items[branch->depth - 1]);
 }
 
@@ -221,14 +220,12 @@ static bool add_branches(struct callgraph *graph, struct calltree *tree, struct 
 
 static bool build_tree(struct callgraph *graph, struct trimming trimming, struct error *err)
 {
-    struct paths paths = {0};
-    bool ok = paths_gather(&paths, graph->table.result, graph->table.report->cache->progress, err);
+    struct calltree tree;
+    bool ok = calltree_init(&tree, graph->table.result, false, graph->table.report->cache->progress, err);
 
     if (ok) {
-        struct calltree tree;
         struct walk walk = {0};
 
-        calltree_init(&tree, &paths, false);
         ok = add_branches(graph, &tree, trimming, err);
         link_branches(graph, &tree);
         keep_interesting(graph, trimming.node_count);
@@ -239,7 +236,6 @@ static bool build_tree(struct callgraph *graph, struct trimming trimming, struct
         walk_free(&walk);
         calltree_free(&tree);
     }
-    paths_free(&paths);
     return ok;
 }
 

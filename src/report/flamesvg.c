@@ -7,7 +7,6 @@
 #include "report/graphs.h"
 #include "report/header.h"
 #include "report/markup.h"
-#include "symbol/names.h"
 
 /* In pixels. */
 #define PAGE_WIDTH 1400
@@ -99,12 +98,7 @@ static bool lay_out(struct flame *flame, const struct progress *progress, struct
 
 static const char *package_colour(const struct result *result, uint32_t node)
 {
-    char *package = name_package(result_function(result, node));
-    const char *group = *package ? package : result_name(result, result->nodes.items[node].file);
-    uint64_t hash = paths_extend_key(0, *group ? group : result_label(result, node));
-
-    free(package);
-    return package_colours[(hash >> 20) % COUNT_OF(package_colours)];
+    return package_colours[node_package_hash(result, node) % COUNT_OF(package_colours)];
 }
 
 /* As on the screen: strong beyond noise, and pale for a large change that could not be tested. */
@@ -288,9 +282,7 @@ bool report_flamesvg(const struct report *report, struct error *err)
     bool compares = result_has_base(report->cache->profile, &settings->query);
     struct query query = compares ? query_comparing(&settings->query) : settings->query;
     struct result *result = NULL;
-    struct paths paths = {0};
-    bool ok = cache_get(report->cache, &query, &result, err) &&
-              paths_gather(&paths, result, report->cache->progress, err);
+    bool ok = cache_get(report->cache, &query, &result, err);
 
     if (ok) {
         struct flame flame = {.out = report->out,
@@ -298,14 +290,13 @@ bool report_flamesvg(const struct report *report, struct error *err)
                               .format = compares ? changes_format(result, settings)
                                                  : values_each(result, settings)};
 
-        calltree_init(&flame.tree, &paths, settings->invert);
-        ok = lay_out(&flame, report->cache->progress, err);
+        ok = calltree_init(&flame.tree, result, settings->invert, report->cache->progress, err) &&
+             lay_out(&flame, report->cache->progress, err);
         if (ok)
             print_page(&flame, report);
         array_free(&flame.blocks);
         calltree_free(&flame.tree);
     }
-    paths_free(&paths);
     result_release(result);
     return ok;
 }

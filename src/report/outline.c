@@ -49,21 +49,19 @@ static bool print_branches(const struct node_report *table, struct calltree *tre
 bool report_outline(const struct report *report, struct error *err)
 {
     struct node_report table;
-    struct paths paths = {0};
+    struct calltree tree;
     /* Nothing is trimmed, so the ranking only serves the header and the choice of unit. */
     bool ok = table_open(&table, report, (struct trimming){0}, err) &&
-              paths_gather(&paths, table.result, report->cache->progress, err);
+              calltree_init(&tree, table.result, report->settings->invert, report->cache->progress, err);
 
     if (ok) {
-        struct calltree tree;
 
-        calltree_init(&tree, &paths, report->settings->invert);
         table_print_header(&table);
         fputs("       cum   cum%       flat\n", report->out);
         ok = print_branches(&table, &tree, settings_trimming(report->settings, 0), err);
         calltree_free(&tree);
     }
-    paths_free(&paths);
+
     table_close(&table);
     return ok;
 }

@@ -5,10 +5,7 @@
 bool branches_bind(struct calltree *tree, struct scene *scene, struct error *err)
 {
     calltree_free(tree);
-    if (!scene_need_paths(scene, err))
-        return false;
-    calltree_init(tree, &scene->paths, scene->settings.invert);
-    return true;
+    return calltree_init(tree, scene->result, scene->settings.invert, &scene->session->progress, err);
 }
 
 uint32_t branches_find_selection(struct calltree *tree, const struct scene *scene,

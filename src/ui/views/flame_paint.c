@@ -8,12 +8,8 @@
 
 static enum role package_role(const struct result *result, uint32_t node)
 {
-    char *package = name_package(result_function(result, node));
-    const char *group = *package ? package : result_name(result, result->nodes.items[node].file);
-    uint64_t hash = paths_extend_key(0, *group ? group : result_label(result, node));
-
-    free(package);
-    return (enum role)(ROLE_BLOCK_PACKAGE + (hash >> 20) % (ROLE_COUNT - ROLE_BLOCK_PACKAGE));
+    return (enum role)(ROLE_BLOCK_PACKAGE +
+                       node_package_hash(result, node) % (ROLE_COUNT - ROLE_BLOCK_PACKAGE));
 }
 
 /* Strong colours are for what is beyond noise, and pale ones for a large change that could not be tested. */

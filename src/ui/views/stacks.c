@@ -200,7 +200,7 @@ static void draw_summary(struct view *view, struct scene *scene, size_t index, i
     columns_amount(&pen, scene,
                    (struct figures){stacks->paths->items.items[row.path].amount, NULL, scene->result->total,
                                     .bar_width = columns_bar_width(width), .bar_is_solid = true,
-                                    .verdict = paths_judge(stacks->paths, &row.path, 1)});
+                                    .verdict = paths_judge(stacks->paths, row.path)});
     pen_text(&pen, ROLE_ACCENT, stacks->open[row.path] ? " ▾ " : " ▸ ");
 
     int end = pen.end;
