@@ -117,7 +117,7 @@ def main() -> int:
                         help="a file, or a folder of files to merge (default: a generated heap profile)")
     parser.add_argument("--no-reference", action="store_true", help="skip pprof, which can take minutes")
     parser.add_argument("--no-screen", action="store_true", help="skip the UI")
-    args = parser.parse_args()
+    args = parser.parse_intermixed_args()
 
     pproftui = os.path.abspath(args.pproftui)
     if not os.access(pproftui, os.X_OK):
