@@ -32,15 +32,20 @@ libpproftui_a_SOURCES = \
 	src/symbol/align.c src/symbol/align.h \
 	src/symbol/binary.c src/symbol/binary.h \
 	src/symbol/disassembler.c src/symbol/disassembler.h \
+	src/symbol/debug_info.c src/symbol/debug_info.h \
+	src/symbol/demangle.c src/symbol/demangle.h \
 	src/symbol/elf_file.c src/symbol/elf_file.h \
 	src/symbol/elfutils.c src/symbol/elfutils.h \
 	src/symbol/names.c src/symbol/names.h \
 	src/symbol/origin.c src/symbol/origin.h \
 	src/symbol/ownership.c src/symbol/ownership.h \
 	src/symbol/package.c src/symbol/package.h \
+	src/symbol/rename.c src/symbol/rename.h \
 	src/symbol/source.c src/symbol/source.h \
 	src/symbol/source_search.c src/symbol/source_search.h \
+	src/symbol/spans.c src/symbol/spans.h \
 	src/symbol/stable_name.c src/symbol/stable_name.h \
+	src/symbol/symbolize.c src/symbol/symbolize.h \
 	src/input/archive.c src/input/archive.h \
 	src/input/choices.h \
 	src/input/cpuprofile.c \
@@ -220,6 +225,7 @@ TESTS = $(check_PROGRAMS) tests/cli/reference.sh tests/cli/differences.sh tests/
 	tests/cli/compare.sh \
 	tests/cli/exports.sh tests/cli/pprof_flags.sh \
 	tests/cli/go_text.sh \
+	tests/cli/native.sh tests/cli/remote_symbols.sh \
 	tests/cli/legacy.sh \
 	tests/cli/stacks_text.sh \
 	tests/cli/graphs.sh \

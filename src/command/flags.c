@@ -30,10 +30,20 @@ static bool select_type(struct invocation *invocation, const char *name, const c
 static bool set_symbolize(struct invocation *invocation, const char *name, const char *value,
                           struct error *err)
 {
-    return text_equal(value, "none") || text_equal(value, "no") ||
-           error_set(err,
-                     "-symbolize=%s is not supported: names come from the profile, as with -symbolize=none",
-                     value);
+    struct session *session = invocation->session;
+    struct symbolize_mode mode;
+
+    session->sources.symbolize = pool_keep(&session->pool, value);
+    return symbolize_parse_mode(value, &mode, err) || error_wrap(err, "-%s", name);
+}
+
+static bool set_build_id(struct invocation *invocation, const char *name, const char *value,
+                         struct error *err)
+{
+    struct session *session = invocation->session;
+
+    session->sources.build_id = *value ? pool_keep(&session->pool, value) : NULL;
+    return true;
 }
 
 static bool set_comment(struct invocation *invocation, const char *name, const char *value, struct error *err)
@@ -78,8 +88,10 @@ static const struct flag rows[] = {
     {"tls_cert", true, "A PEM file with a client certificate", fetch_flag_path},
     {"tls_key", true, "A PEM file with the key of -tls_cert", fetch_flag_path},
     {"unix_socket", true, "Connect to this socket in place of the URL's host", fetch_flag_path},
-    {"symbolize", true, "none: use only the names in the profile", set_symbolize},
     {"add_comment", true, "A comment to add to the profile, which proto saves", set_comment},
+    {"symbolize", true,
+     "none, local, fastlocal, remote, force, demangle=none|templates|full; join with colons", set_symbolize},
+    {"buildid", true, "The program's build id, in place of the one in the profile", set_build_id},
     {"http", true, "Accepted for pprof's sake; opens the terminal views", replace_http},
     {"repl", false, "Use a plain line prompt in place of the views", set_mode},
     {"help", false, "Print this text", set_mode},
@@ -288,6 +300,10 @@ char *flags_describe(const struct session *session, const struct settings *setti
     add_fetch_options(&line, &sources->fetch);
     if (sources->comment)
         add_word(&line, "-add_comment=", sources->comment);
+    if (sources->symbolize)
+        add_word(&line, "-symbolize=", sources->symbolize);
+    if (sources->build_id)
+        add_word(&line, "-buildid=", sources->build_id);
     array_each (name, &sources->sides[SIDE_BASE])
         add_source(&line, sources->subtract ? "-base=" : "-diff_base=", *name);
     if (sources->binary)

@@ -3,6 +3,7 @@
 
 #include <limits.h>
 
+#include "base/path.h"
 #include "input/http.h"
 
 /* The first is what Go's server assumes. */
@@ -63,6 +64,34 @@ bool fetch_all(const string_list *urls, const struct fetch_options *options, con
     for (size_t i = 0; i < urls->count; i++)
         url_free(&requests[i].url);
     free(requests);
+    return ok;
+}
+
+bool fetch_symbols(const char *url, const char *question, const struct fetch_options *options,
+                   const struct progress *progress, text_buffer *answer, struct error *err)
+{
+    struct fetched page = {0};
+    struct http_request request = {.post = question, .fetched = &page};
+    struct fetch_options untimed = *options;
+
+    untimed.seconds = 0;
+    if (!plan(&request, url, &untimed, err))
+        return false;
+
+    const char *path = request.url.path;
+    char *beside = xformat("%.*ssymbol", (int)(path_base(path) - path), path);
+    bool ok = text_ends_with(beside, "/pprof/symbol") ||
+              error_set(err, "%s is not under /pprof/, so it has no symbol page", page.name);
+
+    free(request.url.path);
+    request.url.path = beside;
+    request.seconds = 0;
+    free(page.name);
+    page.name = url_format_public(&request.url);
+    ok = ok && http_get_all(&request, 1, options, progress, err);
+    *answer = page.body;
+    free(page.name);
+    url_free(&request.url);
     return ok;
 }
 

@@ -29,6 +29,9 @@ char *fetch_redact(const char *text);
 bool fetch_all(const string_list *urls, const struct fetch_options *options, const struct progress *progress,
                struct fetched *out, struct error *err);
 void fetched_free(struct fetched *fetched);
+/* Posts the question to the symbol page beside the profile at `url`, and to no other host. */
+bool fetch_symbols(const char *url, const char *question, const struct fetch_options *options,
+                   const struct progress *progress, text_buffer *answer, struct error *err);
 
 /* Whether the URL ends in /debug/pprof/, and what that page offers. */
 bool fetch_is_index(const char *url);

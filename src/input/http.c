@@ -127,6 +127,8 @@ static void start(const struct client *client, struct transfer *transfer, const 
         lib.curl_easy_setopt(handle, CURLOPT_CAINFO, client->options->tls_ca);
         lib.curl_easy_setopt(handle, CURLOPT_CAPATH, NULL);
     }
+    if (transfer->request->post)
+        lib.curl_easy_setopt(handle, CURLOPT_POSTFIELDS, transfer->request->post);
     choose_proxy(handle, &url);
     transfer->request->fetched->body.count = 0;
     lib.curl_multi_add_handle(client->multi, handle);
@@ -188,11 +190,26 @@ static bool fail_with_status(const struct transfer *transfer, long status, struc
     return false;
 }
 
+static bool is_same_origin(const char *address, const struct url *first)
+{
+    struct url url;
+
+    if (!url_parse(address, &url))
+        return false;
+
+    bool same = url_same_origin(&url, first);
+
+    url_free(&url);
+    return same;
+}
+
 static bool follow(const struct client *client, struct transfer *transfer, const char *location,
                    struct error *err)
 {
     if (!text_starts_with(location, "http://") && !text_starts_with(location, "https://"))
         return error_set(err, "redirected to something other than http or https");
+    if (transfer->request->post && !is_same_origin(location, &transfer->request->url))
+        return error_set(err, "redirected to another server");
     if (++transfer->redirects > MAX_REDIRECTS)
         return error_set(err, "more than %d redirects", MAX_REDIRECTS);
 

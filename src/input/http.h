@@ -9,6 +9,7 @@ struct http_request {
     struct url url;
     int seconds; /* how long the server captures before it answers, or 0 */
     int timeout;
+    const char *post;        /* the body to send, or NULL for a GET */
     struct fetched *fetched; /* has its name, and gets the body */
 };
 

@@ -16,12 +16,34 @@ struct loader {
     struct profile *first; /* waits outside the merger, since a single file needs no merging */
     struct merger merger;
     bool merging;
+    struct symbolizer symbolizer;
     string_list notes;
 };
 
-/* Takes the part. */
-static bool add_part(struct loader *loader, struct profile *part, enum side side, struct error *err)
+/* Where a fetched profile came from. */
+struct origin_server {
+    const struct loader *loader;
+    const char *url;
+};
+
+static bool ask_server(void *context, const char *question, text_buffer *answer, struct error *err)
 {
+    const struct origin_server *server = context;
+
+    return fetch_symbols(server->url, question, &server->loader->sources->fetch,
+                         server->loader->load->progress, answer, err);
+}
+
+/* Takes the part. `url` is NULL for a file. */
+static bool add_part(struct loader *loader, struct profile *part, const char *url, enum side side,
+                     struct error *err)
+{
+    struct symbol_server server = {ask_server, &(struct origin_server){loader, url}};
+
+    if (!symbolize(&loader->symbolizer, part, side, url ? &server : NULL, err)) {
+        profile_free(part);
+        return false;
+    }
     if (!loader->merging && !loader->first && side == SIDE_NEW) {
         loader->first = part;
         return true;
@@ -52,7 +74,7 @@ static bool add_files(struct loader *loader, const string_list *files, enum side
     array_each (name, files) {
         struct profile *part;
 
-        if (!read_file(loader, *name, &part, err) || !add_part(loader, part, side, err))
+        if (!read_file(loader, *name, &part, err) || !add_part(loader, part, NULL, side, err))
             return error_wrap(err, "%s", *name);
     }
     return true;
@@ -82,7 +104,7 @@ static bool add_folder(struct loader *loader, const char *folder, const string_l
             ok = reader_found_no_profile(err);
             array_push(&loader->notes, xformat("%s: skipped, as it is not a profile", files->items[i]));
         } else if (kinds_add(&kinds, part, files->items[i]) == 1) {
-            ok = add_part(loader, part, side, err);
+            ok = add_part(loader, part, NULL, side, err);
         } else {
             profile_free(part);
         }
@@ -132,7 +154,7 @@ static bool add_fetched(struct loader *loader, const char *url, enum side side, 
                                        ? xformat("saved %s", path)
                                        : xformat("%s was not saved: %s", fetched->name, err->message));
     free(path);
-    return (ok && add_part(loader, part, side, err)) || error_wrap(err, "%s", fetched->name);
+    return (ok && add_part(loader, part, url, side, err)) || error_wrap(err, "%s", fetched->name);
 }
 
 static bool add_source(struct loader *loader, const char *source, enum side side, struct error *err)
@@ -181,13 +203,26 @@ static void add_comment(struct profile *profile, const char *comment)
     array_push(&profile->comments, text);
 }
 
+static bool prepare_symbolizer(struct loader *loader, struct error *err)
+{
+    const struct sources *sources = loader->sources;
+
+    loader->symbolizer.search = (struct binary_search){sources->binary, sources->build_id};
+    loader->symbolizer.progress = loader->load->progress;
+    return !sources->symbolize || symbolize_parse_mode(sources->symbolize, &loader->symbolizer.mode, err);
+}
+
 static bool finish(struct loader *loader, bool ok, struct profile **out, struct error *err)
 {
-    ok = ok && fetch_urls(loader, err);
+    ok = ok && prepare_symbolizer(loader, err) && fetch_urls(loader, err);
     for (enum side side = 0; side < SIDE_COUNT; side++)
         array_each (source, &loader->sources->sides[side])
             ok = ok && add_source(loader, *source, side, err);
     if (ok) {
+        char *warning = symbolizer_warning(&loader->symbolizer);
+
+        if (warning)
+            array_push(&loader->notes, warning);
         *out = loader->merging ? merger_finish(&loader->merger) : loader->first;
         (*out)->subtracted = loader->sources->subtract;
         if (loader->sources->comment)
@@ -202,6 +237,7 @@ static bool finish(struct loader *loader, bool ok, struct profile **out, struct 
     else
         fetched_list_free(&loader->fetched);
     merger_discard(&loader->merger);
+    symbolizer_free(&loader->symbolizer);
     string_list_free(&loader->notes);
     return ok;
 }

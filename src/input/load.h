@@ -3,15 +3,17 @@
 #define INPUT_LOAD_H
 
 #include "input/fetch.h"
+#include "symbol/symbolize.h"
 
 #define DEFAULT_MAX_INPUT ((size_t)2 << 30)
 
 /* Owns its strings. */
 struct sources {
     string_list sides[SIDE_COUNT];
-    bool subtract;       /* -base, not -diff_base */
-    char *binary;        /* the program that was profiled, or NULL */
-    const char *comment; /* to add to the profile, or NULL; borrowed */
+    bool subtract;                    /* -base, not -diff_base */
+    char *binary;                     /* the program that was profiled, or NULL */
+    const char *comment;              /* to add to the profile, or NULL; borrowed */
+    const char *build_id, *symbolize; /* the flags' values, borrowed; or NULL */
     struct fetch_options fetch;
 };
 
