@@ -9,7 +9,7 @@
 
 #include <dwarf.h>
 
-enum { MAX_NESTING = 256, MAX_REFERENCES = 8 };
+enum { MAX_QUALIFIERS = 32, MAX_REFERENCES = 8 };
 
 /* A namespace, class, function or inlined call. */
 struct scope {
@@ -67,25 +67,32 @@ static bool is_scope(int tag)
            tag == DW_TAG_class_type || tag == DW_TAG_structure_type || tag == DW_TAG_union_type;
 }
 
-static void index_children(struct unit *unit, Dwarf_Die *entry, uint32_t parent, int depth)
+static void index_scopes(struct unit *unit)
 {
-    Dwarf_Die child;
+    ARRAY(struct scope) pending = {0}; /* the next entry at each depth */
+    Dwarf_Die next;
 
-    if (depth == MAX_NESTING || elfutils.dwarf_child(entry, &child) != 0)
-        return;
-    do {
-        int tag = elfutils.dwarf_tag(&child);
+    if (elfutils.dwarf_child(&unit->contents, &next) == 0)
+        array_push(&pending, (struct scope){next, NONE, 0});
+    while (pending.count) {
+        struct scope scope = array_last(&pending);
         uint32_t number = (uint32_t)unit->scopes.count;
 
-        if (tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine)
-            add_spans(&unit->code, &child, number);
-        if (is_scope(tag)) {
-            array_push(&unit->scopes, (struct scope){child, parent, tag});
-            index_children(unit, &child, number, depth + 1);
-        } else if (tag == DW_TAG_lexical_block || tag == DW_TAG_module) {
-            index_children(unit, &child, parent, depth + 1);
-        }
-    } while (elfutils.dwarf_siblingof(&child, &child) == 0);
+        scope.tag = elfutils.dwarf_tag(&scope.entry);
+        if (elfutils.dwarf_siblingof(&scope.entry, &array_last(&pending).entry) != 0)
+            pending.count--;
+        if (scope.tag == DW_TAG_subprogram || scope.tag == DW_TAG_inlined_subroutine)
+            add_spans(&unit->code, &scope.entry, number);
+        if (is_scope(scope.tag))
+            array_push(&unit->scopes, scope);
+        else if (scope.tag == DW_TAG_lexical_block || scope.tag == DW_TAG_module)
+            number = scope.parent;
+        else
+            continue;
+        if (elfutils.dwarf_child(&scope.entry, &next) == 0)
+            array_push(&pending, (struct scope){next, number, 0});
+    }
+    array_free(&pending);
 }
 
 static void index_unit(struct unit *unit)
@@ -93,7 +100,7 @@ static void index_unit(struct unit *unit)
     unit->indexed = true;
     unit->folder = read_text(&unit->entry, DW_AT_comp_dir);
     elfutils.dwarf_getsrcfiles(&unit->entry, &unit->files, NULL);
-    index_children(unit, &unit->contents, NONE, 0);
+    index_scopes(unit);
     spans_index(&unit->code);
 }
 
@@ -161,17 +168,20 @@ static uint32_t find_owner(const struct unit *unit, Dwarf_Die entry)
     return declaration ? declaration->parent : NONE;
 }
 
-static void add_qualified_name(text_buffer *out, const struct unit *unit, struct scope *scope, int depth)
+static void add_qualified_name(text_buffer *out, const struct unit *unit, struct scope *scope)
 {
-    uint32_t owner = depth < MAX_NESTING ? find_owner(unit, scope->entry) : NONE;
-    const char *name = read_text(&scope->entry, DW_AT_name);
+    struct scope *chain[MAX_QUALIFIERS] = {scope};
+    size_t count = 1;
 
-    if (owner != NONE)
-        add_qualified_name(out, unit, &unit->scopes.items[owner], depth + 1);
-    text_join(out, "::",
-              name                             ? name
-              : scope->tag == DW_TAG_namespace ? "(anonymous namespace)"
-                                               : "{unnamed}");
+    for (uint32_t owner;
+         count < COUNT_OF(chain) && (owner = find_owner(unit, chain[count - 1]->entry)) != NONE;)
+        chain[count++] = &unit->scopes.items[owner];
+    while (count--) {
+        const char *name = read_text(&chain[count]->entry, DW_AT_name);
+        const char *unnamed = chain[count]->tag == DW_TAG_namespace ? "(anonymous namespace)" : "{unnamed}";
+
+        text_join(out, "::", name ? name : unnamed);
+    }
 }
 
 /* GCC gives no linkage name to what is private to a file. The symbol table has one, unless it was inlined. */
@@ -194,7 +204,7 @@ static uint32_t name_function(struct debug_info *info, const struct unit *unit, 
     if (!named)
         return EMPTY_STRING;
     info->scratch.count = 0;
-    add_qualified_name(&info->scratch, unit, scope, 0);
+    add_qualified_name(&info->scratch, unit, scope);
     return builder_string(builder, text_of(&info->scratch));
 }
 
@@ -230,18 +240,20 @@ void debug_info_find(struct debug_info *info, uint64_t address, struct builder *
         uint32_t name = name_function(info, unit, scope, address, builder);
         struct function function = {name, name, name_file(info, unit, file, builder),
                                     scope ? read_number(&scope->entry, DW_AT_decl_line) : 0};
+        bool inlined = scope && scope->tag == DW_TAG_inlined_subroutine;
 
-        if (name != EMPTY_STRING) {
-            line.function = builder_function(builder, function);
-            array_push(lines, line);
-        }
-        if (!scope || scope->tag != DW_TAG_inlined_subroutine)
+        index = inlined ? scope->parent : NONE;
+        /* GCC describes a split-off part of a function as a nameless call. Its lines are the caller's. */
+        if (name == EMPTY_STRING)
+            continue;
+        line.function = builder_function(builder, function);
+        array_push(lines, line);
+        if (!inlined)
             break;
         file = elfutils.dwarf_filesrc(unit->files, (size_t)read_number(&scope->entry, DW_AT_call_file), NULL,
                                       NULL);
         line.number = read_number(&scope->entry, DW_AT_call_line);
         line.column = read_number(&scope->entry, DW_AT_call_column);
-        index = scope->parent;
     } while (index != NONE);
 }
 

@@ -11,7 +11,8 @@ bool demangle_is_mangled(const char *name)
 
 #ifdef HAVE_IBERTY
 
-#define HAVE_DECL_BASENAME 1
+#define LIBIBERTY_H /* it would declare its own xstrdup and xcalloc */
+#include <libiberty/ansidecl.h>
 #include <libiberty/demangle.h>
 #include <setjmp.h>
 
@@ -44,13 +45,28 @@ static bool run_demangler(demangler_fn *demangler, const char *name, int options
     return demangler(name, options, take_piece, &sink) && out->count;
 }
 
+/* In Rust's for<'a, ...>, libiberty counts up to whatever number the name gives, even when it prints nothing.
+ */
+static bool has_huge_binder(const char *name)
+{
+    for (const char *at = name + 1; (at = strchr(at, 'G')); at++) {
+        size_t digits = 0;
+
+        while (strchr("FD", at[-1]) && isalnum((unsigned char)at[1 + digits]))
+            digits++;
+        if (digits > 2 && at[1 + digits] == '_')
+            return true;
+    }
+    return false;
+}
+
 /* Suffixes such as @plt and .isra.0 are left out. */
 static char *decode(const char *name, enum demangling level, bool *is_rust)
 {
     char *bare = xstrndup(name, strcspn(name, "@"));
     int options = DMGL_ANSI | DMGL_NO_RECURSE_LIMIT | (level == DEMANGLE_FULL ? DMGL_PARAMS : 0);
     text_buffer out = {0};
-    bool ok = strlen(bare) <= MAX_MANGLED;
+    bool ok = strlen(bare) <= MAX_MANGLED && !(name[1] == 'R' && has_huge_binder(bare));
 
     /* Rust's older scheme is valid C++ too, so it is tried first. */
     *is_rust = ok && run_demangler(rust_demangle_callback, bare, 0, &out);

@@ -92,6 +92,7 @@ static void hostile_names_stay_mangled(void **state)
             name.count--;
         }
     }
+    assert_null(demangle("_RNvMINvC1a1bFGzzzzzzzzz_EuEu1c", "", DEMANGLE_FULL));
     /* Each parameter is a pair of the one before. */
     name.count = 0;
     text_add(&name, "_Z1f1AIiiE");
