@@ -31,9 +31,9 @@ libpproftui_a_SOURCES = \
 	src/profile/profile.c src/profile/profile.h \
 	src/symbol/align.c src/symbol/align.h \
 	src/symbol/binary.c src/symbol/binary.h \
-	src/symbol/disassembler.c src/symbol/disassembler.h \
 	src/symbol/debug_info.c src/symbol/debug_info.h \
 	src/symbol/demangle.c src/symbol/demangle.h \
+	src/symbol/disassembler.c src/symbol/disassembler.h \
 	src/symbol/elf_file.c src/symbol/elf_file.h \
 	src/symbol/elfutils.c src/symbol/elfutils.h \
 	src/symbol/names.c src/symbol/names.h \

@@ -70,7 +70,9 @@ void calltree_free(struct calltree *tree)
 
 /* Each row is a miss in the processor's cache, so those to come are asked for early: first where, then what.
  */
-static void prefetch(const struct calltree *tree, const struct tree_entry *entry)
+__attribute__((always_inline)) /* or GCC finds that it has no effect, and drops the call */
+static inline void
+prefetch(const struct calltree *tree, const struct tree_entry *entry)
 {
     const struct tree_entry *near = entry + LOOK_AHEAD, *far = near + LOOK_AHEAD;
     const struct row *row = &tree->result->rows.items[near->row];

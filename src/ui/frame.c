@@ -74,7 +74,8 @@ static void draw_status(const struct app *app, struct pen pen)
     }
     snprintf(position, sizeof position, " %zu/%zu ", list->cursor + 1, list->count);
     if (app->current->bound && list->count)
-        pen_trailer(&pen, ROLE_DIM, position);
+        pen_trailer(&pen, ROLE_TEXT,
+                    position); /* a colour would cost more bytes than the digits, at every move */
     selection.label = selection.label ? selection.label : "";
     if (app->scene.result && scene_heaviest_node(&app->scene) != NONE)
         draw_selection(&pen, &selection);

@@ -84,9 +84,6 @@ struct pen list_pen(const struct list *list, size_t row)
 {
     struct pen pen = area_pen(list->area, (int)(row - list->top));
 
-    if (row == list->cursor && !list->cursorless)
-        pen_text(&pen, ROLE_STRONG, "›");
-    else
-        pen_text(&pen, ROLE_TEXT, " ");
+    pen_text(&pen, ROLE_TEXT, row == list->cursor && !list->cursorless ? "›" : " ");
     return pen;
 }

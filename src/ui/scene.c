@@ -1,5 +1,6 @@
 #include "ui/scene.h"
 
+#include <math.h>
 #include <stdarg.h>
 
 #define MAX_LOG_LINES 200000
@@ -88,6 +89,21 @@ static const char *combined_filter(struct scene *scene, int filter)
     return array_last(&scene->session->pool);
 }
 
+/* A report's unit depends on its smallest row. On screen it must stay put between views and filters. */
+static struct value_format steady_format(const struct scene *scene)
+{
+    const struct result *result = scene->result;
+    struct value_format format = values_each(result, &scene->settings);
+    bool is_time = units_is_time(format.from);
+    double total =
+        fabs((double)values_divided(&format, result->query.mean ? result->total : pair_size(result->whole)));
+    double handiest = units_convert(1, is_time ? "s" : "MB", format.from).value;
+
+    if (text_equal(format.to, "minimum") && (is_time || units_is_size(format.from)))
+        format.to = units_convert(fmax(fmin(total / 2, handiest), total / 10000), format.from, "auto").unit;
+    return format;
+}
+
 bool scene_refresh(struct scene *scene, struct error *err)
 {
     struct settings *settings = &scene->settings;
@@ -118,26 +134,7 @@ bool scene_refresh(struct scene *scene, struct error *err)
             return false;
     }
 
-    if (scene_compares(scene)) {
-        scene->format = changes_format(scene->result, settings);
-        return true;
-    }
-
-    /* The unit does not depend on the count of rows, so that it stays put between views. */
-    struct ranking ranking =
-        ranking_make(scene->result, &(struct trimming){.node_fraction = settings->trimming.node_fraction});
-
-    scene->format = values_common(scene->result, settings, &ranking.nodes);
-    /* Seconds read better than thousands of milliseconds, and must not turn into them when a filter is set.
-     */
-    if (text_equal(settings->query.unit, "minimum") && units_is_time(scene->format.from) &&
-        !settings->query.mean)
-        scene->format.to =
-            units_convert(MIN((double)pair_size(scene->result->whole) * scene->format.ratio / 2,
-                              units_convert(1, "s", scene->format.from).value),
-                          scene->format.from, "auto")
-                .unit;
-    ranking_free(&ranking);
+    scene->format = scene_compares(scene) ? changes_format(scene->result, settings) : steady_format(scene);
     return true;
 }
 
