@@ -107,8 +107,12 @@ static bool run_cmdline(struct session *session, const struct request *request, 
 {
     char *line = flags_describe(session, console->shown ? console->shown : &request->settings);
 
-    text_print(console->out, line);
-    putc('\n', console->out);
+    if (console->has_views) { /* a note is wrapped, where a line of Log would be cut off */
+        console_notef(console, "%s", line);
+    } else {
+        text_print(console->out, line);
+        putc('\n', console->out);
+    }
     free(line);
     return true;
 }

@@ -66,7 +66,9 @@ static bool read_filters(struct session *session, char *rest, struct request *re
     for (struct word word; ok && *rest && (ok = next_word(&rest, &word, err));) {
         const char *flag = word.sign == '-' && !word.quoted ? word.text + (*word.text == '-') : "";
 
-        if (word.sign == '>')
+        if (!word.sign && !word.quoted && *word.text == '|')
+            ok = error_set(err, "there are no pipes at this prompt; >FILE writes a report to a file");
+        else if (word.sign == '>')
             ok = set_named(session, settings, "output", word.text, err);
         else if (text_equal(flag, "cum") || text_equal(flag, "flat"))
             ok = set_named(session, settings, request->command->compares ? "measure" : "sort", flag, err);

@@ -6,13 +6,18 @@
 #include "report/changes.h"
 
 /* The report's own result is the latest in the cache. */
-static void note_idle_filters(const struct session *session, const struct console *console)
+static void note_why_empty(const struct session *session, const struct console *console)
 {
     const struct result *result = session->cache.recent[0];
 
     for (enum filter filter = 0; result && filter < FILTER_COUNT; filter++)
         if (result->unmatched[filter])
             console_notef(console, "%s matches nothing in this profile", filter_name(filter));
+    if (result && profile_type_is_all_zero(result->profile, result->type) &&
+        profile_type_with_data(result->profile))
+        console_notef(console, "every sample has 0 for %s; try sample_index=%s",
+                      profile_type_name(result->profile, result->type),
+                      profile_type_with_data(result->profile));
 }
 
 /* The Log is no place for a file's contents, nor a terminal for binary ones. */
@@ -77,7 +82,7 @@ bool run_report(struct session *session, const struct request *request, const st
     if (!(*settings.output || needs_file(command, console) ? write_file(command, report, console, err)
                                                            : command->report(&report, err)))
         return false;
-    note_idle_filters(session, console);
+    note_why_empty(session, console);
     settings.query.split |= splits;
     if (splits && console->has_views) { /* all views show both sides from now on */
         struct settings next = session->settings;

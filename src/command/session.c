@@ -34,6 +34,8 @@ bool session_apply(struct session *session, const struct settings *settings, str
 {
     if (settings_equal(settings, &session->settings))
         return true;
+    if (settings->watch > 0 && !load_can_repeat(&session->sources, err))
+        return false;
     if (!check(session, settings, err))
         return false;
     array_push(&session->undo, session->settings);

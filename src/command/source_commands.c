@@ -14,7 +14,9 @@ bool run_open(struct session *session, const struct request *request, const stru
 {
     /* A name with spaces needs no quotes. */
     string_list names = text_split(request->argument, access(request->argument, F_OK) == 0 ? "" : " \t");
-    bool ok = (names.count || error_set(err, "open needs a file, a folder or a URL")) &&
+    bool ok = (*request->argument != '-' ||
+               error_set(err, "open takes no flags; give them when starting pproftui")) &&
+              (names.count || error_set(err, "open needs a file, a folder or a URL")) &&
               session_open_other(session, &names, err);
 
     string_list_free(&names);

@@ -152,6 +152,9 @@ static size_t secret_length_at(const string_list *secrets, const char *text)
     array_each (secret, secrets)
         if (strlen(*secret) >= MIN_SECRET && text_starts_with(text, *secret))
             longest = MAX(longest, strlen(*secret));
+    /* A login travels in base64. */
+    if (secrets->count && text_starts_with(text, "Basic "))
+        longest = MAX(longest, strlen("Basic ") + strcspn(text + strlen("Basic "), " \t\r\n\"'<"));
     return longest;
 }
 

@@ -10,8 +10,8 @@
 
 #define JANSSON_FUNCTIONS(X)                                                                                 \
     X(json_load_callback)                                                                                    \
-    X(json_delete) X(json_object_get) X(json_array_get) X(json_array_size) X(json_string_value)              \
-        X(json_number_value)
+    X(json_delete)                                                                                           \
+    X(json_object_get) X(json_array_get) X(json_array_size) X(json_string_value) X(json_number_value)
 
 static struct {
     JANSSON_FUNCTIONS(LIBRARY_MEMBER)

@@ -2,14 +2,24 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "base/units.h"
 
 size_t kinds_add(choice_list *kinds, const struct profile *profile, const char *file)
 {
     text_buffer name = {0};
     size_t at = 0;
 
-    for (uint32_t type = 0; type < profile->types.count; type++)
-        text_join(&name, "/", profile_type_name(profile, type));
+    for (uint32_t type = 0; type < profile->types.count; type++) {
+        const char *type_name = profile_type_name(profile, type), *unit = profile_type_unit(profile, type);
+
+        text_join(&name, "/", type_name);
+        /* Some profilers count what others time, and the two do not merge. */
+        if (!units_is_time(unit) &&
+            (text_starts_with(type_name, "cpu") || text_starts_with(type_name, "wall")))
+            text_addf(&name, " (%s)", unit);
+    }
+    if (profile_count_inputs(profile, SIDE_BASE))
+        text_add(&name, ", base and new");
     while (at < kinds->count && !text_equal(kinds->items[at].name, text_of(&name)))
         at++;
     if (at == kinds->count)

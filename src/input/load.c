@@ -16,6 +16,8 @@ struct loader {
     struct profile *first; /* waits outside the merger, since a single file needs no merging */
     struct merger merger;
     bool merging;
+    size_t part_count;
+    bool two_sided; /* some part has a base of its own */
     struct symbolizer symbolizer;
     string_list notes;
 };
@@ -44,6 +46,8 @@ static bool add_part(struct loader *loader, struct profile *part, const char *ur
         profile_free(part);
         return false;
     }
+    loader->part_count++;
+    loader->two_sided |= profile_count_inputs(part, SIDE_BASE) > 0;
     if (!loader->merging && !loader->first && side == SIDE_NEW) {
         loader->first = part;
         return true;
@@ -74,8 +78,13 @@ static bool add_files(struct loader *loader, const string_list *files, enum side
     array_each (name, files) {
         struct profile *part;
 
-        if (!read_file(loader, *name, &part, err) || !add_part(loader, part, NULL, side, err))
-            return error_wrap(err, "%s", *name);
+        if (!read_file(loader, *name, &part, err) || !add_part(loader, part, NULL, side, err)) {
+            char *harmless = fetch_redact(*name); /* it may be a mistyped URL */
+
+            error_prefix(err, "%s", harmless);
+            free(harmless);
+            return false;
+        }
     }
     return true;
 }
@@ -133,6 +142,17 @@ static bool offer_endpoints(const struct loader *loader, const char *url, const 
     return offer(loader, &endpoints, side);
 }
 
+/* A reader's error may quote the answer, and an answer may echo the request. */
+static void drop_quotation(const struct loader *loader, const char *url, struct error *err)
+{
+    char *harmless = fetch_redact(url), *quote = strpbrk(err->message, "\"'");
+
+    if (quote && (loader->sources->fetch.headers.count || !text_equal(harmless, url)))
+        snprintf(quote, sizeof err->message - (size_t)(quote - err->message),
+                 "(not quoted, as it may repeat credentials)");
+    free(harmless);
+}
+
 static bool add_fetched(struct loader *loader, const char *url, enum side side, struct error *err)
 {
     const struct fetched *fetched = &loader->fetched.items[loader->next_fetched++];
@@ -149,6 +169,8 @@ static bool add_fetched(struct loader *loader, const char *url, enum side side, 
     bool ok = reader_read(&stream, fetched->name, loader->load->progress, &part, err);
 
     stream_close(&stream);
+    if (!ok)
+        drop_quotation(loader, url, err);
     if (ok && !loader->load->unsaved)
         array_push(&loader->notes, fetch_save(fetched, part, &path, err)
                                        ? xformat("saved %s", path)
@@ -218,6 +240,9 @@ static bool finish(struct loader *loader, bool ok, struct profile **out, struct 
     for (enum side side = 0; side < SIDE_COUNT; side++)
         array_each (source, &loader->sources->sides[side])
             ok = ok && add_source(loader, *source, side, err);
+    if (loader->two_sided && loader->part_count > 1)
+        array_push(&loader->notes, xstrdup("a file that has a base of its own was merged with others, so its "
+                                           "base stands against them all"));
     if (ok) {
         char *warning = symbolizer_warning(&loader->symbolizer);
 

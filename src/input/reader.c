@@ -76,6 +76,10 @@ static bool read_any(const struct reading *reading, struct error *err)
     const char *head = (const char *)reading->stream->at;
     size_t size = MIN(stream_available(reading->stream), READER_PEEK);
 
+    if (stream_starts_with(reading->stream, "go 1.", 5) && memmem(head, MIN(size, 16), " trace", 6))
+        return error_set(err,
+                         "not a profile but a Go execution trace; go tool trace -pprof=sched converts it");
+
     if (stream_starts_with(reading->stream, "\xff\xfe", 2) ||
         stream_starts_with(reading->stream, "\xfe\xff", 2))
         return error_set(err, "not a profile as it stands: it is UTF-16 text, as PowerShell's > writes; "

@@ -60,3 +60,19 @@ size_t profile_count_inputs(const struct profile *profile, enum side side)
         count += input->side == side;
     return count;
 }
+
+const char *profile_type_with_data(const struct profile *profile)
+{
+    for (size_t i = 0; i < profile->values.count; i++)
+        if (profile->values.items[i])
+            return profile_type_name(profile, (uint32_t)(i % profile->types.count));
+    return NULL;
+}
+
+bool profile_type_is_all_zero(const struct profile *profile, uint32_t type)
+{
+    for (size_t i = 0; i < profile->samples.count; i++)
+        if (profile_values(profile, i)[type])
+            return false;
+    return true;
+}

@@ -98,6 +98,9 @@ void profile_free(struct profile *profile);
 /* By name, by number, or the default for "". NONE if there is no such type. */
 uint32_t profile_find_type(const struct profile *profile, const char *name);
 size_t profile_count_inputs(const struct profile *profile, enum side side);
+/* The name of some type that is not 0 in every sample, or NULL. */
+const char *profile_type_with_data(const struct profile *profile);
+bool profile_type_is_all_zero(const struct profile *profile, uint32_t type);
 
 static inline const char *profile_string(const struct profile *profile, uint32_t index)
 {

@@ -36,7 +36,8 @@ bool calltree_init(struct calltree *tree, const struct result *result, bool inve
     struct branch root = {.node = NONE, .parent = NONE, .first_child = NONE};
 
     *tree = (struct calltree){.result = result, .inverted = inverted};
-    if (result->query.collapse_recursion && !collapse(tree, progress, err))
+    if ((result->query.collapse_recursion || result->query.granularity == BY_PACKAGES) &&
+        !collapse(tree, progress, err))
         return false;
     tree->order = xreallocarray(NULL, result->rows.count, sizeof *tree->order);
     tree->slots = indices_new(result->nodes.count);

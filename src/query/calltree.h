@@ -31,7 +31,7 @@ struct calltree {
     const struct result *result; /* must outlive the tree, unless it is only freed */
     bool inverted;
     struct tree_entry *order;
-    struct paths collapsed;         /* only with collapse_recursion, which cannot be done a frame at a time */
+    struct paths collapsed;         /* only where frames merge, which cannot be done one at a time */
     uint32_t *path_of_row;          /* likewise */
     ARRAY(struct branch) branches;  /* they move when one is expanded */
     uint32_t *slots;                /* scratch, for each node */

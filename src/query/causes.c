@@ -13,6 +13,9 @@
 /* Two changes are alike if neither factor is beyond this power of the other. */
 #define ALIKE 1.6
 
+/* Unless this much of its change is work that came or went, a function has only taken work over. */
+#define NOT_JUST_MOVED 0.4
+
 /* A set of suspects. */
 struct mask {
     uint64_t words[MAX_SUSPECTS / 64];
@@ -106,6 +109,71 @@ static bool is_credible(const struct result *result, enum verdict verdict)
 }
 
 /* Library code is a suspect only where no own code calls it, as with a garbage collector. */
+static uint32_t owner_of(const struct result *result, const struct walk *walk)
+{
+    size_t depth = walk->frames.count;
+
+    while (depth && !result->nodes.items[frame_node(walk->frames.items[depth - 1])].is_own)
+        depth--;
+    return frame_node(walk->frames.items[(depth ? depth : walk->frames.count) - 1]);
+}
+
+/*
+ * A function that merely wraps old work is new, and yet changes nothing. So the change below a suspect counts
+ * only as far as the own functions that do the work have changed overall.
+ */
+static void drop_wrappers(struct inquiry *inquiry)
+{
+    const struct result *result = inquiry->result;
+    uint32_t *last_row = indices_new(result->nodes.count), *places = indices_new(result->nodes.count);
+    double *overall = xcalloc(result->nodes.count, sizeof *overall), real[MAX_SUSPECTS] = {0};
+    struct interner pairs = {0}; /* of a suspect and an owner */
+    ARRAY(double) below = {0};
+    struct walk walk = {0};
+    size_t kept = 0;
+
+    for (uint32_t i = 0; i < inquiry->suspects.count; i++)
+        places[inquiry->suspects.items[i].node] = i;
+    for (uint32_t i = 0; i < result->rows.count; i++) {
+        double delta =
+            comparison_change(result->comparison, result->rows.items[i].value, VERDICT_UNTESTED).delta;
+
+        result_walk(result, &result->rows.items[i], &walk);
+        if (!walk.frames.count)
+            continue;
+
+        uint32_t owner = owner_of(result, &walk);
+
+        overall[owner] += delta;
+        array_each (step, &walk.frames) {
+            if (places[frame_node(*step)] == NONE || last_row[frame_node(*step)] == i)
+                continue;
+
+            uint32_t pair = intern_pair(&pairs, places[frame_node(*step)], owner);
+
+            if (pair >= below.count)
+                array_push(&below, 0);
+            below.items[pair] += delta;
+            last_row[frame_node(*step)] = i;
+        }
+    }
+    for (uint32_t pair = 0; pair < below.count; pair++) {
+        const uint32_t *key = intern_item(&pairs, pair);
+
+        real[key[0]] += CLAMP(below.items[pair], fmin(overall[key[1]], 0), fmax(overall[key[1]], 0));
+    }
+    for (size_t i = 0; i < inquiry->suspects.count; i++)
+        if (real[i] / inquiry->suspects.items[i].delta >= NOT_JUST_MOVED)
+            inquiry->suspects.items[kept++] = inquiry->suspects.items[i];
+    inquiry->suspects.count = kept;
+    free(last_row);
+    free(places);
+    free(overall);
+    intern_free(&pairs);
+    array_free(&below);
+    walk_free(&walk);
+}
+
 static void find_suspects(struct inquiry *inquiry)
 {
     const struct result *result = inquiry->result;
@@ -123,6 +191,7 @@ static void find_suspects(struct inquiry *inquiry)
     }
     array_sort(&inquiry->suspects, by_change, NULL);
     inquiry->suspects.count = MIN(inquiry->suspects.count, MAX_SUSPECTS);
+    drop_wrappers(inquiry);
     array_sort(&inquiry->suspects, callees_first, NULL);
     free(depths);
     free(ownerless);

@@ -5,8 +5,14 @@
 static bool add_test(struct name_filter *filter, const char *option, const char *source, uint32_t mark,
                      struct error *err)
 {
-    struct name_test test = {.option = option, .mark = mark};
+    char *exact = mark == MARK_PRUNE ? pattern_exact_text(source) : NULL;
+    struct name_test test = {.option = option,
+                             .mark = mark,
+                             .sees_arguments =
+                                 mark == MARK_PRUNE && intern_find_string(&filter->profile->strings,
+                                                                          exact ? exact : source) != NONE};
 
+    free(exact);
     if (!subject_compile(filter->profile, source, &test.pattern, err))
         return error_wrap(err, "%s", option);
     array_push(&filter->tests, test);
@@ -81,7 +87,9 @@ uint32_t name_filter_text(struct name_filter *filter, const char *text)
     array_each (test, &filter->tests) {
         bool cuts = test->mark & FUNCTION_MARKS;
 
-        if (!(marks & test->mark) && (!cuts || *text) && pattern_matches(test->pattern, cuts ? bare : text))
+        if (!(marks & test->mark) && (!cuts || *text) &&
+            ((cuts && pattern_matches(test->pattern, bare)) ||
+             ((!cuts || test->sees_arguments) && pattern_matches(test->pattern, text))))
             marks |= test->mark;
     }
     free(bare);

@@ -28,6 +28,7 @@ struct name_test {
     struct pattern *pattern;
     const char *option;
     uint32_t mark;
+    bool sees_arguments; /* an exact name must match, though Go's (*T) looks like an argument list */
 };
 
 struct name_filter {

@@ -52,6 +52,17 @@ static void collapse_recursion(struct walk *walk, size_t node_count)
         latest[frame_node(frames[i])] = NONE;
 }
 
+/* Calls within a package are no calls between packages. */
+static void merge_neighbours(struct walk *walk)
+{
+    size_t count = 0;
+
+    array_each (step, &walk->frames)
+        if (!count || frame_node(*step) != frame_node(walk->frames.items[count - 1]))
+            walk->frames.items[count++] = *step;
+    walk->frames.count = count;
+}
+
 void result_walk(const struct result *result, const struct row *row, struct walk *walk)
 {
     const struct span *spans =
@@ -74,6 +85,8 @@ void result_walk(const struct result *result, const struct row *row, struct walk
         count += span.count;
     }
     walk->frames.count = count;
+    if (result->query.granularity == BY_PACKAGES)
+        merge_neighbours(walk);
     if (result->query.collapse_recursion && count > 1)
         collapse_recursion(walk, result->nodes.count);
 }

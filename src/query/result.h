@@ -171,7 +171,7 @@ static inline const char *result_unit(const struct result *result)
     return profile_type_unit(result->profile, result->type);
 }
 
-/* The frames of result_walk one at a time, from either end, but with no recursion collapsed. NONE after the
+/* The frames of result_walk one at a time, from either end, but with none merged. NONE after the
  * last. */
 static inline uint32_t result_next_node(const struct result *result, const struct row *row,
                                         struct frame_cursor *cursor, bool from_leaf)

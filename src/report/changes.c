@@ -231,11 +231,16 @@ void changes_print_header(const struct report *report, const struct result *resu
 
 bool changes_check_gate(const struct report *report, bool *tripped, struct error *finding)
 {
-    struct query query = query_comparing(&report->settings->query);
+    struct query by_functions = query_at(&report->settings->query, BY_FUNCTIONS),
+                 query = query_comparing(&by_functions);
     struct result *result;
 
     if (!cache_get(report->cache, &query, &result, finding))
         return false;
+    if (pair_is_zero(result->kept) && !pair_is_zero(result->whole)) { /* or a typo would pass for ever */
+        result_release(result);
+        return error_set(finding, "fail_above: the filters keep no samples to judge");
+    }
 
     const struct comparison *comparison = result->comparison;
     struct value_format format = changes_format(result, report->settings);
@@ -255,11 +260,14 @@ bool changes_check_gate(const struct report *report, bool *tripped, struct error
     *tripped = worst.delta > report->settings->fail_above * fabs(base);
     *finding->message = '\0';
     if (*tripped)
-        error_format(finding, "fail_above: %.300s rose by %s, which is %s of the base total", name,
-                     changes_value(&format, worst.delta).text, units_percent(worst.delta, base).text);
+        error_format(finding, "fail_above: %.300s rose by %s, which is %s of the base total%s", name,
+                     changes_value(&format, worst.delta).text, units_percent(worst.delta, base).text,
+                     runs_are_enough(&comparison->scaling.runs)
+                         ? ""
+                         : "; with under 3 runs a side, this may be noise");
     else if (!comparison->tested && comparison->total.verdict == VERDICT_UNTESTED)
-        error_format(finding, "fail_above cannot trip, since nothing could be tested: %s",
-                     changes_caveat(result) ? changes_caveat(result) : "too few samples");
+        error_format(finding, "fail_above cannot trip, as all is %s",
+                     changes_caveat(result) ? changes_caveat(result) : "untested: too few samples");
     array_free(&nodes);
     result_release(result);
     return true;

@@ -1,19 +1,30 @@
 /* outline: the whole call tree as indented text. */
 #include "query/calltree.h"
+#include "report/changes.h"
 #include "report/table.h"
 
 /* Deeper rows give their depth as a number, so that the text grows with the tree and not with its square. */
 #define MAX_INDENT 100
 
-static void print_branch(const struct node_report *table, const struct branch *branch)
+static void print_branch(const struct node_report *table, struct calltree *tree, uint32_t index)
 {
     const struct value_format *format = &table->format;
+    const struct branch *branch = calltree_at(tree, index);
     int64_t cum = amount_shown(table->result, branch->cum);
     FILE *out = table->report->out;
 
-    fprintf(out, "%10s %6s %10s  %*s", values_text(format, cum).text, values_percent(format, cum).text,
-            values_text(format, amount_shown(table->result, branch->flat)).text,
-            2 * (int)MIN(branch->depth - 1, MAX_INDENT), "");
+    if (table->result->comparison) {
+        struct change change =
+            comparison_change(table->result->comparison, branch->cum.value, calltree_judge(tree, index));
+
+        fprintf(out, "%10s %10s %10s  %-8s", changes_value(format, change.base).text,
+                changes_value(format, change.new).text, changes_delta(format, change.delta).text,
+                verdict_name(change.verdict));
+    } else {
+        fprintf(out, "%10s %6s %10s", values_text(format, cum).text, values_percent(format, cum).text,
+                values_text(format, amount_shown(table->result, branch->flat)).text);
+    }
+    fprintf(out, "  %*s", 2 * (int)MIN(branch->depth - 1, MAX_INDENT), "");
     if (branch->depth - 1 > MAX_INDENT)
         fprintf(out, "[%u] ", branch->depth);
     text_print(out, result_label(table->result, branch->node));
@@ -30,10 +41,11 @@ static bool print_branches(const struct node_report *table, struct calltree *tre
 
     limit = report->row_limit ? MIN(limit, report->row_limit) : limit;
     for (array_push(&pending, TREE_ROOT); ok && pending.count && printed < limit;) {
-        const struct branch *branch = calltree_expand(tree, pending.items[--pending.count]);
+        uint32_t index = pending.items[--pending.count];
+        const struct branch *branch = calltree_expand(tree, index);
 
         if (branch->node != NONE) {
-            print_branch(table, branch);
+            print_branch(table, tree, index);
             ok = ++printed % 4096 || progress_report(report->cache->progress, "Printing", -1, err);
         }
         for (uint32_t child = branch->first_child + branch->child_count; child-- > branch->first_child;)
@@ -46,22 +58,42 @@ static bool print_branches(const struct node_report *table, struct calltree *tre
     return ok;
 }
 
-bool report_outline(const struct report *report, struct error *err)
+static void print_header(struct node_report *table)
 {
+    const struct report *report = table->report;
+
+    if (table->result->comparison) {
+        struct sheet sheet = sheet_open(report);
+
+        table->format = changes_format(table->result, report->settings);
+        changes_print_header(report, table->result, &table->format, &sheet);
+        fputs("      base        new     change  verdict\n", report->out);
+    } else {
+        table_print_header(table);
+        fputs("       cum   cum%       flat\n", report->out);
+    }
+}
+
+bool report_outline(const struct report *given, struct error *err)
+{
+    struct settings settings = *given->settings;
+    struct report report = *given;
     struct node_report table;
     struct calltree tree;
+
+    report.settings = &settings;
+    if (result_has_base(report.cache->profile, &settings.query))
+        settings.query = query_comparing(&settings.query);
+
     /* Nothing is trimmed, so the ranking only serves the header and the choice of unit. */
-    bool ok = table_open(&table, report, (struct trimming){0}, err) &&
-              calltree_init(&tree, table.result, report->settings->invert, report->cache->progress, err);
+    bool ok = table_open(&table, &report, (struct trimming){0}, err) &&
+              calltree_init(&tree, table.result, settings.invert, report.cache->progress, err);
 
     if (ok) {
-
-        table_print_header(&table);
-        fputs("       cum   cum%       flat\n", report->out);
-        ok = print_branches(&table, &tree, settings_trimming(report->settings, 0), err);
+        print_header(&table);
+        ok = print_branches(&table, &tree, settings_trimming(&settings, 0), err);
         calltree_free(&tree);
     }
-
     table_close(&table);
     return ok;
 }

@@ -132,6 +132,13 @@ bool actions_find(struct app *app, int step)
 
     bool found = view->ops->find ? view->ops->find(view, scene, step) : view_find_row(view, scene, step);
 
+    if (!found && view->ops->shows_one_function && scene->search.node_count) {
+        uint32_t node = search_heaviest(&scene->search, scene->result);
+
+        scene_select(scene, result_label(scene->result, node), result_function(scene->result, node));
+        scene->selection_is_chosen = scene->selection_is_fresh = found = true;
+        app_open(app, view);
+    }
     if (!found && step)
         scene_say(scene, ROLE_WARM, "Nothing in this view matches '%s'", text_of(&scene->search.text));
     app_settle(app, found);
@@ -205,6 +212,7 @@ static void run_app_action(struct app *app, enum action action, const char *argu
     case ACTION_HIDE:
     case ACTION_ROOT:
         filter_on_selection(app, action);
+        start_search(app, false); /* it has served its purpose */
         break;
     case ACTION_CYCLE:
         if (text_equal(argument, "sort") && watch_is_on(scene) && !scene->by_growth &&

@@ -279,8 +279,12 @@ void app_init(struct app *app, struct session *session, struct host host)
     editor_open_fed();
     log_opening(&app->scene);
     list_tabs(app);
-    app_open(app, profile_counts_goroutines(session->profile) ? app_view_named(app, "Stacks")
-                                                              : app->tabs.items[0].view);
+    /* All goroutines wait in the same few leaves, so only cum shows whose they are. */
+    if (profile_counts_goroutines(session->profile) && session->settings.watch > 0)
+        app->scene.passing.sort = SORT_CUM;
+    app_open(app, profile_counts_goroutines(session->profile) && !(session->settings.watch > 0)
+                      ? app_view_named(app, "Stacks")
+                      : app->tabs.items[0].view);
     run_config(app);
 }
 

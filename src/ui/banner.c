@@ -165,22 +165,6 @@ void banner_draw_filters(struct pen pen, const struct scene *scene)
     free_crumbs(&crumbs);
 }
 
-static const char *type_with_data(const struct profile *profile)
-{
-    for (size_t i = 0; i < profile->values.count; i++)
-        if (profile->values.items[i])
-            return profile_type_name(profile, (uint32_t)(i % profile->types.count));
-    return NULL;
-}
-
-static bool type_is_all_zero(const struct result *result)
-{
-    for (size_t i = 0; i < result->profile->samples.count; i++)
-        if (profile_values(result->profile, i)[result->type])
-            return false;
-    return true;
-}
-
 char *banner_explain_empty(const struct scene *scene)
 {
     const struct result *result = scene->result;
@@ -193,12 +177,12 @@ char *banner_explain_empty(const struct scene *scene)
         if (!pair_is_zero(result->costs[node].cum) || !pair_is_zero(result->costs[node].flat))
             return NULL;
 
-    const char *other = type_with_data(result->profile);
+    const char *other = profile_type_with_data(result->profile);
 
     if (!other)
         return xstrdup("This profile has no samples. The program may have been idle, or this kind of "
                        "profiling switched off.");
-    if (type_is_all_zero(result))
+    if (profile_type_is_all_zero(result->profile, result->type))
         return xformat(
             "Every sample has 0 for %s, but %s has data.\nType \"sample_index=%s\"; in the view, press t.",
             profile_type_name(result->profile, result->type), other, other);

@@ -243,7 +243,8 @@ int area_paragraph(struct area area, int row, enum role role, const char *text)
         struct pen pen = area_pen(area, row + used);
 
         length = space && space > text ? (size_t)(space - text) : length;
-        pen_format(&pen, role, "%.*s", (int)length, text);
+        if (area.canvas)
+            pen_format(&pen, role, "%.*s", (int)length, text);
         text += length + (text[length] == ' ' || text[length] == '\n');
     }
     return used;

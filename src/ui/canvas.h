@@ -66,7 +66,7 @@ struct area area_take_bottom(struct area *area, int rows);
 struct area area_take_right(struct area *area, int columns);
 /* A pen outside the area writes nothing. */
 struct pen area_pen(struct area area, int row);
-/* Breaks the text at spaces; returns the rows that it used. */
+/* Breaks the text at spaces; returns the rows that it used. An area without a canvas only counts them. */
 int area_paragraph(struct area area, int row, enum role role, const char *text);
 
 void pen_text(struct pen *pen, enum role role, const char *text);

@@ -157,6 +157,7 @@ char *code_misfit(const struct code *code, const struct routine *routine, const 
     if (last > 0 && (size_t)last > file->lines.count)
         return xformat("This file does not fit the profile: it ends before the sampled line %d", last);
     return declared ? NULL
-                    : xformat("This file may not fit the profile: the function is not at line %d",
+                    : xformat("This file may not fit the profile: the function is not at line %d. "
+                              "source_path=DIR names another copy",
                               routine->start_line);
 }

@@ -225,7 +225,9 @@ void app_draw(struct app *app, struct canvas *canvas)
     draw_hints(app, area_pen(area_take_bottom(&area, rows >= 10), 0));
     draw_prompt(app, area_pen(area_take_bottom(&area, rows >= 3 || app->focus != FOCUS_VIEW), 0));
     if (message && rows >= 12 && canvas_measure(message) >= area.width) {
-        struct area lines = area_take_bottom(&area, MIN(canvas_measure(message) * 5 / 4 / area.width + 1, 4));
+        struct area lines =
+            area_take_bottom(&area, area_paragraph((struct area){.width = area.width - 1, .height = 5}, 0,
+                                                   ROLE_TEXT, message));
 
         area_paragraph(area_take_right(&lines, lines.width - 1), 0, app->scene.message_role, message);
     } else {

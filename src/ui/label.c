@@ -35,7 +35,8 @@ char *label_fit(const char *name, int width)
     /* A function with its file and line: the file goes before the method does. */
     char *place = strrchr(text, ' '), *line = place ? strrchr(place, ':') : NULL;
 
-    if (line && isdigit((unsigned char)line[1]) && !line[1 + strspn(line + 1, "0123456789")])
+    if (line && strcspn(place, ":<>") == (size_t)(line - place) && isdigit((unsigned char)line[1]) &&
+        !line[1 + strspn(line + 1, "0123456789")])
         memmove(place, line, strlen(line) + 1);
 
     char *cut = text[canvas_head(text, width)] ? cut_middle(text, width) : xstrdup(text);

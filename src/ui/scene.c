@@ -60,7 +60,8 @@ void scene_follow(struct scene *scene, const struct request *request)
         return;
     if (wanted->trimming.sort != session->trimming.sort)
         scene->passing.sort = wanted->trimming.sort;
-    if (text_equal(command->view, "Top")) /* with a base, it opens Compare */
+    if (text_equal(command->view, "Top") &&
+        result_has_base(scene->session->profile, &session->query)) /* with a base, it opens Compare */
         scene->passing.measure = wanted->trimming.sort;
     else if (wanted->measure != session->measure)
         scene->passing.measure = wanted->measure;

@@ -38,6 +38,17 @@ void search_update(struct search *search, const struct result *result)
         search->value = result_sum_through(result, search->nodes);
 }
 
+uint32_t search_heaviest(const struct search *search, const struct result *result)
+{
+    uint32_t best = NONE;
+
+    for (uint32_t node = 0; search->nodes && node < result->nodes.count; node++)
+        if (search->nodes[node] &&
+            (best == NONE || pair_size(result->costs[node].cum) > pair_size(result->costs[best].cum)))
+            best = node;
+    return best;
+}
+
 void search_free(struct search *search)
 {
     forget(search);

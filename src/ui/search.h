@@ -16,6 +16,8 @@ struct search {
 /* Call when the text or the result has changed. The result may be NULL. */
 void search_update(struct search *search, const struct result *result);
 bool search_matches(const struct search *search, const char *text);
+/* The matching node with the largest cum, or NONE. */
+uint32_t search_heaviest(const struct search *search, const struct result *result);
 void search_free(struct search *search);
 
 #endif

@@ -14,16 +14,23 @@ void watch_draw_state(struct pen pen, const struct scene *scene)
     if (localtime_r(&watch->captured_at, &parts))
         strftime(clock, sizeof clock, "%H:%M:%S", &parts);
     if (watch->failure && !watch->paused) {
-        pen_format(&pen, ROLE_ERROR, " still showing %s: ", clock);
-        pen_clipped(&pen, ROLE_ERROR, canvas_tail(watch->failure, pen_room(&pen)));
+        const char *cause = watch->failure;
+
+        /* An error names its source first, and its cause last. */
+        pen_format(&pen, ROLE_ERROR, " reading failed, still showing %s: ", clock);
+        while (canvas_measure(cause) > pen_room(&pen) && strstr(cause, ": "))
+            cause = strstr(cause, ": ") + 2;
+        pen_clipped(&pen, ROLE_ERROR, cause);
         return;
     }
     if (watch->paused)
         pen_text(&pen, ROLE_WARM, " paused");
     else
         pen_format(&pen, ROLE_ACCENT, " every %s", units_format(scene->settings.watch, "s", "auto").text);
-    pen_format(&pen, ROLE_DIM, " · %zu capture%s, the last at %s · Space %s, b pins a base", count,
-               text_plural(count), clock, watch->paused ? "resumes" : "pauses");
+    pen_format(&pen, ROLE_DIM, " · %zu capture%s, the last at %s · ", count, text_plural(count), clock);
+    pen_format(&pen, ROLE_DIM,
+               scene->view_has_focus ? "Space %s, b pins a base" : "\"pause\" %s, \"pin\" pins",
+               watch->paused ? "resumes" : "pauses");
 }
 
 void watch_draw_titles(struct pen *pen, const struct scene *scene, int spark_width)

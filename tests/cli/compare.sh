@@ -134,4 +134,19 @@ run -traces -format=json $old
 expect_status 2
 expect_text err 'no other format'
 
+describe "work that only moved into a new closure is no cause"
+run -why -alloc_space -diff_base=heap-before.pb.gz heap-after.pb.gz
+expect_match out '  main\.\(\*indexer\)\.remember$'
+expect_count out 'new  main.*ingest\.func1$' 0
+
+describe "the gate judges functions at any granularity, and fails on a filter that keeps nothing"
+run -lines -fail_above=25% -diff_base=cpu-before.pb.gz cpu-after.pb.gz
+expect_status 0
+run -focus=absent -fail_above=2% -diff_base=cpu-before.pb.gz cpu-after.pb.gz
+expect_status 1
+
+describe "outline shows both sides"
+run -outline -diff_base=cpu-before.pb.gz cpu-after.pb.gz
+expect_match out '^ +1\.06s +0\.15s +-0\.91s  down +main\.redact$'
+
 finish

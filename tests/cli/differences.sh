@@ -154,4 +154,13 @@ craft strings.pb "$(string_table first events count work)" "$(message 1 "$(numbe
     "$(sample 5 1)"
 expect_repaired strings.pb
 
+describe "prune_from takes the exact name of a Go method"
+run -top -prune_from='^main\.\(\*indexer\)\.ingest$' cpu-before.pb.gz
+expect_match out '^ +4\.96s .* main\.\(\*indexer\)\.ingest$'
+
+describe "a pipe at the prompt is no filter"
+run_script 'top | head' cpu-before.pb.gz
+expect_status 1
+expect_text err 'no pipes'
+
 finish

@@ -61,6 +61,17 @@ run -list 'stir|spin' pie pie.prof
 expect_match out '^ROUTINE =+ shapes::spin in .*/work.cc$'
 expect_match out '[0-9]+ms +27: +mixer.step\(salt\);'
 
+describe 'disassembly'
+run -top -unit=ms pie pie.prof
+flat=$(sed -n 's/^ *\([0-9]*\)ms .* shapes::\(spin\|Mixer::step\|.*::stir\)\( (inline)\)\{0,1\}$/\1/p' out | awk '{ sum += $1 } END { print sum }')
+run -disasm 'stir' -unit=ms pie pie.prof
+expect_match out '^ROUTINE =+ shapes::spin$'
+expect_match out "^ *${flat}ms +[0-9]+ms \(flat, cum\)"
+check 'the instructions do not add up' test "$(awk '$3 ~ /:$/ { sum += $1 } END { print sum }' out)" = "$flat"
+expect_match out "^ +[.0-9ms]+ +[.0-9ms]+ +$(nm -C pie | sed -n 's/^0*\([0-9a-f]*\) T shapes::spin.*/\1/p'): .*;work.cc:[0-9]+$"
+run -disasm main.redact cpu-before.pb.gz
+expect_error demo
+
 describe 'a program at a fixed address'
 record fixed -no-pie work.o
 run -top fixed fixed.prof

@@ -65,6 +65,28 @@ mkfifo answer
 status=$?
 expect_output compared.csv
 
+describe "a mistyped URL keeps its secrets"
+run -top 'htp://ann:hunter2@localhost/x?token=abcdef' 'ann:hunter2@localhost/x'
+expect_error htp://localhost/x
+run -top 'ann:hunter2@localhost/x?token=abcdef'
+expect_error localhost/x
+expect_no_text err hunter2
+expect_no_text err abcdef
+
+describe "a file with two sides is a kind of its own, and merging it gets a warning"
+mkdir folded
+echo 'main;a 1 2' >folded/both
+echo 'main;a 5' >folded/plain
+run -top folded
+expect_error '2 kinds' 'base and new'
+run -top folded/both folded/plain
+expect_text err 'base of its own'
+
+describe "an execution trace is named"
+printf 'go 1.26 trace\0\0\0' >trace
+run -top trace
+expect_error trace 'go tool trace'
+
 describe "a watch needs the UI"
 run -top -watch=5s cpu-before.pb.gz
 expect_status 2

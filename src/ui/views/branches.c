@@ -21,17 +21,12 @@ uint32_t branches_find_selection(struct calltree *tree, const struct scene *scen
 
 uint32_t branches_find_match(struct calltree *tree, const struct scene *scene, uint32_t from, int step)
 {
-    const struct result *result = scene->result;
-    uint32_t here = calltree_at(tree, from)->node, heaviest = NONE;
+    uint32_t here = calltree_at(tree, from)->node, heaviest = search_heaviest(&scene->search, scene->result);
 
     if (step)
         return calltree_next_marked(tree, from, scene->search.nodes, step < 0);
     if (here != NONE && scene->search.nodes[here])
         return from;
-    for (uint32_t node = 0; node < result->nodes.count; node++)
-        if (scene->search.nodes[node] &&
-            (heaviest == NONE || pair_size(result->costs[node].cum) > pair_size(result->costs[heaviest].cum)))
-            heaviest = node;
     return heaviest == NONE ? NONE : calltree_find_node(tree, heaviest);
 }
 

@@ -191,6 +191,7 @@ const struct view_ops calls_view = {
     .hints = "Enter:go there,Bksp:back,f:focus,i:ignore,x:hide,/:search,m:mine,u:undo",
     .state_size = sizeof(struct calls),
     .has_side_pane = true,
+    .shows_one_function = true,
     .bind = bind_calls,
     .draw = draw_calls,
     .act = act_calls,

@@ -300,6 +300,7 @@ const struct view_ops source_view = {
     .name = "Source",
     .hints = "Tab:next hottest,Enter:calls,e:edit,A:instructions,Bksp:back,/:search,f:focus,←→:scroll",
     .state_size = sizeof(struct source),
+    .shows_one_function = true,
     .bind = bind_source,
     .draw = draw_source,
     .act = act_source,

@@ -27,12 +27,21 @@ static uint32_t node_at(const struct stacks *stacks, uint32_t path, uint32_t fro
     return paths_nodes(stacks->paths, path)[paths_depth(stacks->paths, path) - 1 - from_leaf];
 }
 
+/* A folded stack goes by its first own frame; without one, by the first outside Go's runtime. */
 static uint32_t node_of(const struct stacks *stacks, struct stack_row row)
 {
-    for (uint32_t i = 0; row.frame == NONE && i < paths_depth(stacks->paths, row.path); i++)
-        if (stacks->paths->result->nodes.items[node_at(stacks, row.path, i)].is_own)
-            return node_at(stacks, row.path, i);
-    return node_at(stacks, row.path, row.frame == NONE ? 0 : row.frame);
+    const struct result *result = stacks->paths->result;
+    uint32_t fallback = NONE;
+
+    for (uint32_t i = 0; row.frame == NONE && i < paths_depth(stacks->paths, row.path); i++) {
+        uint32_t node = node_at(stacks, row.path, i);
+
+        if (result->nodes.items[node].is_own)
+            return node;
+        if (fallback == NONE && !strstr(result_function(result, node), "runtime"))
+            fallback = node;
+    }
+    return fallback != NONE ? fallback : node_at(stacks, row.path, row.frame == NONE ? 0 : row.frame);
 }
 
 static uint64_t key_of(const struct stacks *stacks, uint32_t path)

@@ -1,6 +1,7 @@
 /* Tags: the total by the values of each label. */
 #include "query/tags.h"
 
+#include "ui/banner.h"
 #include "ui/columns.h"
 #include "ui/label.h"
 #include "ui/views/view.h"
@@ -84,9 +85,12 @@ static void draw_tags(struct view *view, struct scene *scene, struct area area)
     int bar_width = columns_bar_width(area.width) * 2;
 
     if (!tags->rows.count) {
-        view_draw_notice(area,
-                         "These samples have no labels.\nA Go program adds them with pprof.Do, to tell its "
-                         "requests or tenants apart. Press 1 for Top.");
+        view_draw_notice(
+            area, intern_count(&result->profile->label_sets) > 1 && banner_has_filters(scene)
+                      ? "The filters keep no samples with labels.\nType \"undo\" to take back the last one; "
+                        "in the view, press u."
+                      : "These samples have no labels.\nA Go program adds them with pprof.Do, to tell its "
+                        "requests or tenants apart. Press 1 for Top.");
         return;
     }
 

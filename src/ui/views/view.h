@@ -31,6 +31,7 @@ struct view_ops {
     size_t state_size; /* it begins as zeros */
     bool is_text;      /* needs no samples */
     bool has_side_pane;
+    bool shows_one_function;                        /* so a search that finds nothing in it opens another */
     const struct view_ops *under_tab;               /* for a view that has no tab of its own */
     enum { SIDES_ANY, SIDES_ONE, SIDES_TWO } sides; /* when it applies */
 
