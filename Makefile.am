@@ -53,6 +53,7 @@ libpproftui_a_SOURCES = \
 	src/input/fetch.c src/input/fetch.h \
 	src/input/fetch_index.c \
 	src/input/fetch_save.c \
+	src/input/file_queue.c src/input/file_queue.h \
 	src/input/folded.c \
 	src/input/go_dump.c \
 	src/input/go_syntax.c src/input/go_syntax.h \

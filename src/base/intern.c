@@ -78,7 +78,19 @@ uint32_t intern(struct interner *set, const void *item, size_t size)
     if (set->ends.count >= set->slot_count / 2)
         grow(set, MAX(set->slot_count * 2, 64));
 
+    return intern_announced(set, item, size, hash_bytes(set->seed, item, size));
+}
+
+uint32_t intern_announce(const struct interner *set, const void *item, size_t size)
+{
     uint32_t hash = hash_bytes(set->seed, item, size);
+
+    __builtin_prefetch(&set->slots[hash & (set->slot_count - 1)]);
+    return hash;
+}
+
+uint32_t intern_announced(struct interner *set, const void *item, size_t size, uint32_t hash)
+{
     struct intern_slot *slot = probe(set, hash, item, size);
 
     if (!slot->number) {

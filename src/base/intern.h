@@ -24,6 +24,9 @@ uint32_t intern_find(const struct interner *set, const void *item, size_t size);
 void intern_free(struct interner *set);
 /* Spares an empty set the growing, up to `count` items. */
 void intern_expect(struct interner *set, size_t count);
+/* intern in two steps, for a set that expects its items: the first fetches what the second will look at. */
+uint32_t intern_announce(const struct interner *set, const void *item, size_t size);
+uint32_t intern_announced(struct interner *set, const void *item, size_t size, uint32_t hash);
 /*
  * Gives an empty set a malloc'ed block as its storage, and prepares it for `count` items. The items may
  * come from that very block, if they are added in the order in which they lie there.

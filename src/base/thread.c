@@ -1,6 +1,10 @@
 #include "base/thread.h"
 
 #include <signal.h>
+#include <stdatomic.h>
+
+/* With fewer items, a thread costs more than it saves. */
+#define WORTH_SPLITTING 8192
 
 bool thread_start(pthread_t *thread, void *(*run)(void *), void *context)
 {
@@ -27,4 +31,41 @@ struct timespec thread_deadline(double seconds)
     clock_gettime(CLOCK_REALTIME, &time);
     time.tv_nsec += (long)(seconds * 1e9);
     return (struct timespec){time.tv_sec + time.tv_nsec / billion, time.tv_nsec % billion};
+}
+
+struct second_half {
+    half_fn *run;
+    void *context;
+    size_t begin, end;
+    atomic_bool cancelled;
+};
+
+static bool still_wanted(void *context, const char *activity, double done)
+{
+    return !((struct second_half *)context)->cancelled;
+}
+
+static void *run_second_half(void *context)
+{
+    struct second_half *half = context;
+    struct error ignored;
+
+    half->run(half->context, 1, half->begin, half->end, &(struct progress){still_wanted, half}, &ignored);
+    return NULL;
+}
+
+bool thread_split(size_t count, half_fn *run, void *context, const struct progress *progress,
+                  struct error *err)
+{
+    struct second_half second = {run, context, count / 2, count, false};
+    pthread_t thread;
+
+    if (count < WORTH_SPLITTING || !thread_start(&thread, run_second_half, &second))
+        return run(context, 0, 0, count, progress, err);
+
+    bool ok = run(context, 0, 0, count / 2, progress, err);
+
+    second.cancelled = !ok;
+    pthread_join(thread, NULL);
+    return ok;
 }

@@ -34,13 +34,15 @@ bool archive_detect(const struct stream *stream)
 
 #include <archive.h>
 
-#define ARCHIVE_FUNCTIONS(X)                                                                                 \
-    X(archive_read_new)                                                                                      \
-    X(archive_read_free)                                                                                     \
-    X(archive_read_open) X(archive_read_next_header) X(archive_read_data) X(archive_error_string)            \
-        X(archive_filter_code) X(archive_read_support_format_raw) X(archive_read_support_format_empty)       \
-            X(archive_read_support_filter_zstd) X(archive_read_support_filter_lz4)                           \
-                X(archive_read_support_filter_xz)
+/* clang-format off */
+#define ARCHIVE_FUNCTIONS(X) \
+    X(archive_read_new) X(archive_read_free) \
+    X(archive_read_open) X(archive_read_next_header) \
+    X(archive_read_data) X(archive_error_string) \
+    X(archive_filter_code) X(archive_read_support_format_raw) \
+    X(archive_read_support_format_empty) X(archive_read_support_filter_zstd) \
+    X(archive_read_support_filter_lz4) X(archive_read_support_filter_xz)
+/* clang-format on */
 
 static struct {
     ARCHIVE_FUNCTIONS(LIBRARY_MEMBER)

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "input/expand.h"
+#include "input/file_queue.h"
 #include "input/kinds.h"
 #include "input/reader.h"
 #include "profile/merge.h"
@@ -13,6 +14,7 @@ struct loader {
     const struct load *load;
     fetched_list fetched; /* in the order of the URLs among the sources */
     size_t next_fetched;
+    struct file_queue *queue;
     struct profile *first; /* waits outside the merger, since a single file needs no merging */
     struct merger merger;
     bool merging;
@@ -63,14 +65,41 @@ static bool add_part(struct loader *loader, struct profile *part, const char *ur
     return ok;
 }
 
-static bool read_file(const struct loader *loader, const char *name, struct profile **part, struct error *err)
+static bool read_alone(const void *context, const char *name, const struct progress *progress,
+                       struct profile **part, struct error *err)
 {
     struct stream stream = {0};
-    bool ok = stream_open_file(&stream, name, DEFAULT_MAX_INPUT, loader->load->progress, err) &&
-              reader_read(&stream, name, loader->load->progress, part, err);
+    bool ok = stream_open_file(&stream, name, DEFAULT_MAX_INPUT, progress, err) &&
+              reader_read(&stream, name, progress, part, err);
 
     stream_close(&stream);
     return ok;
+}
+
+static bool read_file(const struct loader *loader, const char *name, struct profile **part, struct error *err)
+{
+    return file_queue_read(loader->queue, name, loader->load->progress, part, err);
+}
+
+/* The regular files among the sources, in the order in which they will be wanted. */
+static string_list list_files(const struct sources *sources)
+{
+    string_list regular = {0};
+
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        array_each (source, &sources->sides[side]) {
+            string_list files = {0};
+            struct stat status;
+            struct error ignored; /* it will come up again */
+
+            expand_source(*source, &files, &(bool){false}, &ignored);
+            array_each (file, &files)
+                if (stat(*file, &status) == 0 && S_ISREG(status.st_mode))
+                    array_push(&regular, xstrdup(*file));
+            string_list_free(&files);
+        }
+    }
+    return regular;
 }
 
 static bool add_files(struct loader *loader, const string_list *files, enum side side, struct error *err)
@@ -236,10 +265,12 @@ static bool prepare_symbolizer(struct loader *loader, struct error *err)
 
 static bool finish(struct loader *loader, bool ok, struct profile **out, struct error *err)
 {
+    loader->queue = file_queue_start(list_files(loader->sources), read_alone, loader);
     ok = ok && prepare_symbolizer(loader, err) && fetch_urls(loader, err);
     for (enum side side = 0; side < SIDE_COUNT; side++)
         array_each (source, &loader->sources->sides[side])
             ok = ok && add_source(loader, *source, side, err);
+    file_queue_free(loader->queue);
     if (loader->two_sided && loader->part_count > 1)
         array_push(&loader->notes, xstrdup("a file that has a base of its own was merged with others, so its "
                                            "base stands against them all"));

@@ -4,6 +4,9 @@
 #include "input/pprof_file.h"
 #include "input/reader.h"
 
+/* Looking a stack up misses the cache, so that many are announced beforehand. */
+#define LOOK_AHEAD 8
+
 /* From the file's ids to our indices. Ids are mostly 1, 2, 3..., which an array serves. */
 struct id_map {
     uint32_t *small;
@@ -265,6 +268,7 @@ static uint32_t link_unusual_location(struct linker *linker, uint32_t staged_id)
     return builder_location(linker->builder, NONE, 0, NULL, 0);
 }
 
+/* Turns the ids into locations, and announces the stack. */
 static uint32_t link_stack(struct linker *linker, uint32_t *ids, uint32_t depth)
 {
     const uint32_t *small = linker->locations.small;
@@ -275,7 +279,7 @@ static uint32_t link_stack(struct linker *linker, uint32_t *ids, uint32_t depth)
 
         *id = location != NONE ? location : link_unusual_location(linker, *id);
     }
-    return builder_stack(linker->builder, ids, depth);
+    return intern_announce(&linker->builder->profile->stacks, ids, depth * sizeof *ids);
 }
 
 /* A saved diff holds its base as marked samples with negated values. */
@@ -299,7 +303,7 @@ static bool link_samples(struct linker *linker, struct error *err)
 {
     struct staged_samples *staged = &linker->file.samples;
     struct profile *profile = linker->builder->profile;
-    uint32_t *ids = staged->ids.items;
+    uint32_t *ids = staged->ids.items, *ids_ahead = ids, hashes[LOOK_AHEAD] = {0};
 
     /* The values are already as the model keeps them. */
     profile->values.items = staged->values.items;
@@ -309,9 +313,16 @@ static bool link_samples(struct linker *linker, struct error *err)
     intern_reuse(&profile->stacks, ids, staged->ids.count * sizeof *ids, staged->samples.count);
     staged->ids.items = NULL;
     array_reserve(&profile->samples, staged->samples.count);
-    for (size_t i = 0; i < staged->samples.count; i++) {
+    for (size_t i = 0, ahead = 0; i < staged->samples.count; i++) {
+        for (; ahead < MIN(i + LOOK_AHEAD, staged->samples.count); ahead++) {
+            hashes[ahead % LOOK_AHEAD] = link_stack(linker, ids_ahead, staged->samples.items[ahead].depth);
+            ids_ahead += staged->samples.items[ahead].depth;
+        }
+
         struct staged_sample raw = staged->samples.items[i];
-        struct sample sample = {link_stack(linker, ids, raw.depth), linker->label_sets.items[raw.labels], 0};
+        struct sample sample = {
+            intern_announced(&profile->stacks, ids, raw.depth * sizeof *ids, hashes[i % LOOK_AHEAD]),
+            linker->label_sets.items[raw.labels], 0};
 
         ids += raw.depth;
 

@@ -1,9 +1,13 @@
 #include "query/edges.h"
 
+#include "base/thread.h"
+
 enum { WANT_INTO = 1, WANT_OUT_OF = 2, PRESENT = 4 };
 
+/* One for each half of the rows. */
 struct gatherer {
-    uint8_t *wants; /* for each node */
+    const struct result *result;
+    const uint8_t *wants; /* for each node */
     struct interner keys;
     edge_list edges;
     size_t run_count;      /* 0 unless comparing */
@@ -12,10 +16,8 @@ struct gatherer {
     uint32_t *recent;      /* for each node: the edge last used into it, which is usually the next one too */
 };
 
-static void add_call(struct gatherer *gatherer, uint32_t caller, frame callee, bool bridged, uint32_t row,
-                     const struct row *amounts)
+static inline uint32_t find_edge(struct gatherer *gatherer, uint32_t caller, uint32_t node)
 {
-    uint32_t node = frame_node(callee);
     uint32_t index = gatherer->recent[node];
 
     if (index >= gatherer->edges.count || gatherer->edges.items[index].caller != caller)
@@ -26,6 +28,14 @@ static void add_call(struct gatherer *gatherer, uint32_t caller, frame callee, b
         for (size_t run = 0; run < gatherer->run_count; run++)
             array_push(&gatherer->by_run, 0);
     }
+    return index;
+}
+
+static void add_call(struct gatherer *gatherer, uint32_t caller, frame callee, bool bridged, uint32_t row,
+                     const struct row *amounts)
+{
+    uint32_t index = find_edge(gatherer, caller, frame_node(callee));
+
     if (gatherer->last_row.items[index] == row)
         return;
 
@@ -78,48 +88,91 @@ static void drop_light_edges(const struct result *result, const struct ranking *
     edges->count = kept;
 }
 
-bool edges_gather(const struct result *result, struct edge_request request, const struct progress *progress,
-                  edge_list *edges, struct error *err)
+static bool gather_half(void *context, int half, size_t begin, size_t end, const struct progress *progress,
+                        struct error *err)
 {
-    size_t node_count = result->nodes.count;
-    struct gatherer gatherer = {.wants = xcalloc(node_count, 1),
-                                .recent = indices_new(node_count),
-                                .run_count = result->comparison ? result->profile->inputs.count : 0};
-    bool bridging = request.ranking && ranking_is_trimmed(request.ranking);
-    bool any = false, ok = true;
+    struct gatherer gatherer =
+        ((struct gatherer *)context)[half]; /* a copy, so that the threads share no cache line */
+    const struct result *result = gatherer.result;
     struct walk walk = {0};
+    bool ok = true;
 
-    for (size_t node = 0; node < node_count; node++) {
-        gatherer.wants[node] = (uint8_t)((request.into[node] ? WANT_INTO : 0) |
-                                         (request.out_of && request.out_of[node] ? WANT_OUT_OF : 0));
-        any |= gatherer.wants[node] != 0;
-        if (!bridging || request.ranking->listed[node])
-            gatherer.wants[node] |= PRESENT;
-    }
-    for (uint32_t i = 0; ok && any && i < result->rows.count; i++) {
+    gatherer.recent = indices_new(result->nodes.count);
+    for (uint32_t i = (uint32_t)begin; ok && i < end; i++) {
         const struct row *row = &result->rows.items[i];
 
-        ok = progress_step(progress, "Following calls", i, result->rows.count, err);
+        ok = progress_step(progress, "Following calls", i, end, err);
         if (result_net(result, row->value) || (result->query.mean && result_net(result, row->count))) {
             result_walk(result, row, &walk);
             add_row(&gatherer, &walk, i, row);
         }
     }
-    for (size_t i = 0; gatherer.by_run.count && i < gatherer.edges.count; i++)
-        gatherer.edges.items[i].verdict =
-            (uint8_t)comparison_judge(result->comparison, gatherer.by_run.items + i * gatherer.run_count);
-    if (request.ranking)
-        drop_light_edges(result, request.ranking, &gatherer.edges);
-    array_sort(&gatherer.edges, compare_edges, result);
-    if (!ok)
-        array_free(&gatherer.edges);
-    *edges = gatherer.edges;
     walk_free(&walk);
-    free(gatherer.wants);
-    free(gatherer.recent);
-    intern_free(&gatherer.keys);
-    array_free(&gatherer.last_row);
-    array_free(&gatherer.by_run);
+    ((struct gatherer *)context)[half] = gatherer;
+    return ok;
+}
+
+static void join_halves(struct gatherer *whole, const struct gatherer *second)
+{
+    for (size_t i = 0; i < second->edges.count; i++) {
+        const struct edge *part = &second->edges.items[i];
+        uint32_t index = find_edge(whole, part->caller, part->callee);
+        struct edge *edge = &whole->edges.items[index];
+
+        pair_add(&edge->value, part->value);
+        pair_add(&edge->count, part->count);
+        edge->inlined &= part->inlined;
+        edge->bridged |= part->bridged;
+        for (size_t run = 0; whole->by_run.count && run < whole->run_count; run++)
+            whole->by_run.items[index * whole->run_count + run] +=
+                second->by_run.items[i * whole->run_count + run];
+    }
+}
+
+static void gatherer_free(struct gatherer *gatherer)
+{
+    free(gatherer->recent);
+    intern_free(&gatherer->keys);
+    array_free(&gatherer->edges);
+    array_free(&gatherer->last_row);
+    array_free(&gatherer->by_run);
+}
+
+bool edges_gather(const struct result *result, struct edge_request request, const struct progress *progress,
+                  edge_list *edges, struct error *err)
+{
+    uint8_t *wants = xcalloc(result->nodes.count, 1);
+    struct gatherer blank = {.result = result,
+                             .wants = wants,
+                             .run_count = result->comparison ? result->profile->inputs.count : 0};
+    struct gatherer halves[2] = {blank, blank}, *whole = &halves[0];
+    bool bridging = request.ranking && ranking_is_trimmed(request.ranking), any = false;
+
+    for (size_t node = 0; node < result->nodes.count; node++) {
+        wants[node] = (uint8_t)((request.into[node] ? WANT_INTO : 0) |
+                                (request.out_of && request.out_of[node] ? WANT_OUT_OF : 0));
+        any |= wants[node] != 0;
+        if (!bridging || request.ranking->listed[node])
+            wants[node] |= PRESENT;
+    }
+
+    bool ok = !any || thread_split(result->rows.count, gather_half, halves, progress, err);
+
+    *edges = (edge_list){0};
+    if (ok) {
+        join_halves(whole, &halves[1]);
+        for (size_t i = 0; whole->by_run.count && i < whole->edges.count; i++)
+            whole->edges.items[i].verdict =
+                (uint8_t)comparison_judge(result->comparison, whole->by_run.items + i * whole->run_count);
+        if (request.ranking)
+            drop_light_edges(result, request.ranking, &whole->edges);
+        array_sort(&whole->edges, compare_edges, result);
+        *edges = whole->edges;
+        whole->edges = (edge_list){0};
+    }
+    gatherer_free(&halves[0]);
+    gatherer_free(&halves[1]);
+    free(wants);
     return ok;
 }
 

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "base/thread.h"
+
 #include "query/comparison.h"
 #include "query/rows.h"
 
@@ -116,18 +118,27 @@ struct pair result_sum_through(const struct result *result, const bool *nodes)
     return sum;
 }
 
-static bool add_up(const struct result *result, bool use_count, struct cost *costs,
-                   const struct progress *progress, struct error *err)
+struct adding {
+    const struct result *result;
+    bool use_count;
+    struct cost *costs[2]; /* for each half of the rows; NULL for one that did not run */
+};
+
+static bool add_up_half(void *context, int half, size_t begin, size_t stop, const struct progress *progress,
+                        struct error *err)
 {
+    struct adding *adding = context;
+    const struct result *result = adding->result;
+    struct cost *costs = adding->costs[half] = xcalloc(result->nodes.count, sizeof *costs);
     uint32_t *last_row = indices_new(result->nodes.count); /* so that recursion counts once */
     struct walk walk = {0};
     bool ok = true;
 
-    for (uint32_t i = 0; ok && i < result->rows.count; i++) {
+    for (uint32_t i = (uint32_t)begin; ok && i < stop; i++) {
         const struct row *row = &result->rows.items[i];
-        struct pair amount = use_count ? row->count : row->value;
+        struct pair amount = adding->use_count ? row->count : row->value;
 
-        ok = progress_step(progress, "Adding up", i, result->rows.count, err);
+        ok = progress_step(progress, "Adding up", i, stop, err);
         if (pair_is_zero(amount))
             continue;
         result_walk(result, row, &walk);
@@ -143,6 +154,21 @@ static bool add_up(const struct result *result, bool use_count, struct cost *cos
     }
     walk_free(&walk);
     free(last_row);
+    return ok;
+}
+
+static bool add_up(const struct result *result, bool use_count, struct cost **out,
+                   const struct progress *progress, struct error *err)
+{
+    struct adding adding = {result, use_count, {NULL, NULL}};
+    bool ok = thread_split(result->rows.count, add_up_half, &adding, progress, err);
+
+    for (size_t node = 0; adding.costs[1] && node < result->nodes.count; node++) {
+        pair_add(&adding.costs[0][node].flat, adding.costs[1][node].flat);
+        pair_add(&adding.costs[0][node].cum, adding.costs[1][node].cum);
+    }
+    free(adding.costs[1]);
+    *out = adding.costs[0];
     return ok;
 }
 
@@ -198,14 +224,8 @@ bool result_run(const struct profile *profile, const struct query *query, const 
         ok = rows_select(result, progress, err);
     }
 
-    if (ok) {
-        result->costs = xcalloc(result->nodes.count, sizeof *result->costs);
-        ok = add_up(result, false, result->costs, progress, err);
-    }
-    if (ok && query->mean) {
-        result->counts = xcalloc(result->nodes.count, sizeof *result->counts);
-        ok = add_up(result, true, result->counts, progress, err);
-    }
+    ok = ok && add_up(result, false, &result->costs, progress, err) &&
+         (!query->mean || add_up(result, true, &result->counts, progress, err));
     if (ok)
         *out = result;
     else
