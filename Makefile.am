@@ -224,6 +224,7 @@ include tests/fuzz/Makefile.inc
 TESTS = $(check_PROGRAMS) tests/cli/reference.sh tests/cli/differences.sh tests/cli/errors.sh tests/cli/sources.sh tests/cli/manual.sh \
 	tests/cli/json.sh tests/cli/packed.sh \
 	tests/cli/compare.sh \
+	tests/cli/completion.sh \
 	tests/cli/exports.sh tests/cli/pprof_flags.sh \
 	tests/cli/go_text.sh \
 	tests/cli/native.sh tests/cli/remote_symbols.sh \
@@ -234,9 +235,44 @@ TESTS = $(check_PROGRAMS) tests/cli/reference.sh tests/cli/differences.sh tests/
 	tests/screen/terminal.sh
 AM_TESTS_ENVIRONMENT = export PPROFTUI='$(abs_builddir)/pproftui' srcdir='$(abs_srcdir)';
 
-EXTRA_DIST = setup data doc proto/profile.proto tests/cli tests/fixtures tests/bench \
+EXTRA_DIST = setup data doc packaging proto/profile.proto tests/cli tests/fixtures tests/bench \
 	tests/fuzz/run tests/fuzz/seeds \
 	tests/screen/saved tests/screen/terminal.sh
+
+man_MANS = doc/pproftui.1
+bashdir = $(datadir)/bash-completion/completions
+bash_DATA = data/completions/pproftui.bash
+zshdir = $(datadir)/zsh/site-functions
+zsh_DATA = data/completions/_pproftui
+fishdir = $(datadir)/fish/vendor_completions.d
+fish_DATA = data/completions/pproftui.fish
+
+install-data-local:
+	$(MKDIR_P) '$(DESTDIR)$(docdir)'
+	$(INSTALL_DATA) $(srcdir)/doc/*.md $(srcdir)/doc/*.png '$(DESTDIR)$(docdir)'
+
+uninstall-local:
+	for page in $(srcdir)/doc/*.md $(srcdir)/doc/*.png; do rm -f '$(DESTDIR)$(docdir)'/"$${page##*/}"; done
+
+# Built from a copy, since configure refuses a source folder that is itself configured.
+# The libraries that are loaded late are left out: a static program cannot load them.
+static:
+	$(MAKE) $(AM_MAKEFLAGS) distdir distdir=static-build
+	cd static-build && ./configure --quiet --without-libcurl --without-libarchive --without-jansson --without-libdw \
+		CC='$(CC)' CFLAGS='$(CFLAGS)' LDFLAGS='$(LDFLAGS) -static -s' PKG_CONFIG='$(PKG_CONFIG) --static'
+	$(MAKE) -C static-build
+	mv static-build/pproftui pproftui-static
+	rm -rf static-build
+
+deb: all
+	rm -rf deb-build
+	$(MAKE) $(AM_MAKEFLAGS) install-strip DESTDIR='$(abs_builddir)/deb-build/debian/pproftui' \
+		prefix=/usr zshdir=/usr/share/zsh/vendor-completions
+	cd deb-build && '$(abs_srcdir)/packaging/deb' $(VERSION)
+	rm -rf deb-build
+
+clean-local:
+	rm -rf static-build deb-build pproftui-static pproftui_*.deb
 
 bench: pproftui
 	python3 -B $(srcdir)/tests/bench/bench.py ./pproftui $(BENCH_FILES)
@@ -245,4 +281,4 @@ tidy: $(BUILT_SOURCES)
 	find $(srcdir)/src $(srcdir)/tests -name '*.c' | sort | xargs -P "$$(nproc)" -I @ \
 	clang-tidy --quiet @ -- -std=c11 $(WARNINGS) $(DEFS) -I. $(AM_CPPFLAGS)
 
-.PHONY: bench tidy
+.PHONY: static deb bench tidy
