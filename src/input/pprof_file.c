@@ -1,78 +1,76 @@
 #include "input/pprof_file.h"
 
-#include <stdalign.h>
-
 enum { FIELD_SAMPLE = 2, FIELD_LOCATION = 4, FIELD_FUNCTION = 5, FIELD_STRING = 6, FIELD_LAST = 15 };
 
-/* Most records fit in here, which spares protobuf-c a malloc and a free for each. */
-struct arena {
-    alignas(max_align_t) char bytes[4096];
-    size_t used;
-};
+/* Of a location. */
+enum { FIELD_LINE = 4 };
 
-static void *arena_take(void *context, size_t size)
+/*
+ * Locations and functions are all plain numbers, and protobuf-c's generality would be a third of the time
+ * that a CPU profile takes to open. Puts fields 1 to `count` in `numbers`, and a location's lines in `lines`.
+ */
+static bool read_numbers(struct wire record, uint64_t *numbers, size_t count, wire_list *lines)
 {
-    struct arena *arena = context;
+    while (record.at < record.end) {
+        struct wire_field field;
 
-    size = (size / alignof(max_align_t) + 1) * alignof(max_align_t);
-    if (size > sizeof arena->bytes - arena->used)
-        return xreallocarray(NULL, size, 1);
-    arena->used += size;
-    return arena->bytes + arena->used - size;
-}
+        if (!wire_head(&record, &field) || field.size > (size_t)(record.end - record.at))
+            return false;
 
-static void arena_return(void *context, void *block)
-{
-    struct arena *arena = context;
+        bool is_line = lines && field.number == FIELD_LINE;
 
-    if ((uintptr_t)block - (uintptr_t)arena->bytes >= sizeof arena->bytes)
-        free(block);
-}
-
-static bool add_location(struct pprof_file *file, ProtobufCAllocator *allocator, struct wire record)
-{
-    Pb__Location *location = pb__location__unpack(allocator, (size_t)(record.end - record.at), record.at);
-
-    if (!location)
-        return false;
-    array_push(&file->locations, (struct raw_location){location->id, location->mapping_id, location->address,
-                                                       location->n_line});
-    for (size_t i = 0; i < location->n_line; i++) {
-        const Pb__Line *line = location->line[i];
-
-        array_push(&file->lines, (struct raw_line){line->function_id, line->line, line->column});
+        if ((is_line || field.number <= count) && field.type != (is_line ? WIRE_BYTES : WIRE_VARINT))
+            return false;
+        if (is_line)
+            array_push(lines, (struct wire){record.at, record.at + field.size});
+        else if (field.number <= count)
+            numbers[field.number - 1] = field.value;
+        record.at += field.size;
     }
-    pb__location__free_unpacked(location, allocator);
     return true;
 }
 
-static bool add_function(struct pprof_file *file, ProtobufCAllocator *allocator, struct wire record)
+static bool add_location(struct pprof_file *file, struct wire record)
 {
-    Pb__Function *function = pb__function__unpack(allocator, (size_t)(record.end - record.at), record.at);
+    uint64_t fields[3] = {0};
 
-    if (!function)
+    file->line_records.count = 0;
+    if (!read_numbers(record, fields, COUNT_OF(fields), &file->line_records))
         return false;
-    array_push(&file->functions, (struct raw_function){function->id, function->name, function->system_name,
-                                                       function->filename, function->start_line});
-    pb__function__free_unpacked(function, allocator);
+    array_each (line_record, &file->line_records) {
+        uint64_t line[3] = {0};
+
+        if (!read_numbers(*line_record, line, COUNT_OF(line), NULL))
+            return false;
+        array_push(&file->lines, (struct raw_line){line[0], (int64_t)line[1], (int64_t)line[2]});
+    }
+    array_push(&file->locations,
+               (struct raw_location){fields[0], fields[1], fields[2], file->line_records.count});
+    return true;
+}
+
+static bool add_function(struct pprof_file *file, struct wire record)
+{
+    uint64_t fields[5] = {0};
+
+    if (!read_numbers(record, fields, COUNT_OF(fields), NULL))
+        return false;
+    array_push(&file->functions, (struct raw_function){fields[0], (int64_t)fields[1], (int64_t)fields[2],
+                                                       (int64_t)fields[3], (int64_t)fields[4]});
     return true;
 }
 
 static bool add_record(struct pprof_file *file, struct builder *builder, uint64_t number, struct wire record,
                        struct error *err)
 {
-    struct arena arena;
-    ProtobufCAllocator allocator = {arena_take, arena_return, &arena};
-
-    arena.used = 0;
     switch (number) {
     case FIELD_SAMPLE:
         return staged_add(&file->samples, record, err);
     case FIELD_LOCATION:
-        return add_location(file, &allocator, record) ||
+        return add_location(file, record) ||
                error_set(err, "corrupt: location %zu cannot be decoded", file->locations.count + 1);
     case FIELD_FUNCTION:
-        return add_function(file, &allocator, record) ||
+        return add_function(file, record) ||
                error_set(err, "corrupt: function %zu cannot be decoded", file->functions.count + 1);
     default:
         array_push(&file->strings,
@@ -138,6 +136,7 @@ void pprof_file_free(struct pprof_file *file)
     array_free(&file->strings);
     array_free(&file->locations);
     array_free(&file->lines);
+    array_free(&file->line_records);
     array_free(&file->functions);
     staged_free(&file->samples);
 }

@@ -22,6 +22,8 @@ struct raw_function {
     int64_t name, system_name, file, start_line;
 };
 
+typedef ARRAY(struct wire) wire_list;
+
 struct pprof_file {
     Pb__Profile *header; /* all but the samples, locations, functions and strings */
     index_list strings;  /* already in the builder */
@@ -29,6 +31,7 @@ struct pprof_file {
     ARRAY(struct raw_line) lines;
     ARRAY(struct raw_function) functions;
     struct staged_samples samples;
+    wire_list line_records; /* scratch */
 };
 
 bool pprof_file_read(struct pprof_file *file, struct stream *stream, struct builder *builder,

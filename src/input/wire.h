@@ -1,4 +1,4 @@
-/* Steps over protobuf fields. protobuf-c decodes the records, but cannot take a large message in pieces. */
+/* Steps over protobuf fields, since protobuf-c cannot take a large message in pieces. */
 #ifndef INPUT_WIRE_H
 #define INPUT_WIRE_H
 
