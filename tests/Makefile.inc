@@ -28,6 +28,10 @@ check_PROGRAMS += tests/unit/test_demangle
 tests_unit_test_demangle_SOURCES = tests/unit/test_demangle.c
 tests_unit_test_demangle_LDADD = $(TEST_LIBS)
 
+check_PROGRAMS += tests/unit/test_properties
+tests_unit_test_properties_SOURCES = tests/unit/test_properties.c
+tests_unit_test_properties_LDADD = $(TEST_LIBS)
+
 check_PROGRAMS += tests/unit/test_comparison
 tests_unit_test_comparison_SOURCES = tests/unit/test_comparison.c
 tests_unit_test_comparison_LDADD = $(TEST_LIBS)
