@@ -13,7 +13,7 @@
 
 void memory_exhausted(void)
 {
-    signals_restore_terminal();
+    signals_clean_up();
     fputs("pproftui: out of memory\n", stderr);
     _exit(1);
 }

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/signals.h"
 #include "base/text.h"
 
 bool output_open(struct output *output, const char *path, struct error *err)
@@ -20,10 +21,12 @@ bool output_open(struct output *output, const char *path, struct error *err)
         output->file = fopen(path, "ae");
     } else if (!exists || access(path, W_OK) == 0) {
         output->temporary = xformat("%s.%ld.part", output->path, (long)getpid());
+        signals_guard_file(output->temporary);
         output->file = fopen(output->temporary, "wxe");
     }
     if (!output->file) {
         error_format(err, "%s: %s", path, strerror(errno));
+        signals_guard_file(NULL);
         free(output->path);
         free(output->temporary);
         return false;
@@ -41,6 +44,7 @@ bool output_open_fresh(struct output *output, const char *extension, struct erro
 
         if (file) { /* its own temporary, so that a failure removes it */
             *output = (struct output){file, path, xstrdup(path)};
+            signals_guard_file(output->temporary);
             return true;
         }
         if (errno != EEXIST) {
@@ -60,6 +64,7 @@ bool output_commit(struct output *output, struct error *err)
     output->file = NULL;
     ok = ok && (!output->temporary || rename(output->temporary, output->path) == 0);
     if (ok) {
+        signals_guard_file(NULL);
         free(output->temporary);
         output->temporary = NULL;
     } else {
@@ -75,6 +80,7 @@ void output_discard(struct output *output)
         fclose(output->file);
     if (output->temporary)
         unlink(output->temporary);
+    signals_guard_file(NULL);
     free(output->temporary);
     free(output->path);
     *output = (struct output){0};

@@ -10,6 +10,7 @@ static const int fatal_signals[] = {SIGTERM, SIGHUP, SIGQUIT, SIGABRT, SIGSEGV,
                                     SIGBUS,  SIGFPE, SIGILL,  SIGPIPE};
 
 static volatile sig_atomic_t raised[NSIG];
+static const char *_Atomic unfinished_file;
 
 static struct {
     volatile sig_atomic_t armed;
@@ -42,8 +43,12 @@ bool signals_take(int number)
     return true;
 }
 
-void signals_restore_terminal(void)
+void signals_clean_up(void)
 {
+    const char *path = unfinished_file;
+
+    if (path)
+        unlink(path);
     if (!guard.armed)
         return;
     guard.armed = 0;
@@ -53,7 +58,7 @@ void signals_restore_terminal(void)
 
 static void restore_and_die(int number)
 {
-    signals_restore_terminal();
+    signals_clean_up();
     raise(number); /* the handler was reset, so the parent sees the real cause */
 }
 
@@ -67,6 +72,18 @@ void signals_guard_terminal(int fd, const struct termios *modes, const char *res
     guard.armed = 1;
     for (size_t i = 0; i < COUNT_OF(fatal_signals); i++)
         sigaction(fatal_signals[i], &action, &guard.previous[i]);
+}
+
+void signals_guard_file(const char *path)
+{
+    static const int endings[] = {SIGTERM, SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGXFSZ, SIGXCPU};
+    struct sigaction action = {.sa_handler = restore_and_die, .sa_flags = (int)SA_RESETHAND}, current;
+
+    unfinished_file = path;
+    /* The handlers can stay: with nothing to clean up, they act as the default does. */
+    for (size_t i = 0; path && i < COUNT_OF(endings); i++)
+        if (sigaction(endings[i], NULL, &current) == 0 && current.sa_handler == SIG_DFL)
+            sigaction(endings[i], &action, NULL);
 }
 
 void signals_release_terminal(void)

@@ -15,6 +15,10 @@ bool signals_pending(int number);
 /* Until released, a fatal signal or a lack of memory writes `reset` to the terminal and restores `modes`. */
 void signals_guard_terminal(int fd, const struct termios *modes, const char *reset);
 void signals_release_terminal(void);
-void signals_restore_terminal(void);
+
+/* Such an end also removes this unfinished file. The path is borrowed until the next call; NULL for none. */
+void signals_guard_file(const char *path);
+/* What must happen before a sudden end. A handler may call it. */
+void signals_clean_up(void);
 
 #endif

@@ -66,7 +66,7 @@ bool report_traces(const struct report *report, struct error *err)
 
     header_describe(&header, report, result, &format);
     fputs(header.count ? text_of(&header) : "\n", report->out);
-    for (size_t i = 0; ok && i < count; i++) {
+    for (size_t i = 0; ok && i < count && !ferror(report->out); i++) {
         result_walk(result, &result->rows.items[i], &walk);
         if (walk.frames.count)
             print_trace(report->out, result, &format, &result->rows.items[i], &walk);

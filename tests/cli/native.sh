@@ -169,6 +169,13 @@ objcopy --add-gnu-debuglink=symbols.dbg pie
 run -top pie pie.prof
 expect_output named
 
+describe 'a debug link to a pipe'
+rm symbols.dbg
+mkfifo symbols.dbg
+timeout 60 "$PPROFTUI" -top pie pie.prof >out 2>err
+status=$?
+expect_status 0
+
 describe 'a damaged binary'
 head -c 100 kept/pie >pie
 run -top pie pie.prof
