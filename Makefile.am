@@ -73,6 +73,7 @@ libpproftui_a_SOURCES = \
 	src/input/pprof_file.c src/input/pprof_file.h \
 	src/input/pprof_samples.c src/input/pprof_samples.h \
 	src/input/read_ahead.c src/input/read_ahead.h \
+	src/input/limits.c src/input/limits.h \
 	src/input/reader.c src/input/reader.h \
 	src/input/speedscope.c \
 	src/input/stream.c src/input/stream.h \
@@ -229,6 +230,7 @@ TESTS = $(check_PROGRAMS) tests/cli/reference.sh tests/cli/differences.sh tests/
 	tests/cli/go_text.sh \
 	tests/cli/native.sh tests/cli/remote_symbols.sh \
 	tests/cli/legacy.sh \
+	tests/cli/limits.sh tests/cli/endings.sh \
 	tests/cli/stacks_text.sh \
 	tests/cli/graphs.sh \
 	tests/cli/http.sh \

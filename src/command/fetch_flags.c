@@ -2,6 +2,7 @@
 
 #include <limits.h>
 
+#include "base/units.h"
 #include "input/lines.h"
 
 #define MAX_HEADER_FILE ((size_t)1 << 20)
@@ -17,6 +18,19 @@ bool fetch_flag_duration(struct invocation *invocation, const char *name, const 
         return error_set(err, "-%s needs a whole number of seconds, not \"%s\"", name, value);
     /* pprof spells the default as -1. */
     *(text_equal(name, "seconds") ? &fetch->seconds : &fetch->timeout) = (int)MAX(seconds, 0);
+    return true;
+}
+
+bool fetch_flag_max_input(struct invocation *invocation, const char *name, const char *value,
+                          struct error *err)
+{
+    char *unit;
+    double size = strtod(value, &unit), bytes_each = 1;
+
+    if ((*unit && !units_ratio(unit, "B", &bytes_each)) ||
+        !(size * bytes_each >= 1 && size * bytes_each <= 0x1p62))
+        return error_set(err, "-%s needs a size such as 500MB or 8GB, not \"%s\"", name, value);
+    invocation->session->sources.fetch.max_input = (size_t)(size * bytes_each);
     return true;
 }
 
@@ -52,6 +66,7 @@ static bool read_headers(string_list *headers, const char *path, struct error *e
     struct lines lines = {.stream = &stream};
     bool ok = stream_open_file(&stream, path, MAX_HEADER_FILE, NULL, err);
 
+    stream.fixed_limit = true;
     for (char *line; ok && (line = lines_next(&lines, err));) {
         line = text_trim(line);
         if (*line && *line != '#')

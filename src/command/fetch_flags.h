@@ -6,6 +6,8 @@
 
 bool fetch_flag_duration(struct invocation *invocation, const char *name, const char *value,
                          struct error *err);
+bool fetch_flag_max_input(struct invocation *invocation, const char *name, const char *value,
+                          struct error *err);
 bool fetch_flag_path(struct invocation *invocation, const char *name, const char *value, struct error *err);
 /* Its errors never quote a header. */
 bool fetch_flag_header(struct invocation *invocation, const char *name, const char *value, struct error *err);

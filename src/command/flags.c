@@ -88,6 +88,8 @@ static const struct flag rows[] = {
     {"tls_cert", true, "A PEM file with a client certificate", fetch_flag_path},
     {"tls_key", true, "A PEM file with the key of -tls_cert", fetch_flag_path},
     {"unix_socket", true, "Connect to this socket in place of the URL's host", fetch_flag_path},
+    {"max_input", true, "The most that one input may hold once inflated, such as 500MB; by default 2GB",
+     fetch_flag_max_input},
     {"add_comment", true, "A comment to add to the profile, which proto saves", set_comment},
     {"symbolize", true,
      "none, local, fastlocal, remote, force, demangle=none|templates|full; join with colons", set_symbolize},
@@ -271,6 +273,8 @@ static void add_fetch_options(text_buffer *line, const struct fetch_options *fet
         text_addf(line, " -seconds=%d", fetch->seconds);
     if (fetch->timeout)
         text_addf(line, " -timeout=%d", fetch->timeout);
+    if (fetch->max_input)
+        text_addf(line, " -max_input=%zu", fetch->max_input);
     if (fetch->tls_ca)
         add_word(line, "-tls_ca=", fetch->tls_ca);
     if (fetch->tls_cert)

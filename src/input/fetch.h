@@ -5,14 +5,20 @@
 #include "base/progress.h"
 #include "base/text.h"
 #include "input/choices.h"
-#include "profile/profile.h"
+#include "input/limits.h"
 
 /* Borrows its strings, which may be NULL, but owns the list. */
 struct fetch_options {
     int seconds, timeout; /* 0 for the default */
+    size_t max_input;     /* likewise; it holds for files too */
     const char *tls_ca, *tls_cert, *tls_key, *unix_socket;
     string_list headers; /* "Name: value" */
 };
+
+static inline size_t fetch_max_input(const struct fetch_options *fetch)
+{
+    return fetch->max_input ? fetch->max_input : DEFAULT_MAX_INPUT;
+}
 
 struct fetched {
     char *name; /* the URL without credentials */

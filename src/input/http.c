@@ -9,7 +9,7 @@
 #include <math.h>
 #include <pthread.h>
 
-#include "input/load.h"
+#include "input/stream.h"
 
 /* clang-format off */
 #define CURL_FUNCTIONS(X) \
@@ -32,6 +32,7 @@ struct transfer {
     CURL *handle; /* NULL once it is done */
     string_list secrets;
     int redirects;
+    size_t limit;
     bool too_large;
     char reason[64]; /* such as "Not Found" */
     char failure[CURL_ERROR_SIZE];
@@ -51,7 +52,7 @@ static size_t take_body(const char *bytes, size_t size, size_t count, void *cont
     struct transfer *transfer = context;
     text_buffer *body = &transfer->request->fetched->body;
 
-    transfer->too_large = count > DEFAULT_MAX_INPUT - body->count;
+    transfer->too_large = count > transfer->limit - body->count;
     if (transfer->too_large)
         return 0;
     text_append(body, bytes, count);
@@ -112,6 +113,7 @@ static void start(const struct client *client, struct transfer *transfer, const 
 
     char *text = url_format(&url);
 
+    transfer->limit = fetch_max_input(client->options);
     lib.curl_easy_setopt(handle, CURLOPT_URL, text);
     lib.curl_easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
     lib.curl_easy_setopt(handle, CURLOPT_USERAGENT, PACKAGE_NAME "/" PACKAGE_VERSION);
@@ -121,7 +123,7 @@ static void start(const struct client *client, struct transfer *transfer, const 
     lib.curl_easy_setopt(handle, CURLOPT_WRITEDATA, transfer);
     lib.curl_easy_setopt(handle, CURLOPT_HEADERFUNCTION, take_header);
     lib.curl_easy_setopt(handle, CURLOPT_HEADERDATA, transfer);
-    lib.curl_easy_setopt(handle, CURLOPT_MAXFILESIZE_LARGE, (curl_off_t)DEFAULT_MAX_INPUT);
+    lib.curl_easy_setopt(handle, CURLOPT_MAXFILESIZE_LARGE, (curl_off_t)transfer->limit);
     lib.curl_easy_setopt(handle, CURLOPT_UNIX_SOCKET_PATH, client->options->unix_socket);
     if (client->options->tls_ca) {
         lib.curl_easy_setopt(handle, CURLOPT_CAINFO, client->options->tls_ca);
@@ -233,7 +235,7 @@ static bool conclude(struct client *client, struct transfer *transfer, CURLcode 
     lib.curl_easy_getinfo(transfer->handle, CURLINFO_RESPONSE_CODE, &status);
     lib.curl_easy_getinfo(transfer->handle, CURLINFO_REDIRECT_URL, &location);
     if (transfer->too_large || code == CURLE_FILESIZE_EXCEEDED)
-        return error_set(err, "the answer is larger than %zu GiB", DEFAULT_MAX_INPUT >> 30);
+        return stream_refuse_size(transfer->limit, err);
     if (code == CURLE_PARTIAL_FILE || code == CURLE_GOT_NOTHING)
         return error_set(err, "cut off: the server closed the connection after %zu bytes",
                          transfer->request->fetched->body.count);

@@ -4,14 +4,16 @@
 
 #include <jansson.h>
 #include <math.h>
+#include <pthread.h>
 #include <string.h>
 
 #include "base/library.h"
 
 #define JANSSON_FUNCTIONS(X)                                                                                 \
     X(json_load_callback)                                                                                    \
-    X(json_delete)                                                                                           \
-    X(json_object_get) X(json_array_get) X(json_array_size) X(json_string_value) X(json_number_value)
+    X(json_set_alloc_funcs)                                                                                  \
+    X(json_delete) X(json_object_get) X(json_array_get) X(json_array_size) X(json_string_value)              \
+        X(json_number_value)
 
 static struct {
     JANSSON_FUNCTIONS(LIBRARY_MEMBER)
@@ -37,13 +39,26 @@ static size_t give_bytes(void *into, size_t size, void *context)
     return size;
 }
 
+/* Jansson would report a lack of memory as bad JSON. */
+static void *allocate(size_t size)
+{
+    return xreallocarray(NULL, size, 1);
+}
+
+static void use_our_allocator(void)
+{
+    lib.json_set_alloc_funcs(allocate, free);
+}
+
 bool json_parse(struct stream *stream, json_t **root, struct error *err)
 {
     struct feed feed = {.stream = stream, .err = err};
     json_error_t fault;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
 
     if (!library_load(&library, err))
         return false;
+    pthread_once(&once, use_our_allocator);
     if (stream_starts_with(stream, "\xef\xbb\xbf", 3))
         stream->at += 3;
     *root = lib.json_load_callback(give_bytes, &feed, JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &fault);

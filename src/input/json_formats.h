@@ -21,7 +21,7 @@ static inline int32_t json_position(double number)
 static inline bool json_check_stacks(const struct reading *reading, struct error *err)
 {
     return reading->builder->profile->stacks.bytes.count <= reading->stream->limit ||
-           error_set(err, "its stacks are larger than the limit on an input's size");
+           stream_refuse_size(reading->stream->limit, err);
 }
 
 #endif

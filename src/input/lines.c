@@ -1,5 +1,7 @@
 #include "input/lines.h"
 
+#include "input/limits.h"
+
 static char *fail(struct lines *lines)
 {
     lines->failed = true;
@@ -11,7 +13,7 @@ char *lines_next(struct lines *lines, struct error *err)
     struct stream *stream = lines->stream;
 
     lines->line.count = 0;
-    for (const uint8_t *newline = NULL; !newline && lines->line.count <= MAX_LINE_LENGTH;) {
+    for (const uint8_t *newline = NULL; !newline && lines->line.count <= MAX_RECORD_SIZE;) {
         if (!stream_want(stream, 1, err))
             return fail(lines);
         if (!stream_available(stream))
@@ -26,8 +28,8 @@ char *lines_next(struct lines *lines, struct error *err)
     if (!lines->line.count)
         return NULL;
     lines->number++;
-    if (lines->line.count > MAX_LINE_LENGTH)
-        error_format(err, "line %zu: longer than the limit of %zu MB", lines->number, MAX_LINE_LENGTH >> 20);
+    if (lines->line.count > MAX_RECORD_SIZE)
+        error_format(err, "line %zu: longer than the limit of %zu MB", lines->number, MAX_RECORD_SIZE >> 20);
     else if (strlen(text_of(&lines->line)) < lines->line.count)
         error_format(err, "line %zu: has a NUL byte", lines->number);
     else

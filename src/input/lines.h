@@ -5,8 +5,6 @@
 #include "base/text.h"
 #include "input/stream.h"
 
-#define MAX_LINE_LENGTH ((size_t)64 << 20)
-
 struct lines {
     struct stream *stream;
     size_t number; /* of the last line given */

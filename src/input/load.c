@@ -68,8 +68,9 @@ static bool add_part(struct loader *loader, struct profile *part, const char *ur
 static bool read_alone(const void *context, const char *name, const struct progress *progress,
                        struct profile **part, struct error *err)
 {
+    const struct loader *loader = context;
     struct stream stream = {0};
-    bool ok = stream_open_file(&stream, name, DEFAULT_MAX_INPUT, progress, err) &&
+    bool ok = stream_open_file(&stream, name, fetch_max_input(&loader->sources->fetch), progress, err) &&
               reader_read(&stream, name, progress, part, err);
 
     stream_close(&stream);
@@ -192,7 +193,7 @@ static bool add_fetched(struct loader *loader, const char *url, enum side side, 
 
     if (fetch_is_index(url))
         return offer_endpoints(loader, url, fetched, side, err);
-    stream.limit = DEFAULT_MAX_INPUT;
+    stream.limit = fetch_max_input(&loader->sources->fetch);
     stream.progress = loader->load->progress;
 
     bool ok = reader_read(&stream, fetched->name, loader->load->progress, &part, err);

@@ -5,8 +5,6 @@
 #include "input/fetch.h"
 #include "symbol/symbolize.h"
 
-#define DEFAULT_MAX_INPUT ((size_t)2 << 30)
-
 /* Owns its strings. */
 struct sources {
     string_list sides[SIDE_COUNT];

@@ -1,5 +1,7 @@
 #include "input/pprof_file.h"
 
+#include "input/limits.h"
+
 enum { FIELD_SAMPLE = 2, FIELD_LOCATION = 4, FIELD_FUNCTION = 5, FIELD_STRING = 6, FIELD_LAST = 15 };
 
 /* Of a location. */
@@ -96,7 +98,11 @@ static bool read_field(struct pprof_file *file, struct stream *stream, struct bu
     bool is_record =
         field.number == FIELD_SAMPLE || (field.number >= FIELD_LOCATION && field.number <= FIELD_STRING);
 
-    if (field.size > stream->limit / 2 || (is_record && field.type != WIRE_BYTES))
+    if (field.size > MAX_RECORD_SIZE)
+        return error_set(
+            err, "corrupt, or not a profile: the field at byte %zu is larger than the limit of %zu MB",
+            offset, MAX_RECORD_SIZE >> 20);
+    if (is_record && field.type != WIRE_BYTES)
         return error_set(err, "corrupt, or not a profile: an impossible field starts at byte %zu", offset);
     if (!stream_want(stream, head + field.size, err))
         return false;

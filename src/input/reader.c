@@ -4,6 +4,7 @@
 
 #include "input/archive.h"
 #include "input/gzip.h"
+#include "input/limits.h"
 #include "input/read_ahead.h"
 
 /* The first to claim an input reads it, so the vaguest format comes last. */
@@ -12,9 +13,6 @@ static const struct reader *const readers[] = {
     &cpp_threads_reader, &go_text_reader,     &tcmalloc_reader, &jemalloc_reader, &go_dump_reader,
     &json_reader,        &perf_script_reader, &folded_reader,
 };
-
-/* A download of a .gz file is often compressed once more in transit. */
-#define MAX_LAYERS 4
 
 static bool unpack(struct stream *stream, struct error *err)
 {
@@ -97,7 +95,8 @@ bool reader_read(struct stream *stream, const char *name, const struct progress 
 
     builder_init(&builder);
 
-    bool ok = unpack(stream, err) && read_any(&(struct reading){name, stream, &builder, progress}, err);
+    bool ok = unpack(stream, err) && read_any(&(struct reading){name, stream, &builder, progress}, err) &&
+              limits_check(builder.profile, stream->limit, err);
 
     if (ok)
         *out = builder_freeze(&builder);

@@ -29,6 +29,12 @@ struct stream stream_over_memory(const void *bytes, size_t size)
         .at = bytes, .end = (const uint8_t *)bytes + size, .total = size, .limit = SIZE_MAX, .ended = true};
 }
 
+bool stream_refuse_size(size_t limit, struct error *err)
+{
+    return error_set(err, "larger than the limit of %s; -max_input raises it",
+                     units_format((double)limit, "B", "auto").text);
+}
+
 bool stream_fill(struct stream *stream, size_t size, struct error *err)
 {
     bool ok = true;
@@ -49,8 +55,9 @@ bool stream_fill(struct stream *stream, size_t size, struct error *err)
         stream->total += got;
         stream->ended = ok && got == 0;
         if (ok && stream->total > stream->limit)
-            ok = error_set(err, "larger than the limit of %s",
-                           units_format((double)stream->limit, "B", "auto").text);
+            ok = stream->fixed_limit ? error_set(err, "larger than the limit of %s",
+                                                 units_format((double)stream->limit, "B", "auto").text)
+                                     : stream_refuse_size(stream->limit, err);
     }
     stream->at = stream->buffer.items;
     stream->end = stream->at + stream->buffer.count;

@@ -21,7 +21,8 @@ struct stream {
     const struct progress *progress; /* may be NULL */
     ARRAY(uint8_t) buffer;
     size_t total;
-    size_t limit; /* more bytes than this are an error */
+    size_t limit;     /* more bytes than this are an error */
+    bool fixed_limit; /* it is not that of -max_input */
     bool ended;
 };
 
@@ -38,6 +39,9 @@ static inline bool stream_want(struct stream *stream, size_t size, struct error 
 {
     return stream_available(stream) >= size || stream_fill(stream, size, err);
 }
+
+/* Fails, with the error for an input past -max_input. */
+bool stream_refuse_size(size_t limit, struct error *err);
 
 bool stream_starts_with(const struct stream *stream, const char *magic, size_t size);
 

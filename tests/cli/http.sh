@@ -171,7 +171,7 @@ expect_error 'timed out after 1s'
 run -top "$plain/cut"
 expect_error 'cut off' '100 bytes'
 run -top "$plain/huge"
-expect_error 'larger than 2 GiB'
+expect_error 'larger than the limit of 2GB' -max_input
 run -top "$plain/stall" "$plain/gateway"
 expect_error '/gateway: ' '502 Bad Gateway: No upstream'
 run -top "$plain/loop"
