@@ -7,6 +7,11 @@
 
 /* Far more steps than a sane pattern needs on a name, and a few milliseconds at most. */
 #define MATCH_LIMIT 1000000
+/* A distrusted pattern may pass this many steps on only a few texts. */
+#define CHEAP_LIMIT 2000
+#define COSTLY_SEARCHES 200
+/* One step may scan the whole text, so a text longer than this gets fewer. */
+#define USUAL_LENGTH 64
 
 static const char special[] = "\\.+*?()|[]{}^$";
 
@@ -14,7 +19,8 @@ struct pattern {
     pcre2_code *code;
     pcre2_match_data *match;
     pcre2_match_context *limits;
-    bool gave_up;
+    bool gave_up, distrusted;
+    unsigned costly_searches;
 };
 
 bool pattern_compile(const char *source, struct pattern **out, struct error *err)
@@ -33,10 +39,10 @@ bool pattern_compile(const char *source, struct pattern **out, struct error *err
     }
     pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
     *out = xcalloc(1, sizeof **out);
-    **out = (struct pattern){code, pcre2_match_data_create(1, NULL), pcre2_match_context_create(NULL), false};
+    **out = (struct pattern){
+        .code = code, .match = pcre2_match_data_create(1, NULL), .limits = pcre2_match_context_create(NULL)};
     if (!(*out)->match || !(*out)->limits)
         memory_exhausted();
-    pcre2_set_match_limit((*out)->limits, MATCH_LIMIT);
     return true;
 }
 
@@ -60,14 +66,28 @@ void pattern_free(struct pattern *pattern)
     free(pattern);
 }
 
+void pattern_distrust(struct pattern *pattern)
+{
+    pattern->distrusted = true;
+}
+
+static int search(struct pattern *pattern, const char *text, size_t length, size_t steps)
+{
+    pcre2_set_match_limit(pattern->limits, (uint32_t)steps);
+    return pcre2_match(pattern->code, (PCRE2_SPTR)text, length, 0, 0, pattern->match, pattern->limits);
+}
+
 bool pattern_matches(struct pattern *pattern, const char *text)
 {
     if (pattern->gave_up)
         return false;
 
-    int found =
-        pcre2_match(pattern->code, (PCRE2_SPTR)text, strlen(text), 0, 0, pattern->match, pattern->limits);
+    size_t length = strlen(text);
+    int found = search(pattern, text, length, pattern->distrusted ? CHEAP_LIMIT : MATCH_LIMIT);
 
+    if (found == PCRE2_ERROR_MATCHLIMIT && pattern->distrusted &&
+        pattern->costly_searches++ < COSTLY_SEARCHES)
+        found = search(pattern, text, length, (size_t)MATCH_LIMIT * USUAL_LENGTH / MAX(length, USUAL_LENGTH));
     pattern->gave_up = found < 0 && found != PCRE2_ERROR_NOMATCH;
     return found >= 0;
 }

@@ -8,6 +8,8 @@ struct pattern;
 
 bool pattern_compile(const char *source, struct pattern **out, struct error *err);
 bool pattern_is_valid(const char *source);
+/* For a pattern from a file: it also gives up if it stays just within the match limit on many texts. */
+void pattern_distrust(struct pattern *pattern);
 void pattern_free(struct pattern *pattern);
 
 /* Searches anywhere in the text. Once a search has hit the match limit, all answer false. */

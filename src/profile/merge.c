@@ -144,10 +144,11 @@ static bool share_types(struct transfer *transfer, struct error *err)
     size_t before = whole->types.count, kept = 0, values = 0;
 
     for (uint32_t type = 0; type < before; type++) {
+        uint32_t name = intern_find_string(&part->strings, profile_type_name(whole, type));
+
         transfer->columns[type] = NONE;
         for (uint32_t own = 0; own < part->types.count; own++)
-            if (text_equal(profile_type_name(part, own), profile_type_name(whole, type)) &&
-                (transfer->columns[type] == NONE || own == type))
+            if (part->types.items[own].name == name && (transfer->columns[type] == NONE || own == type))
                 transfer->columns[type] = own;
         kept += transfer->columns[type] != NONE;
     }

@@ -42,8 +42,12 @@ static bool add_file_pattern(struct name_filter *filter, const char *field, uint
 
     char *anchored = xformat("^(?:%s)$", profile_string(filter->profile, source));
     struct error ignored;
-    bool ok = add_test(filter, field, anchored, mark, &ignored);
+    /* Unbalanced parentheses could undo the anchors, and have every position of a name tried. */
+    bool ok = pattern_is_valid(profile_string(filter->profile, source)) &&
+              add_test(filter, field, anchored, mark, &ignored);
 
+    if (ok)
+        pattern_distrust(array_last(&filter->tests).pattern);
     free(anchored);
     return ok;
 }

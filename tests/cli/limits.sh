@@ -84,6 +84,15 @@ craft half.pb "$(names a)" "$(sample 4611686018427387904 1)"
 run -top half.pb half.pb
 expect_error overflows
 
+describe "a drop_frames that is costly on many names"
+for count in 10 210; do
+    # shellcheck disable=SC2046 # One name for each word.
+    craft drop.pb "$(names $(seq -f 'aaaaaaaaaaaaaa!%g' $count))" "$(string_table '(a+)+[bc]')" \
+        "$(number 7 $((count + 3)))" "$(sample 1 1)"
+    run -top drop.pb
+    if [ $count = 10 ]; then expect_status 0; else expect_error drop_frames backtracks; fi
+done
+
 # A sanitizer cannot start in a small address space.
 run_within 300000 -version
 if [ "$status" -eq 0 ]; then
