@@ -230,7 +230,7 @@ TESTS = $(check_PROGRAMS) tests/cli/reference.sh tests/cli/differences.sh tests/
 	tests/cli/go_text.sh \
 	tests/cli/native.sh tests/cli/remote_symbols.sh \
 	tests/cli/legacy.sh \
-	tests/cli/limits.sh tests/cli/endings.sh \
+	tests/cli/limits.sh tests/cli/endings.sh tests/cli/threads.sh \
 	tests/cli/stacks_text.sh \
 	tests/cli/graphs.sh \
 	tests/cli/http.sh \

@@ -142,6 +142,28 @@ for signal in TERM:143 HUP:129; do
     expect_exit "${signal#*:}"
 done
 
+for trap in - "''"; do
+    new_shell "the terminal goes away, with SIGHUP set to $trap"
+    rm -f code
+    echo "trap : HUP; (trap $trap HUP; exec ./pproftui cpu-before.pb.gz); echo \$? >code" >survivor
+    enter 'sh survivor'
+    see '\[1 Top\]'
+    gone=$pane
+    new_shell "$subject"
+    mux kill-pane -t "$gone"
+    check "the program stayed" eventually test -s code
+    check "it crashed: status $(cat code)" grep -qxE '0|1|129' code
+done
+
+# A sanitizer cannot start in a small address space.
+if sh -c 'ulimit -v 80000 && ./pproftui -version' >/dev/null 2>&1; then
+    { echo 'main 1' && head -c 60000000 /dev/zero | tr '\0' a; } | gzip -1 >hungry.gz
+    start "running out of memory" '(ulimit -v 80000; ./pproftui cpu-before.pb.gz)'
+    enter 'open hungry.gz'
+    see 'pproftui: out of memory'
+    expect_exit 1
+fi
+
 start "an unknown TERM" 'TERM=no-such-terminal ./pproftui cpu-before.pb.gz'
 press Down Down
 see ' 2/[0-9]+$'
