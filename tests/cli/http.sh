@@ -7,7 +7,7 @@ export GOCACHE
 [ "$GOCACHE" != off ] || unset GOCACHE
 # shellcheck source=tests/cli/lib.sh
 . "${srcdir:?}/tests/cli/lib.sh"
-grep -q 'define HAVE_CURL' "${PPROFTUI%/*}/config.h" || exit 77
+built_with CURL || exit 77
 unset http_proxy https_proxy all_proxy no_proxy HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY PPROF_TMPDIR
 
 export CGO_ENABLED=0

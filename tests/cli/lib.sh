@@ -68,6 +68,11 @@ check() {
     fi
 }
 
+# built_with FEATURE: whether configure found an optional library, such as CURL.
+built_with() {
+    grep -q "define HAVE_$1 " "${PPROFTUI%/*}/config.h"
+}
+
 not() {
     ! "$@"
 }

@@ -3,7 +3,7 @@
 # shellcheck source=tests/cli/lib.sh
 . "${srcdir:?}/tests/cli/lib.sh"
 for feature in DW IBERTY; do
-    grep -q "define HAVE_$feature" "${PPROFTUI%/*}/config.h" || exit 77
+    built_with $feature || exit 77
 done
 unset PPROF_BINARY_PATH DEBUGINFOD_URLS
 profiler='-Wl,--no-as-needed -lprofiler'

@@ -8,7 +8,7 @@ export GOCACHE
 . "${srcdir:?}/tests/cli/lib.sh"
 # shellcheck source=tests/cli/craft.sh
 . "$srcdir/tests/cli/craft.sh"
-grep -q 'define HAVE_CURL' "${PPROFTUI%/*}/config.h" || exit 77
+built_with CURL || exit 77
 
 export CGO_ENABLED=0
 (cd "$data/demo" && go build -buildvcs=false -o "$scratch/demo" .) || exit 99

@@ -62,6 +62,7 @@ expect_error "line 1" "carriage return"
 
 describe "text that is no profile"
 for text in 'It failed; see page 12' '# TYPE up gauge\nup 1' '{\n"a": 1\n}' 'error code: 502'; do
+    case $text in '{'*) built_with JANSSON || continue ;; esac
     printf '%b\n' "$text" >other
     run -top other
     expect_error "not a profile"

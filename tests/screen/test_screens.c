@@ -52,7 +52,9 @@ static const struct screen screens[] = {
     {"search-in-source-opens-function", CPU, 80, 14, .keys = "5/index.distance\n"},
     {"tree-of-packages", CPU, 80, 16, .keys = "packages\n2"},
     {"tags-filtered-away", CPU, 80, 12, .keys = "7<Escape>Gf"},
+#ifdef HAVE_DW
     {"instructions-without-binary", CPU, 80, 12, .keys = "<Escape>A"},
+#endif
     {"top-ten-cum", CPU, 80, 24, .keys = "top 10 -cum\n"},
     {"top-more-rows", CPU, 80, 14, .keys = "top 3\n<Escape>G\n"},
     {"top-end", CPU, 80, 14, .keys = "<Down>G"},
