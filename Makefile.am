@@ -64,6 +64,7 @@ libpproftui_a_SOURCES = \
 	src/input/json.c src/input/json.h \
 	src/input/json_formats.c src/input/json_formats.h \
 	src/input/kinds.c src/input/kinds.h \
+	src/input/limits.c src/input/limits.h \
 	src/input/lines.c src/input/lines.h \
 	src/input/load.c src/input/load.h \
 	src/input/perf_data.c \
@@ -73,7 +74,6 @@ libpproftui_a_SOURCES = \
 	src/input/pprof_file.c src/input/pprof_file.h \
 	src/input/pprof_samples.c src/input/pprof_samples.h \
 	src/input/read_ahead.c src/input/read_ahead.h \
-	src/input/limits.c src/input/limits.h \
 	src/input/reader.c src/input/reader.h \
 	src/input/speedscope.c \
 	src/input/stream.c src/input/stream.h \

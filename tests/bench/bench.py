@@ -16,6 +16,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from floor import measure_floor
 from generate import write_heap_profile
 from screen import measure_screen
 
@@ -135,6 +136,9 @@ def main() -> int:
             write_heap_profile(profiles[0])
         rows = [row for profile in profiles for row in compare(pproftui, reference, profile)]
         print_table([COLUMNS, *rows])
+        print()
+        print_table([[profile.name, *figure] for profile in profiles
+                     for figure in measure_floor([pproftui, *source_arguments(pproftui, profile)], profile)])
         if not args.no_screen:
             figures = [row for profile in profiles for row in screen_rows(pproftui, profile)]
             print()

@@ -303,6 +303,23 @@ static void collapsing_recursion_keeps_every_node_and_the_leaf(void **state)
                        "a;b 1, a;b;c 2, a;b;a 3, a;b;c;a;d 4");
 }
 
+/* Enough rows for two threads, and what the halves see differs. */
+static void a_long_pass_joins_its_halves(void **unused)
+{
+    text_buffer text = {0};
+
+    for (int i = 0; i < 10000; i++)
+        text_add(&text, i < 5000 ? "main;a+b 1\n" : i < 9999 ? "main;a;b 2\n" : "main;c 7\n");
+
+    struct session *session = test_session(text_of(&text));
+
+    assert_owned_contains(test_output(session, "top"), "14998   100%   100%      14998   100%  b\n");
+    assert_owned_contains(test_output(session, "peek ^b$"), " 14998   100% |   a\n");
+    assert_owned_contains(test_output(session, "peek ^c$"), " 7   100% |   main\n");
+    test_session_free(session);
+    array_free(&text);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -332,6 +349,7 @@ int main(void)
         cmocka_unit_test(mine_pattern_replaces_the_guess),
         cmocka_unit_test(a_package_filter_matches_just_that_package),
         cmocka_unit_test(collapsing_recursion_keeps_every_node_and_the_leaf),
+        cmocka_unit_test(a_long_pass_joins_its_halves),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
