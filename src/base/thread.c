@@ -1,10 +1,25 @@
 #include "base/thread.h"
 
+#include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
 
 /* With fewer items, a thread costs more than it saves. */
 #define WORTH_SPLITTING 8192
+
+/* A new thread may begin on its parent's processor, and these end before the scheduler would move them. */
+static void move_away(pthread_t thread)
+{
+    cpu_set_t allowed, others;
+    int here = sched_getcpu();
+
+    if (here < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return;
+    others = allowed;
+    CPU_CLR((size_t)here, &others);
+    if (CPU_COUNT(&others) > 0 && pthread_setaffinity_np(thread, sizeof others, &others) == 0)
+        pthread_setaffinity_np(thread, sizeof allowed, &allowed);
+}
 
 bool thread_start(pthread_t *thread, void *(*run)(void *), void *context)
 {
@@ -19,6 +34,8 @@ bool thread_start(pthread_t *thread, void *(*run)(void *), void *context)
 
     bool started = pthread_create(thread, NULL, run, context) == 0;
 
+    if (started)
+        move_away(*thread);
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
     return started;
 }

@@ -9,11 +9,11 @@
 
 #include "base/library.h"
 
-#define JANSSON_FUNCTIONS(X)                                                                                 \
-    X(json_load_callback)                                                                                    \
-    X(json_set_alloc_funcs)                                                                                  \
-    X(json_delete) X(json_object_get) X(json_array_get) X(json_array_size) X(json_string_value)              \
-        X(json_number_value)
+/* clang-format off */
+#define JANSSON_FUNCTIONS(X) \
+    X(json_load_callback) X(json_set_alloc_funcs) X(json_delete) X(json_object_get) X(json_array_get) \
+    X(json_array_size) X(json_string_value) X(json_number_value)
+/* clang-format on */
 
 static struct {
     JANSSON_FUNCTIONS(LIBRARY_MEMBER)

@@ -1,5 +1,7 @@
 #include "query/calltree.h"
 
+#include "base/thread.h"
+
 #define LOOK_AHEAD 12
 
 static void advance(const struct calltree *tree, struct tree_entry *entry)
@@ -80,8 +82,29 @@ prefetch(const struct calltree *tree, const struct tree_entry *entry)
     uint32_t read = MIN(near->cursor.location + 1, row->depth);
 
     __builtin_prefetch(&tree->result->rows.items[far->row]);
-    __builtin_prefetch(&tree->result->rows.items[far->row].count);
+
     __builtin_prefetch(row->locations + (tree->inverted ? read : row->depth - read));
+}
+
+struct slice {
+    const struct calltree *tree;
+    struct tree_entry *entries;
+    uint32_t *nodes; /* receives each entry's node from before the step */
+};
+
+static bool advance_half(void *context, int half, size_t begin, size_t end, const struct progress *progress,
+                         struct error *err)
+{
+    const struct slice *slice = context;
+
+    for (size_t i = begin; i < end; i++) {
+        if (i + (size_t)2 * LOOK_AHEAD < end)
+            prefetch(slice->tree, &slice->entries[i]);
+        slice->nodes[i] = slice->entries[i].node;
+        if (slice->nodes[i] != NONE)
+            advance(slice->tree, &slice->entries[i]);
+    }
+    return true;
 }
 
 /* Makes a child for each next frame, and notes in `targets` where each row of the slice goes. */
@@ -90,17 +113,19 @@ static void tally_children(struct calltree *tree, uint32_t index)
     const struct branch parent = tree->branches.items[index];
 
     tree->targets.count = 0;
-    for (struct tree_entry *entry = tree->order + parent.first, *end = entry + parent.count; entry < end;
-         entry++) {
+    array_reserve(&tree->targets, parent.count);
+    tree->targets.count = parent.count;
+    thread_split(parent.count, advance_half,
+                 &(struct slice){tree, tree->order + parent.first, tree->targets.items}, NULL, NULL);
+    for (uint32_t i = 0; i < parent.count; i++) {
+        const struct tree_entry *entry = &tree->order[parent.first + i];
         const struct row *row = &tree->result->rows.items[entry->row];
-        uint32_t node = entry->node;
+        uint32_t node = tree->targets.items[i];
 
-        if (end - entry > (ptrdiff_t)2 * LOOK_AHEAD)
-            prefetch(tree, entry);
-        if (node == NONE) {
-            array_push(&tree->targets, NONE);
+        if (i + LOOK_AHEAD < parent.count)
+            __builtin_prefetch(&tree->result->rows.items[entry[LOOK_AHEAD].row].count);
+        if (node == NONE)
             continue;
-        }
         if (tree->slots[node] == NONE) {
             tree->slots[node] = (uint32_t)tree->branches.count;
             array_push(&tree->branches, (struct branch){.node = node,
@@ -113,13 +138,12 @@ static void tally_children(struct calltree *tree, uint32_t index)
 
         struct branch *child = &tree->branches.items[tree->slots[node]];
 
-        advance(tree, entry);
         child->count++;
         child->has_children |= entry->node != NONE;
         amount_add(&child->cum, (struct amount){row->value, row->count});
         if (tree->inverted ? child->depth == 1 : entry->node == NONE)
             amount_add(&child->flat, (struct amount){row->value, row->count});
-        array_push(&tree->targets, tree->slots[node]);
+        tree->targets.items[i] = tree->slots[node];
     }
 }
 
@@ -179,23 +203,40 @@ enum verdict calltree_judge(struct calltree *tree, uint32_t index)
     return branch->verdict;
 }
 
-/* For each row, the depth of its deepest marked node; 0 if it has none. */
-static uint32_t *marked_depths(const struct calltree *tree, const bool *marked)
+struct marking {
+    const struct calltree *tree;
+    const bool *marked;
+    uint32_t *depths;
+};
+
+static bool mark_half(void *context, int half, size_t begin, size_t end, const struct progress *progress,
+                      struct error *err)
 {
-    uint32_t *depths = xcalloc(tree->result->rows.count, sizeof *depths);
+    const struct marking *marking = context;
+    const struct result *result = marking->tree->result;
     struct walk walk = {0};
 
-    for (size_t row = 0; row < tree->result->rows.count; row++) {
-        result_walk(tree->result, &tree->result->rows.items[row], &walk);
+    for (size_t row = begin; row < end; row++) {
+        result_walk(result, &result->rows.items[row], &walk);
 
         size_t length = walk.frames.count, depth = length;
 
-        while (depth && !marked[frame_node(walk.frames.items[tree->inverted ? length - depth : depth - 1])])
+        while (depth && !marking->marked[frame_node(
+                            walk.frames.items[marking->tree->inverted ? length - depth : depth - 1])])
             depth--;
-        depths[row] = (uint32_t)depth;
+        marking->depths[row] = (uint32_t)depth;
     }
     walk_free(&walk);
-    return depths;
+    return true;
+}
+
+/* For each row, the depth of its deepest marked node; 0 if it has none. */
+static uint32_t *marked_depths(const struct calltree *tree, const bool *marked)
+{
+    struct marking marking = {tree, marked, xcalloc(tree->result->rows.count, sizeof(uint32_t))};
+
+    thread_split(tree->result->rows.count, mark_half, &marking, NULL, NULL);
+    return marking.depths;
 }
 
 /* The weight of the rows that meet a marked node at the branch or below it. */

@@ -53,14 +53,15 @@ static void draw_selection(struct pen *pen, const struct selection *selection)
         char *fitted = extra == place || selection->detail_is_path ? label_fit_path(extra, pen_room(pen) - 3)
                                                                    : xstrdup(extra);
 
-        pen_text(pen, ROLE_DIM, *name ? " · " : "");
-        pen_clipped(pen, ROLE_DIM, fitted);
+        pen_text(pen, ROLE_TEXT, *name ? " · " : "");
+        pen_clipped(pen, ROLE_TEXT, fitted);
         free(fitted);
     }
     free(name);
     free(place);
 }
 
+/* It changes with every move of the cursor, so it has no colours to send. */
 static void draw_status(const struct app *app, struct pen pen)
 {
     const struct list *list = &app->current->list;
@@ -74,8 +75,7 @@ static void draw_status(const struct app *app, struct pen pen)
     }
     snprintf(position, sizeof position, " %zu/%zu ", list->cursor + 1, list->count);
     if (app->current->bound && list->count)
-        pen_trailer(&pen, ROLE_TEXT,
-                    position); /* a colour would cost more bytes than the digits, at every move */
+        pen_trailer(&pen, ROLE_TEXT, position);
     selection.label = selection.label ? selection.label : "";
     if (app->scene.result && scene_heaviest_node(&app->scene) != NONE)
         draw_selection(&pen, &selection);
