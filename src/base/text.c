@@ -58,6 +58,10 @@ size_t text_decode(const char *text, uint32_t *character)
     static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
     const unsigned char *bytes = (const unsigned char *)text;
 
+    if (bytes[0] == 0xc0 && text_starts_with(text, TEXT_NUL)) {
+        *character = 0;
+        return strlen(TEXT_NUL);
+    }
     *character = bytes[0] < 0x80 ? bytes[0] : TEXT_INVALID;
     if (bytes[0] < 0xc2 || bytes[0] > 0xf4)
         return 1;
@@ -88,7 +92,7 @@ bool text_is_unsafe(uint32_t character)
 void text_spell(const char *at, uint32_t character, char spelling[static SPELLING_SIZE])
 {
     if (character < 0x80 || character == TEXT_INVALID)
-        snprintf(spelling, SPELLING_SIZE, "\\x%02x", (unsigned char)*at);
+        snprintf(spelling, SPELLING_SIZE, "\\x%02x", character < 0x80 ? character : (unsigned char)*at);
     else
         snprintf(spelling, SPELLING_SIZE, character > 0xffff ? "\\U%08x" : "\\u%04x", character);
 }

@@ -20,6 +20,9 @@ const char *text_of(text_buffer *buffer);
 /* Hands the string to the caller, and leaves the buffer empty. */
 char *text_take(text_buffer *buffer);
 
+/* How a C string holds a NUL from a profile: the overlong form, which valid UTF-8 never has. */
+#define TEXT_NUL "\xc0\x80"
+
 /* Not a character: a byte that is no part of valid UTF-8. */
 #define TEXT_INVALID 0x110000U
 

@@ -24,7 +24,7 @@ uint32_t builder_bytes(struct builder *builder, const char *bytes, size_t length
     builder->scratch.count = 0;
     for (const char *nul; length && (nul = memchr(bytes, '\0', length));) {
         text_append(&builder->scratch, bytes, (size_t)(nul - bytes));
-        text_add(&builder->scratch, "\\x00");
+        text_add(&builder->scratch, TEXT_NUL);
         length -= (size_t)(nul + 1 - bytes);
         bytes = nul + 1;
     }

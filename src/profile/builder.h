@@ -17,7 +17,7 @@ struct profile *builder_freeze(struct builder *builder);
 void builder_discard(struct builder *builder);
 
 uint32_t builder_string(struct builder *builder, const char *text);
-/* A NUL among the bytes is spelled out, so that every string is a C string. */
+/* A NUL among the bytes becomes TEXT_NUL, so that every string is a C string. */
 uint32_t builder_bytes(struct builder *builder, const char *bytes, size_t length);
 uint32_t builder_function(struct builder *builder, struct function function);
 uint32_t builder_location(struct builder *builder, uint32_t mapping, uint64_t address,

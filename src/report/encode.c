@@ -1,6 +1,7 @@
 /* Protobuf messages merge when concatenated, so each record is packed as a Profile that holds only it. */
 #include "report/encode.h"
 
+#include "base/text.h"
 #include "input/gzip.h"
 #include "proto/profile.pb-c.h"
 
@@ -160,9 +161,18 @@ static void put_function(struct encoder *encoder, uint32_t index)
 static void put_string(struct encoder *encoder, uint32_t index)
 {
     const char *text = profile_string(encoder->profile, index);
-    ProtobufCBinaryData record = {strlen(text), (uint8_t *)text};
+    text_buffer bytes = {0};
+
+    for (const char *nul; (nul = strstr(text, TEXT_NUL)); text = nul + strlen(TEXT_NUL)) {
+        text_append(&bytes, text, (size_t)(nul - text));
+        text_append(&bytes, "", 1);
+    }
+    text_add(&bytes, text);
+
+    ProtobufCBinaryData record = {bytes.count, (uint8_t *)bytes.items};
 
     PUT_REPEATED(encoder, string_table, 1, &record);
+    array_free(&bytes);
 }
 
 bool encode_profile(FILE *out, const struct profile *profile, const struct progress *progress,

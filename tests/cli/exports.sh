@@ -125,4 +125,13 @@ if command -v script >/dev/null; then
     expect_text out '/dev/tty is a terminal'
 fi
 
+describe "a NUL in a name is spelled out in text, and kept in an export"
+printf '\012\002\010\001\022\004\010\001\020\001\042\006\010\001\042\002\010\001\052\004\010\001\020\002' >nul.pb
+printf '\062\000\062\001n\062\003a\000b' >>nul.pb
+run -top nul.pb
+expect_text out 'a\x00b'
+run -proto -output=nul.pb.gz nul.pb
+gzip -dc nul.pb.gz | tr '\000' @ >bytes
+expect_text bytes a@b
+
 finish
