@@ -30,9 +30,13 @@ static void draw_outcome(struct pen *pen, const struct scene *scene)
     const struct result *result = scene->result;
     char *total = changes_describe_total(result), *causes = changes_describe_causes(&scene->causes);
     struct change change = result->comparison->total;
+    const struct scaling *scaling = &result->comparison->scaling;
+    /* The rows then add up to something else. A total per second says so itself. */
+    bool only_rows_scaled = scaling->scale != SCALE_RAW && !scaling->timed;
 
     pen_format(pen, ROLE_DIM, " %s ", profile_type_name(result->profile, result->type));
-    pen_format(pen, verdict_is_change(change.verdict) ? change_role(change) : ROLE_TEXT, "total %s", total);
+    pen_format(pen, verdict_is_change(change.verdict) ? change_role(change) : ROLE_TEXT, "%stotal %s",
+               only_rows_scaled ? "raw " : "", total);
     pen_text(pen, ROLE_DIM, " · ");
     pen_clipped(pen, ROLE_TEXT, causes);
     if (scene->causes.list.count && pen_room(pen) >= 3)
@@ -45,6 +49,7 @@ void compare_banner_draw(struct area *area, const struct scene *scene, bool in_f
 {
     int rows = area->height;
     char *scale = changes_describe_scale(scene->result);
+    const char *title = scene->result->comparison->scaling.scale == SCALE_RAW ? "scale" : "rows scaled:";
     const char *caveat = changes_caveat(scene->result);
 
     draw_sides(area_pen(area_take_top(area, rows >= 9), 0), scene);
@@ -52,11 +57,11 @@ void compare_banner_draw(struct area *area, const struct scene *scene, bool in_f
     struct pen pen = area_pen(area_take_top(area, rows >= 12), 0);
 
     draw_outcome(&pen, scene);
-    if (canvas_measure(scale) + 9 <= pen_room(&pen)) {
-        pen_format(&pen, ROLE_DIM, " · scale %s", scale);
+    if (canvas_measure(title) + canvas_measure(scale) + 4 <= pen_room(&pen)) {
+        pen_format(&pen, ROLE_DIM, " · %s %s", title, scale);
     } else if (in_full) {
         pen = area_pen(area_take_top(area, rows >= 16), 0);
-        pen_format(&pen, ROLE_DIM, " scale %s", scale);
+        pen_format(&pen, ROLE_DIM, " %s %s", title, scale);
     }
     if (caveat && in_full) {
         pen = area_pen(area_take_top(area, rows >= 14), 0);
