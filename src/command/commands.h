@@ -58,8 +58,9 @@ struct request {
     const struct option *option;   /* that option */
     struct settings settings;      /* the session's, with what the arguments change for this command alone */
     const char *argument;
-    bool counted; /* the arguments gave a node count */
-    bool adds;    /* with += */
+    const char *likely_meant; /* "cum" or "flat", if a word to ignore looks like a slip for it */
+    bool counted;             /* the arguments gave a node count */
+    bool adds;                /* with += */
     bool is_flag;
 };
 

@@ -56,6 +56,14 @@ static bool set_named(struct session *session, struct settings *settings, const 
     return option_set(option_find(name), settings, value, false, &session->pool, err);
 }
 
+/* As in pprof, a mistyped -cum is a pattern to ignore. */
+static void spot_typo(struct request *request, const char *flag)
+{
+    for (const char *const *sort = option_find("sort")->choices; *sort; sort++)
+        if (text_distance(flag, *sort) == 1)
+            request->likely_meant = *sort;
+}
+
 static bool read_filters(struct session *session, char *rest, struct request *request, struct error *err)
 {
     bool tags = request->command->arguments == ARGS_TAG_FILTERS;
@@ -76,6 +84,7 @@ static bool read_filters(struct session *session, char *rest, struct request *re
             ok = request->counted = set_named(session, settings, "nodecount", word.text, err);
         else
             text_join(word.sign ? &ignore : &focus, "|", word.text);
+        spot_typo(request, flag);
     }
     ok =
         ok &&

@@ -83,6 +83,9 @@ bool run_report(struct session *session, const struct request *request, const st
                                                            : command->report(&report, err)))
         return false;
     note_why_empty(session, console);
+    if (request->likely_meant)
+        console_notef(console, "did you mean -%s? Any other word after a dash is a pattern to ignore",
+                      request->likely_meant);
     settings.query.split |= splits;
     if (splits && console->has_views) { /* all views show both sides from now on */
         struct settings next = session->settings;

@@ -56,6 +56,21 @@ static void quotes_make_a_word_a_pattern(void **state)
     assert_owned_contains(test_output(*state, "top -\"cum\""), "ignore matches nothing");
 }
 
+static void a_mistyped_order_is_a_pattern_with_a_hint(void **state)
+{
+    static const char *const deliberate[] = {"top -cum", "top -read", "top cmu", "top -'cmu'"};
+
+    assert_owned_contains(test_output(*state, "top 10 -cmu"), "ignore=cmu");
+    assert_owned_contains(test_output(*state, "top 10 -cmu"), "did you mean -cum?");
+    assert_owned_contains(test_output(*state, "tree --falt"), "did you mean -flat?");
+    for (size_t i = 0; i < COUNT_OF(deliberate); i++) {
+        char *output = test_output(*state, deliberate[i]);
+
+        assert_null(strstr(output, "did you mean"));
+        free(output);
+    }
+}
+
 static void the_words_after_tags_filter_by_label(void **state)
 {
     char *output = test_output(*state, "tags ann -eu");
@@ -234,6 +249,7 @@ int main(void)
         WITH_SESSION(arguments_hold_for_one_command),
         WITH_SESSION(a_command_has_many_spellings),
         WITH_SESSION(quotes_make_a_word_a_pattern),
+        WITH_SESSION(a_mistyped_order_is_a_pattern_with_a_hint),
         WITH_SESSION(the_words_after_tags_filter_by_label),
         WITH_SESSION(options_are_set_in_many_ways),
         WITH_SESSION(a_bad_line_says_why_and_changes_nothing),
