@@ -4,6 +4,8 @@
 
 #include "report/report.h"
 
+enum theme { THEME_AUTO, THEME_DARK, THEME_LIGHT, THEME_MONO };
+
 enum option_kind {
     OPTION_BOOL,
     OPTION_COUNT,

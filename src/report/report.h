@@ -3,35 +3,7 @@
 #define REPORT_REPORT_H
 
 #include "query/cache.h"
-#include "query/ranking.h"
-
-enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV, FORMAT_MARKDOWN };
-enum theme { THEME_AUTO, THEME_DARK, THEME_LIGHT, THEME_MONO };
-
-/* All that the options can set. A plain value, like the query in it. */
-struct settings {
-    struct query query;
-    struct trimming trimming; /* a node count of -1 leaves it to the report */
-    bool trim;
-    bool compact_labels;
-    bool invert;
-    bool intel_syntax;
-    bool call_tree;
-    double divide_by;
-    const char *output;
-    int theme;
-    int format;
-    double watch; /* seconds between readings; 0 for none */
-
-    int measure; /* what a comparison shows: an `enum sort_key` */
-    int order;
-    double fail_above; /* a share of the base total; negative for no gate */
-    const char *base_source_path;
-};
-
-struct settings settings_default(void);
-/* What `trim` and the default node count make of the trimming options. */
-struct trimming settings_trimming(const struct settings *settings, int default_count);
+#include "report/settings.h"
 
 struct report {
     FILE *out;

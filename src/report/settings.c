@@ -1,4 +1,4 @@
-#include "report/report.h"
+#include "report/settings.h"
 
 struct settings settings_default(void)
 {

@@ -2,7 +2,7 @@
 #ifndef UI_THEME_H
 #define UI_THEME_H
 
-#include "report/report.h"
+#include "command/options.h"
 #include "ui/canvas.h"
 
 enum { STYLE_BOLD = 1, STYLE_DIM = 2, STYLE_REVERSE = 4, STYLE_UNDERLINE = 8 };
