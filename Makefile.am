@@ -138,7 +138,7 @@ libpproftui_a_SOURCES = \
 	src/report/proto.c \
 	src/report/raw.c \
 	src/report/report.h \
-	src/report/settings.c \
+	src/report/settings.c src/report/settings.h \
 	src/report/sheet.c src/report/sheet.h \
 	src/report/table.c src/report/table.h \
 	src/report/tags.c \
@@ -184,6 +184,7 @@ libpproftui_a_SOURCES = \
 	src/ui/side_pane.c src/ui/side_pane.h \
 	src/ui/terminal.c src/ui/terminal.h \
 	src/ui/theme.c src/ui/theme.h \
+	src/ui/typeahead.c src/ui/typeahead.h \
 	src/ui/user_files.c src/ui/user_files.h \
 	src/ui/watch_columns.c src/ui/watch_columns.h \
 	src/ui/views/branches.c src/ui/views/branches.h \

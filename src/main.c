@@ -7,23 +7,6 @@
 #include "ui/plain.h"
 #include "ui/run.h"
 
-/* With `can_pick`, a source that offers choices is no failure. */
-static bool load(struct session *session, bool can_pick)
-{
-    struct meter meter;
-    struct error err;
-
-    session->progress = plain_meter_start(&meter);
-
-    bool ok = session_open(session, &err) || (can_pick && session->choices.count);
-
-    session->progress = (struct progress){0};
-    plain_meter_stop(&meter);
-    if (!ok)
-        error_print(err.message);
-    return ok;
-}
-
 static void print_warnings(const struct session *session)
 {
     array_each (warning, &session->profile->warnings)
@@ -39,18 +22,6 @@ static bool reads_standard_input(const struct sources *sources)
     return false;
 }
 
-static void add_notices(const struct invocation *invocation)
-{
-    struct profile *profile = invocation->session->profile;
-
-    if (profile && invocation->notice)
-        array_push(&profile->warnings, xstrdup(invocation->notice));
-    if (profile && !invocation->report && profile->inputs.count == 2 &&
-        !result_has_base(profile, &invocation->session->settings.query))
-        array_push(&profile->warnings,
-                   xstrdup("two profiles are merged; \"compare\" sets them against each other"));
-}
-
 /* `keys` is where commands come from; NULL with a report flag. */
 static int serve(const struct invocation *invocation, FILE *keys)
 {
@@ -61,16 +32,15 @@ static int serve(const struct invocation *invocation, FILE *keys)
         on_terminal && isatty(STDOUT_FILENO) && !invocation->repl && !(term && text_equal(term, "dumb"));
     struct error err;
 
-    if (session->settings.watch > 0 && !(draws ? load_can_repeat(&session->sources, &err)
-                                               : error_set(&err, "-watch needs the terminal UI"))) {
+    if (session_is_watching(session) && !(draws ? load_can_repeat(&session->sources, &err)
+                                                : error_set(&err, "-watch needs the terminal UI"))) {
         error_print(err.message);
         return EXIT_USAGE;
     }
-    if (!load(session, draws))
-        return EXIT_FAILED;
-    add_notices(invocation);
     if (draws)
-        return ui_run(session, keys);
+        return ui_run(invocation, keys);
+    if (!plain_open(invocation, &err))
+        return plain_fail(&err);
     print_warnings(session);
     if (!keys)
         return plain_report(session, invocation->report, invocation->argument);

@@ -229,6 +229,24 @@ bool flags_parse(struct invocation *invocation, int count, char *const *words, s
     return check(invocation, err);
 }
 
+bool flags_open(const struct invocation *invocation, struct error *err)
+{
+    struct session *session = invocation->session;
+
+    if (!session_open(session, err))
+        return false;
+
+    struct profile *profile = session->profile;
+
+    if (invocation->notice)
+        array_push(&profile->warnings, xstrdup(invocation->notice));
+    if (!invocation->report && profile->inputs.count == 2 &&
+        !result_has_base(profile, &session->settings.query))
+        array_push(&profile->warnings,
+                   xstrdup("two profiles are merged; \"compare\" sets them against each other"));
+    return true;
+}
+
 static void add_word(text_buffer *line, const char *prefix, const char *word)
 {
     static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@%";

@@ -123,3 +123,15 @@ const char *key_bytes(struct key *key)
     }
     return key->sequence;
 }
+
+void key_edit(struct key key, text_buffer *text)
+{
+    if (key.code == KEY_CODE_BACKSPACE) {
+        while (text->count && (text->items[--text->count] & 0xc0) == 0x80)
+            continue;
+    } else if (key.code == CONTROL('u')) {
+        text->count = 0;
+    } else if (key.code >= ' ' && key.code < KEY_CODE_UP) {
+        text_add(text, key_bytes(&key));
+    }
+}

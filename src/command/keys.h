@@ -97,5 +97,7 @@ const struct binding *binding_find(int code);
 int key_parse(const char *name);
 /* The bytes that a terminal sends for the key, as readline expects them. */
 const char *key_bytes(struct key *key);
+/* The least of line editing: text is added, Backspace erases a character and Ctrl-U all. */
+void key_edit(struct key key, text_buffer *text);
 
 #endif

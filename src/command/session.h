@@ -58,4 +58,9 @@ void session_start_from(struct session *session, const struct settings *flagged)
 /* The command that `bind` gave a key, or NULL. */
 const char *session_binding(const struct session *session, int code);
 
+static inline bool session_is_watching(const struct session *session)
+{
+    return session->settings.watch > 0;
+}
+
 #endif

@@ -7,7 +7,7 @@ static struct load usual_load(struct session *session)
 {
     choices_free(&session->choices);
     return (struct load){&session->progress, &session->choices,
-                         session->settings.watch > 0 ? &session->watch.unsaved : NULL};
+                         session_is_watching(session) ? &session->watch.unsaved : NULL};
 }
 
 /* Takes the profile, and fails unless the settings can go on with it. */
@@ -59,7 +59,7 @@ bool session_open_other(struct session *session, const string_list *names, struc
     struct sources sources = sources_with(&session->sources, SIDE_NEW, names);
     choice_list choices = {0};
     fetched_list unsaved = {0};
-    struct load load = {&session->progress, &choices, session->settings.watch > 0 ? &unsaved : NULL};
+    struct load load = {&session->progress, &choices, session_is_watching(session) ? &unsaved : NULL};
     struct profile *profile;
 
     /* After a picker at the start, the rest of the command line still applies. */

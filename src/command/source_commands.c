@@ -63,7 +63,7 @@ bool run_pin(struct session *session, const struct request *request, const struc
 bool run_pause(struct session *session, const struct request *request, const struct console *console,
                struct error *err)
 {
-    if (!(session->settings.watch > 0))
+    if (!session_is_watching(session))
         return error_set(err, "nothing is being watched; watch=5s begins");
     session->watch.paused = !session->watch.paused;
     return true;

@@ -142,7 +142,6 @@ static void select_matches(struct scene *scene, const char *argument)
     struct error ignored;
 
     scene->match = 0;
-
     string_list_free(&scene->matches);
     if (scene->result && subject_rank(scene->result, argument, &scene->matches, &ignored) &&
         scene->matches.count) {
@@ -172,12 +171,12 @@ static bool refresh(struct app *app, struct error *err)
 bool app_poll_watch(struct app *app)
 {
     struct session *session = app->scene.session;
-    bool ends = !(session->settings.watch > 0) && session->watch.trend.captures.count;
+    bool ends = !session_is_watching(session) && session->watch.trend.captures.count;
     struct error err;
 
     if (ends)
         watch_stop(&session->watch);
-    if (!ends && !(session->settings.watch > 0 && watch_poll(session)))
+    if (!ends && !(session_is_watching(session) && watch_poll(session)))
         return false;
     refresh(app, &err);
     if (app->current->ops->is_text) /* it does not depend on the profile, and must keep its place */
@@ -196,7 +195,6 @@ bool app_run(struct app *app, const char *line)
                               LOG_ROW_LIMIT,         .has_views = true, .shown = &scene->settings};
     struct request request;
     struct error err;
-
     const struct choice *offered = scene->session->choices.items;
 
     scene->log_mark = scene->log.count;
@@ -280,9 +278,9 @@ void app_init(struct app *app, struct session *session, struct host host)
     log_opening(&app->scene);
     list_tabs(app);
     /* All goroutines wait in the same few leaves, so only cum shows whose they are. */
-    if (profile_counts_goroutines(session->profile) && session->settings.watch > 0)
+    if (profile_counts_goroutines(session->profile) && session_is_watching(session))
         app->scene.passing.sort = SORT_CUM;
-    app_open(app, profile_counts_goroutines(session->profile) && !(session->settings.watch > 0)
+    app_open(app, profile_counts_goroutines(session->profile) && !session_is_watching(session)
                       ? app_view_named(app, "Stacks")
                       : app->tabs.items[0].view);
     run_config(app);

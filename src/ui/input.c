@@ -114,13 +114,8 @@ static void search_key(struct app *app, struct key key)
     if (key.code == KEY_CODE_ESCAPE || key.code == CONTROL('c') || (erases && !search->text.count)) {
         app_set_focus(app, app->focus_before_search);
         search->text.count = 0;
-    } else if (key.code == CONTROL('u')) {
-        search->text.count = 0;
-    } else if (erases) {
-        while (--search->text.count && (search->text.items[search->text.count] & 0xc0) == 0x80)
-            continue;
-    } else if (key.code >= ' ' && key.code < KEY_CODE_UP) {
-        text_add(&search->text, key_bytes(&key));
+    } else {
+        key_edit(key, &search->text);
     }
     search_update(search, app->scene.result);
     /* What a shorter text matched is no answer to this one. */

@@ -20,7 +20,7 @@ static struct console standard_console(void)
     return (struct console){.out = stdout, .note = print_note};
 }
 
-static int fail(const struct error *err)
+int plain_fail(const struct error *err)
 {
     error_print(err->message);
     return EXIT_FAILED;
@@ -33,7 +33,7 @@ int plain_report(struct session *session, const struct command *command, const c
     struct console console = standard_console();
     struct error err;
 
-    return command_run(session, &request, &console, &err) ? EXIT_OK : fail(&err);
+    return command_run(session, &request, &console, &err) ? EXIT_OK : plain_fail(&err);
 }
 
 static int run_line(struct session *session, const char *line)
@@ -41,7 +41,7 @@ static int run_line(struct session *session, const char *line)
     struct console console = standard_console();
     struct request request;
     struct error err;
-    int status = line_run(session, line, &console, &request, &err) ? EXIT_OK : fail(&err);
+    int status = line_run(session, line, &console, &request, &err) ? EXIT_OK : plain_fail(&err);
 
     fflush(stdout); /* another program may be waiting for the answer before it sends more */
     return status;
@@ -61,7 +61,7 @@ int plain_script(struct session *session, FILE *in)
     int status = EXIT_OK;
 
     if (!command_print_header(session, stderr, &err))
-        return fail(&err);
+        return plain_fail(&err);
     if (!script_arrives(in))
         error_print("no terminal, so reading commands from standard input; over ssh, the UI needs ssh -t");
     for (ssize_t length; !session->finished && (length = getline(&line, &capacity, in)) >= 0;) {
@@ -88,7 +88,7 @@ int plain_prompt(struct session *session, FILE *terminal)
     struct error err;
 
     if (!command_print_header(session, stderr, &err))
-        return fail(&err);
+        return plain_fail(&err);
     fputs("Type \"help\" for commands, \"o\" for options, \"quit\" to leave.\n", stderr);
     signals_catch(SIGINT);
     session->progress = (struct progress){not_interrupted, NULL};
@@ -101,6 +101,11 @@ int plain_prompt(struct session *session, FILE *terminal)
     return EXIT_OK;
 }
 
+struct meter {
+    double next;
+    bool shown;
+};
+
 static bool show_meter(void *context, const char *activity, double done)
 {
     struct meter *meter = context;
@@ -108,20 +113,22 @@ static bool show_meter(void *context, const char *activity, double done)
 
     if (now >= meter->next) {
         fprintf(stderr, done < 0 ? "\r%-30s     " : "\r%-30s %3.0f%%", activity, done * 100);
-        meter->next = now + 0.2;
+        meter->next = now + PATIENCE;
         meter->shown = true;
     }
     return true;
 }
 
-struct progress plain_meter_start(struct meter *meter)
+bool plain_open(const struct invocation *invocation, struct error *err)
 {
-    *meter = (struct meter){.next = progress_clock() + 0.2};
-    return (struct progress){isatty(STDERR_FILENO) ? show_meter : NULL, meter};
-}
+    struct meter meter = {.next = progress_clock() + PATIENCE};
 
-void plain_meter_stop(struct meter *meter)
-{
-    if (meter->shown)
+    invocation->session->progress = (struct progress){isatty(STDERR_FILENO) ? show_meter : NULL, &meter};
+
+    bool ok = flags_open(invocation, err);
+
+    invocation->session->progress = (struct progress){0};
+    if (meter.shown)
         fprintf(stderr, "\r%35s\r", "");
+    return ok;
 }

@@ -5,35 +5,41 @@
 #include "ui/picker.h"
 #include "ui/plain.h"
 #include "ui/terminal.h"
+#include "ui/typeahead.h"
 
-/* Work shows its progress after this many seconds, and then this often. */
-#define PATIENCE 0.2
-#define PROGRESS_INTERVAL 0.1
+#define PROGRESS_INTERVAL 0.1 /* seconds */
 #define WATCH_POLL_MS 50
+
+/* How the user, or a terminal that cannot be drawn on, has cut the start short. */
+enum ending { GOES_ON, ENDED_BY_QUIT, ENDED_BY_INTERRUPT, ENDED_BY_FAILURE };
 
 struct screen {
     struct session *session;
+    FILE *keys;
+    bool is_open;
     struct canvas canvas;
     double next_progress;
+    struct typeahead typeahead;
+    enum ending ending;
+    struct error failure;
 };
+
+static bool open_terminal(struct screen *screen)
+{
+    screen->is_open = screen->is_open || terminal_open(screen->keys, &screen->failure);
+    if (!screen->is_open)
+        screen->ending = ENDED_BY_FAILURE;
+    return screen->is_open;
+}
 
 static void show(const struct screen *screen)
 {
     terminal_show(&screen->canvas, (enum theme)screen->session->settings.theme);
 }
 
-/* Paints over the last screen, since the views may be half rebuilt. */
-static bool show_progress(void *context, const char *activity, double done)
+static void show_bar(struct screen *screen, const char *activity, double done, const char *hint)
 {
     enum { BAR = 20 };
-    struct screen *screen = context;
-    double now = progress_clock();
-
-    if (signals_take(SIGINT))
-        return false;
-    if (now < screen->next_progress)
-        return true;
-
     struct pen pen = area_pen(canvas_area(&screen->canvas), screen->canvas.height - 1);
     int filled = (int)(MIN(done, 1) * BAR);
 
@@ -42,16 +48,86 @@ static bool show_progress(void *context, const char *activity, double done)
         pen_repeat(&pen, ROLE_ACCENT, "█", filled);
         pen_repeat(&pen, ROLE_DIM, "▒", BAR - filled);
     }
-    pen_text(&pen, ROLE_DIM, "  Ctrl-C cancels");
+    pen_format(&pen, ROLE_DIM, "  %s", hint);
     pen_repeat(&pen, ROLE_TEXT, " ", pen_room(&pen));
     show(screen);
-    screen->next_progress = now + PROGRESS_INTERVAL;
+    screen->next_progress = progress_clock() + PROGRESS_INTERVAL;
+}
+
+/* Paints over the last screen, since the views may be half rebuilt. */
+static bool show_progress(void *context, const char *activity, double done)
+{
+    struct screen *screen = context;
+
+    if (signals_take(SIGINT))
+        return false;
+    if (progress_clock() >= screen->next_progress)
+        show_bar(screen, activity, done, "Ctrl-C cancels");
     return true;
+}
+
+static enum ending gather_keys(struct screen *screen)
+{
+    struct key key;
+
+    for (enum terminal_event event; (event = terminal_read(&key, 0)) != TERMINAL_NOTHING;) {
+        if (event == TERMINAL_GONE)
+            return ENDED_BY_QUIT;
+        if (event == TERMINAL_KEY && !typeahead_add(&screen->typeahead, key))
+            return key.code == CONTROL('c') ? ENDED_BY_INTERRUPT : ENDED_BY_QUIT;
+    }
+    return GOES_ON;
+}
+
+/* The progress until the first view is ready. A load that is quick, or that fails at once, never shows it. */
+static bool show_start(void *context, const char *activity, double done)
+{
+    struct screen *screen = context;
+
+    if (screen->ending == GOES_ON && progress_clock() >= screen->next_progress && open_terminal(screen)) {
+        screen->ending = gather_keys(screen);
+        terminal_prepare(&screen->canvas);
+
+        struct area area = canvas_area(&screen->canvas);
+
+        area_take_bottom(&area, 1);
+        typeahead_draw(&screen->typeahead, area);
+        show_bar(screen, activity, done, "Ctrl-C quits");
+    }
+    return screen->ending == GOES_ON;
+}
+
+/*
+ * The writer of a pipe may ask for a password on the terminal. A pipe reports no progress until data arrives,
+ * but a source that is read before it does.
+ */
+static bool has_pipe_among_others(const struct sources *sources)
+{
+    return sources->sides[SIDE_BASE].count + sources->sides[SIDE_NEW].count > 1 &&
+           !load_can_repeat(sources, &(struct error){0});
+}
+
+/* A source that offers choices is no failure. */
+static bool load(struct screen *screen, const struct invocation *invocation)
+{
+    struct session *session = screen->session;
+    struct error err;
+    bool ok = has_pipe_among_others(&session->sources) ? plain_open(invocation, &err)
+                                                       : flags_open(invocation, &err);
+
+    if (screen->ending == GOES_ON && !ok && !session->choices.count) {
+        screen->ending = ENDED_BY_FAILURE;
+        screen->failure = err;
+    }
+    if (screen->is_open)
+        terminal_forget(); /* the writer of a pipe may have printed on it */
+    return screen->ending == GOES_ON;
 }
 
 static enum terminal_event next_event(struct screen *screen, struct key *key, int milliseconds)
 {
-    enum terminal_event event = terminal_read(key, milliseconds);
+    enum terminal_event event =
+        typeahead_take(&screen->typeahead, key) ? TERMINAL_KEY : terminal_read(key, milliseconds);
 
     screen->next_progress = progress_clock() + PATIENCE;
     if (event == TERMINAL_REDRAW)
@@ -65,7 +141,7 @@ static bool handle_events(struct app *app, struct screen *screen)
     struct session *session = screen->session;
 
     for (bool changed = false; !session->finished;) {
-        bool watching = session->settings.watch > 0;
+        bool watching = session_is_watching(session);
         struct key key;
         enum terminal_event event = next_event(screen, &key, changed ? 0 : watching ? WATCH_POLL_MS : -1);
 
@@ -87,6 +163,7 @@ static bool pick(struct screen *screen)
     struct list list = {0};
     struct error err = {0};
 
+    session->progress = (struct progress){show_progress, screen};
     while (!session->profile) {
         struct key key;
 
@@ -108,33 +185,39 @@ static bool pick(struct screen *screen)
 
 static void explore(struct screen *screen)
 {
+    struct session *session = screen->session;
     struct app app;
 
-    app_init(&app, screen->session, (struct host){terminal_run, terminal_copy, terminal_forget});
-    app_poll_watch(&app);
-    do {
-        terminal_prepare(&screen->canvas);
-        app_draw(&app, &screen->canvas);
-        show(screen);
-    } while (handle_events(&app, screen));
+    session->progress = (struct progress){show_start, screen};
+    app_init(&app, session, (struct host){terminal_run, terminal_copy, terminal_forget});
+    session->progress = (struct progress){show_progress, screen};
+    if (screen->ending == GOES_ON) {
+        app_poll_watch(&app);
+        do {
+            terminal_prepare(&screen->canvas);
+            app_draw(&app, &screen->canvas);
+            show(screen);
+        } while (handle_events(&app, screen));
+    }
     app_free(&app);
 }
 
-int ui_run(struct session *session, FILE *keys)
+int ui_run(const struct invocation *invocation, FILE *keys)
 {
-    struct screen screen = {.session = session, .next_progress = progress_clock() + PATIENCE};
-    struct error err;
+    struct session *session = invocation->session;
+    struct screen screen = {.session = session, .keys = keys, .next_progress = progress_clock() + PATIENCE};
 
-    if (!terminal_open(keys, &err)) {
-        error_print(err.message);
-        return EXIT_FAILED;
-    }
-    terminal_prepare(&screen.canvas);
-    session->progress = (struct progress){show_progress, &screen};
-    if (pick(&screen))
+    session->progress = (struct progress){show_start, &screen};
+    if (load(&screen, invocation) && open_terminal(&screen) && pick(&screen))
         explore(&screen);
-    terminal_close();
-    canvas_free(&screen.canvas);
     session->progress = (struct progress){0};
-    return EXIT_OK;
+    if (screen.is_open)
+        terminal_close();
+    canvas_free(&screen.canvas);
+    typeahead_free(&screen.typeahead);
+    if (screen.ending == ENDED_BY_INTERRUPT) { /* the same end as before the terminal is open */
+        signal(SIGINT, SIG_DFL);               /* NOLINT(cert-err33-c) */
+        raise(SIGINT);
+    }
+    return screen.ending == ENDED_BY_FAILURE ? plain_fail(&screen.failure) : EXIT_OK;
 }

@@ -2,9 +2,9 @@
 #ifndef UI_RUN_H
 #define UI_RUN_H
 
-#include "command/session.h"
+#include "command/flags.h"
 
-/* Draws on standard output. Returns an exit status. */
-int ui_run(struct session *session, FILE *keys);
+/* Loads the sources and explores them, drawing on standard output. Returns an exit status. */
+int ui_run(const struct invocation *invocation, FILE *keys);
 
 #endif

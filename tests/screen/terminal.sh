@@ -196,6 +196,43 @@ see 'cum▾'
 enter quit
 expect_exit 0
 
+# hold_load SUBJECT: leaves the program in the middle of a load, until descriptor 3 is closed.
+hold_load() {
+    new_shell "$1"
+    rm -f held
+    mkfifo held
+    enter './pproftui held'
+    exec 3>held
+    head -c 100 cpu-before.pb.gz >&3
+    see 'Reading .*Ctrl-C quits'
+}
+
+hold_load "keys during the first load"
+enter 'top 10 -cum'
+see '^ waiting top 10 -cum$'
+press 'focus=redx' BSpace
+see '^ \(pprof\) focus=red$'
+tail -c +101 cpu-before.pb.gz >&3
+exec 3>&-
+see 'cum▾'
+see '^ \(pprof\) focus=red$'
+press C-u C-d
+expect_exit 0
+expect_no_text out 'top 10'
+
+for ending in C-c:130 C-d:0 'q Enter:0'; do
+    hold_load "${ending%:*} during the first load"
+    # shellcheck disable=SC2086 # one argument for each key
+    press ${ending%:*}
+    expect_exit "${ending#*:}"
+    exec 3>&-
+done
+
+hold_load "a slow load that fails"
+exec 3>&-
+see '^pproftui: held: '
+expect_exit 1
+
 start "saved history"
 enter 'hide=remembered'
 see 'hide remembered'

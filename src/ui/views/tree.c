@@ -97,7 +97,6 @@ static bool bind_tree(struct view *view, struct scene *scene, struct error *err)
     uint32_t hottest = calltree_hottest(&tree->calls, TREE_ROOT);
 
     if (!any_root_is_open(tree)) {
-
         set_open(tree, hottest, true);
         go_to(view, hottest);
     }
