@@ -13,11 +13,11 @@ __typeof__(posix_spawnp) __wrap_posix_spawnp;
 /* Apart from reports, only these run: a new command is left out until it is known to be harmless. */
 static bool is_harmless(const struct command *command)
 {
-    static const char *const names[] = {"quit", "undo", "redo",    "reset", "clear",   ":",
-                                        "swap", "help", "options", "flame", "cmdline", "bind"};
+    static const char *const names[] = {"quit", "undo",    "redo",  "reset",   ":",   "swap",
+                                        "help", "options", "flame", "cmdline", "bind"};
 
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (command == command_find(names[i]))
+        if (text_equal(command->name, names[i]))
             return true;
     return !command->run;
 }

@@ -16,6 +16,9 @@ static bool replay(const char *path, bool must_accept)
 #ifndef HAVE_JANSSON
     must_accept &= !text_equal(target, "json");
 #endif
+#ifndef HAVE_ARCHIVE
+    must_accept &= !text_starts_with(array_last(&parts), "libarchive.");
+#endif
     fprintf(stderr, "%s\n", path);
     ok = ok && (fuzz_one(target, file.at, stream_available(&file)) || !must_accept ||
                 error_set(&err, "the seed was refused"));

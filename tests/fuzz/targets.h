@@ -1,10 +1,24 @@
-/* The fuzz targets: "prompt", "flags", and each reader by its name in lower case, with - for other marks. */
+/*
+ * The fuzz targets: each reader by its name in lower case, with - for other marks; "file", which unpacks its
+ * input and detects the format; and those below, without their prefix. None opens a socket.
+ */
 #ifndef TESTS_FUZZ_TARGETS_H
 #define TESTS_FUZZ_TARGETS_H
 
-#include "base/memory.h"
+#include "profile/profile.h"
 
 /* Aborts if there is no such target. True if the input was accepted, or for the prompt its last line. */
 bool fuzz_one(const char *target, const uint8_t *bytes, size_t size);
+
+bool fuzz_prompt(const char *text);
+/* One word on each line. */
+bool fuzz_flags(const char *text);
+/* A URL on the first line, and then an answer, which is read both as the index page and as symbols. */
+bool fuzz_server(const char *text);
+/* A function's name, and on the second line its file. */
+bool fuzz_names(const char *text);
+
+/* Runs lines of the prompt. Takes the profile. */
+bool fuzz_run_script(struct profile *profile, const char *script);
 
 #endif
