@@ -32,6 +32,7 @@ libpproftui_a_SOURCES = \
 	src/symbol/align.c src/symbol/align.h \
 	src/symbol/binary.c src/symbol/binary.h \
 	src/symbol/debug_info.c src/symbol/debug_info.h \
+	src/symbol/debug_links.c src/symbol/debug_links.h \
 	src/symbol/demangle.c src/symbol/demangle.h \
 	src/symbol/disassembler.c src/symbol/disassembler.h \
 	src/symbol/elf_file.c src/symbol/elf_file.h \

@@ -21,9 +21,8 @@ uint32_t binary_program_mapping(const struct binary_search *search, const struct
     return profile->mappings.count ? 0 : NONE;
 }
 
-static bool is_program(const struct binary_search *search, const struct profile *profile, uint32_t mapping)
+static bool is_program(const struct profile *profile, uint32_t program, uint32_t mapping)
 {
-    uint32_t program = binary_program_mapping(search, profile);
     const char *file = mapping_file(profile, mapping);
 
     return mapping == NONE || mapping == program ||
@@ -104,13 +103,20 @@ static bool search_folders(struct binary *binary, const char *file, const string
 bool binary_open(struct binary *binary, const struct binary_search *search, const struct profile *profile,
                  uint32_t mapping, struct error *err)
 {
+    return binary_open_among(binary, search, profile, binary_program_mapping(search, profile), mapping, err);
+}
+
+bool binary_open_among(struct binary *binary, const struct binary_search *search,
+                       const struct profile *profile, uint32_t program_mapping, uint32_t mapping,
+                       struct error *err)
+{
     *binary = (struct binary){0};
     if (!elfutils_load(err))
         return false;
     if (mapping != NONE)
         binary->mapping = profile->mappings.items[mapping];
 
-    bool program = is_program(search, profile, mapping), ok;
+    bool program = is_program(profile, program_mapping, mapping), ok;
     const char *build_id =
         program && search->build_id ? search->build_id : profile_string(profile, binary->mapping.build_id);
     string_list folders = list_folders();

@@ -24,6 +24,10 @@ struct binary {
  */
 bool binary_open(struct binary *binary, const struct binary_search *search, const struct profile *profile,
                  uint32_t mapping, struct error *err);
+/* The same for a caller that opens many, and so asks binary_program_mapping only once. */
+bool binary_open_among(struct binary *binary, const struct binary_search *search,
+                       const struct profile *profile, uint32_t program_mapping, uint32_t mapping,
+                       struct error *err);
 void binary_close(struct binary *binary);
 
 /* The mapping that the program on the command line stands for: one of its name, or else the first. */

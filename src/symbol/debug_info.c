@@ -1,6 +1,7 @@
 /* A compilation unit is indexed when an address first falls in it: libdw's own search walks it every time. */
 #include "symbol/debug_info.h"
 
+#include "symbol/debug_links.h"
 #include "symbol/demangle.h"
 #include "symbol/elfutils.h"
 #include "symbol/spans.h"
@@ -119,10 +120,11 @@ struct debug_info *debug_info_open(struct elf_file *file)
     info->file = file;
     info->bias = bias;
     for (Dwarf_CU *at = NULL;
-         elfutils.dwarf_get_units(dwarf, at, &at, NULL, &type, &unit.entry, &unit.contents) == 0;) {
+         elfutils.dwarf_get_units(dwarf, at, &at, NULL, &type, &unit.entry, NULL) == 0;) {
         if (type != DW_UT_compile && type != DW_UT_skeleton)
             continue;
-        if (!unit.contents.addr)
+        if (type != DW_UT_skeleton ||
+            !debug_link_follow_split(&unit.entry, elf_file_dwarf_path(file), &unit.contents))
             unit.contents = unit.entry;
         add_spans(&info->code, &unit.entry, (uint32_t)info->units.count);
         array_push(&info->units, unit);

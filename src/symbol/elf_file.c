@@ -1,8 +1,7 @@
 #include "symbol/elf_file.h"
 
-#include <sys/stat.h>
-
 #include "base/text.h"
+#include "symbol/debug_links.h"
 #include "symbol/elfutils.h"
 
 #ifdef HAVE_DW
@@ -55,54 +54,16 @@ static char *join_debug_path(const string_list *folders)
     return text_take(&path);
 }
 
-static bool is_special(const char *root, const char *folder, const char *name)
-{
-    char *path = xformat("%s/%s/%s", root, folder, name);
-    struct stat status;
-    bool special = stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
-
-    free(path);
-    return special;
-}
-
-/* Looks wherever libdw would: beside the binary, and under each root with each tail of the binary's folder.
- */
-static bool leads_to_special(const char *binary, const char *link, const char *debug_path)
-{
-    const char *slash = strrchr(binary, '/');
-    char *folder = slash ? xstrndup(binary, (size_t)(slash - binary)) : xstrdup(".");
-    char *name = link ? xstrdup(link) : xformat("%s.debug", slash ? slash + 1 : binary);
-    string_list roots = text_split(debug_path, ":");
-    bool special = is_special(folder, "", name) || is_special(folder, ".debug", name) ||
-                   (*name == '/' && is_special("", "", name));
-
-    array_each (root, &roots) {
-        if (**root != '/')
-            continue;
-        special |= is_special(*root, "", name);
-        for (const char *tail = folder; tail && *tail; tail = strchr(tail + 1, '/'))
-            special |= is_special(*root, tail, name);
-    }
-    string_list_free(&roots);
-    free(name);
-    free(folder);
-    return special;
-}
-
-/* Libdw opens whatever a debug link names, and would wait for ever on a pipe. */
 static int find_debug_file(Dwfl_Module *module, void **data, const char *name, Dwarf_Addr base,
                            const char *binary, const char *link, GElf_Word checksum, char **found)
 {
     const struct elf_file *file = *data;
-    char *real = binary ? realpath(binary, NULL) : NULL;
-    bool blocks = real && (leads_to_special(binary, link, file->debug_path) ||
-                           leads_to_special(real, link, file->debug_path));
 
-    free(real);
     /* The standard search asks a debuginfod server only if DEBUGINFOD_URLS names one. */
-    return blocks ? -1
-                  : elfutils.dwfl_standard_find_debuginfo(module, data, name, base, binary, link, checksum,
-                                                          found);
+    return binary && debug_link_may_block(binary, link, file->debug_path)
+               ? -1
+               : elfutils.dwfl_standard_find_debuginfo(module, data, name, base, binary, link, checksum,
+                                                       found);
 }
 
 bool elf_file_open(const char *path, const string_list *folders, struct elf_file **out, struct error *err)
@@ -228,7 +189,17 @@ const struct elf_symbol *elf_file_symbol(struct elf_file *file, uint64_t address
 
 struct Dwarf *elf_file_dwarf(struct elf_file *file, uint64_t *bias)
 {
-    return elfutils.dwfl_module_getdwarf(file->module, bias);
+    Dwarf *dwarf = elfutils.dwfl_module_getdwarf(file->module, bias);
+
+    return dwarf && !debug_link_shared_may_block(dwarf, elf_file_dwarf_path(file)) ? dwarf : NULL;
+}
+
+const char *elf_file_dwarf_path(const struct elf_file *file)
+{
+    const char *binary, *separate;
+
+    elfutils.dwfl_module_info(file->module, NULL, NULL, NULL, NULL, NULL, &binary, &separate);
+    return separate ? separate : binary;
 }
 
 #else

@@ -26,5 +26,7 @@ uint64_t elf_file_address(const struct elf_file *file, const struct mapping *map
 const struct elf_symbol *elf_file_symbol(struct elf_file *file, uint64_t address);
 /* NULL without debug information. Adding `bias` to its addresses gives the linker's. */
 struct Dwarf *elf_file_dwarf(struct elf_file *file, uint64_t *bias);
+/* The file that holds that information: the binary, or its debug file. */
+const char *elf_file_dwarf_path(const struct elf_file *file);
 
 #endif

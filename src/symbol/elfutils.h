@@ -9,6 +9,7 @@ bool elfutils_load(struct error *err);
 
 #ifdef HAVE_DW
 
+#include <elfutils/libdwelf.h>
 #include <elfutils/libdwfl.h>
 
 /* clang-format off */
@@ -18,7 +19,8 @@ bool elfutils_load(struct error *err);
     X(dwfl_module_getsymtab) X(dwfl_module_getsym_info) X(dwfl_module_getdwarf) X(dwarf_get_units) \
     X(dwarf_ranges) X(dwarf_child) X(dwarf_siblingof) X(dwarf_tag) X(dwarf_attr) X(dwarf_attr_integrate) \
     X(dwarf_formstring) X(dwarf_formudata) X(dwarf_getsrc_die) X(dwarf_lineno) X(dwarf_linecol) \
-    X(dwarf_linesrc) X(dwarf_getsrcfiles) X(dwarf_filesrc) X(dwarf_formref_die) X(dwfl_module_info)
+    X(dwarf_linesrc) X(dwarf_getsrcfiles) X(dwarf_filesrc) X(dwarf_formref_die) X(dwfl_module_info) \
+    X(dwarf_cu_info) X(dwarf_cu_getdwarf) X(dwarf_getalt) X(dwelf_dwarf_gnu_debugaltlink)
 /* clang-format on */
 
 extern struct elfutils {

@@ -22,6 +22,7 @@ struct job {
     struct symbolizer *symbolizer;
     struct profile *profile;
     struct binary_search search;
+    uint32_t program_mapping;
     struct renaming renaming;
     ARRAY(struct group) groups; /* one for each mapping, or a single one without any */
 };
@@ -118,11 +119,11 @@ static bool check_program(struct job *job, enum side side, struct error *err)
 
     if (!job->search.program || job->symbolizer->mode.skip_binaries)
         return true;
-    if (binary_open(&binary, &job->search, job->profile, binary_program_mapping(&job->search, job->profile),
-                    err))
+    if (binary_open(&binary, &job->search, job->profile, job->program_mapping, err))
         binary_close(&binary);
     else if (binary.wrong_program)
         job->search.program = NULL;
+    job->program_mapping = binary_program_mapping(&job->search, job->profile);
     return !binary.wrong_program || side == SIDE_BASE;
 }
 
@@ -171,8 +172,7 @@ static bool could_have_binary(const struct job *job, uint32_t mapping)
     const char *file =
         mapping == NONE ? "" : profile_string(job->profile, job->profile->mappings.items[mapping].file);
 
-    return mapping == binary_program_mapping(&job->search, job->profile) ||
-           (*file && *file != '[' && !text_starts_with(file, "//"));
+    return mapping == job->program_mapping || (*file && *file != '[' && !text_starts_with(file, "//"));
 }
 
 static bool ask_binary(struct job *job, struct group *group, struct error *err)
@@ -185,7 +185,7 @@ static bool ask_binary(struct job *job, struct group *group, struct error *err)
         return true;
     if (!progress_report(progress, "Reading symbols", -1, err))
         return false;
-    if (!binary_open(&binary, &job->search, job->profile, group->mapping, err)) {
+    if (!binary_open_among(&binary, &job->search, job->profile, job->program_mapping, group->mapping, err)) {
         group->obstacle = xstrdup(err->message);
         return true;
     }
@@ -198,8 +198,7 @@ static bool ask_binary(struct job *job, struct group *group, struct error *err)
             return false;
         look_up(job, source, group->locations.items[i]);
     }
-    if (job->renaming.lines.count == known &&
-        group->mapping == binary_program_mapping(&job->search, job->profile))
+    if (job->renaming.lines.count == known && group->mapping == job->program_mapping)
         group->obstacle =
             xformat("%s has no symbols for the addresses; name the unstripped binary before the "
                     "profile, or set PPROF_BINARY_PATH to a folder that holds its debug file",
@@ -303,6 +302,7 @@ bool symbolize(struct symbolizer *symbolizer, struct profile *profile, enum side
         return true;
 
     struct job job = {symbolizer, profile, symbolizer->search,
+                      binary_program_mapping(&symbolizer->search, profile),
                       .renaming = {.builder = {.profile = profile},
                                    .level = symbolizer->mode.demangling,
                                    .overrule = symbolizer->mode.overrule}};
@@ -310,7 +310,7 @@ bool symbolize(struct symbolizer *symbolizer, struct profile *profile, enum side
     if (side == SIDE_BASE)
         job.search.build_id = NULL;
     if (job.search.build_id && profile->mappings.count)
-        profile->mappings.items[binary_program_mapping(&job.search, profile)].build_id =
+        profile->mappings.items[job.program_mapping].build_id =
             builder_string(&job.renaming.builder, job.search.build_id);
     gather(&job);
 

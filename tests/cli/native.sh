@@ -169,12 +169,45 @@ objcopy --add-gnu-debuglink=symbols.dbg pie
 run -top pie pie.prof
 expect_output named
 
+# with_pipe_at PATH PROGRAM: the program's profile opens, though a file that it links to is a pipe.
+with_pipe_at() {
+    rm -f "$1"
+    mkfifo "$1"
+    timeout 60 "$PPROFTUI" -top "$2" "${2##*/}.prof" >out 2>err
+    status=$?
+    expect_status 0
+    rm "$1"
+}
+
 describe 'a debug link to a pipe'
-rm symbols.dbg
-mkfifo symbols.dbg
-timeout 60 "$PPROFTUI" -top pie pie.prof >out 2>err
-status=$?
-expect_status 0
+with_pipe_at symbols.dbg pie
+
+for version in 4 5; do
+    describe "split DWARF $version"
+    mkdir -p objects
+    g++ -O2 -gdwarf-$version -gsplit-dwarf -fPIC -c work.cc -o objects/split.o || exit 99
+    record split objects/split.o
+    run -top split split.prof
+    expect_inlined
+    with_pipe_at objects/split.dwo split
+    expect_match out ' shapes::spin$'
+    mv split kept/
+    with_pipe_at objects/split.dwo kept/split
+    expect_match out ' shapes::spin$'
+done
+
+if command -v dwz >/dev/null; then
+    describe 'entries that dwz has moved to a shared file'
+    cp kept/pie pie
+    cp kept/pie twin
+    dwz -m shared.dbg pie twin || exit 99
+    run -top pie pie.prof
+    expect_inlined
+    with_pipe_at shared.dbg pie
+    expect_match out ' shapes::spin$'
+    mkdir .dwz
+    with_pipe_at .dwz/shared.dbg pie
+fi
 
 describe 'a damaged binary'
 head -c 100 kept/pie >pie
