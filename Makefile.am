@@ -48,6 +48,7 @@ libpproftui_a_SOURCES = \
 	src/symbol/stable_name.c src/symbol/stable_name.h \
 	src/symbol/symbolize.c src/symbol/symbolize.h \
 	src/input/archive.c src/input/archive.h \
+	src/input/call_paths.c src/input/call_paths.h \
 	src/input/choices.h \
 	src/input/cpuprofile.c \
 	src/input/expand.c src/input/expand.h \

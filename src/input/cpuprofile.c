@@ -1,6 +1,7 @@
 /* V8's .cpuprofile: a call tree, and the node that each sample hit. Its times are in microseconds. */
 #include <math.h>
 
+#include "input/call_paths.h"
 #include "input/json_formats.h"
 
 #ifdef HAVE_JANSSON
@@ -10,12 +11,14 @@ struct tree_node {
     uint32_t parent;
     uint32_t location; /* NONE for (root) */
     uint32_t visitor;  /* the node whose climb first passed here */
+    uint32_t path;
     double hits, micros;
 };
 
 struct call_tree {
     const struct reading *reading;
     struct interner ids;
+    struct call_paths paths;
     struct tree_node *nodes;
     uint32_t count;
     double hits, micros;
@@ -105,17 +108,31 @@ static bool link_nodes(struct call_tree *tree, struct error *err)
     return true;
 }
 
-static bool refuse_cycles(struct call_tree *tree, struct error *err)
+/* Climbs from each node to one that has its path, and gives paths on the way back. */
+static bool find_paths(struct call_tree *tree, struct error *err)
 {
-    for (uint32_t i = 0; i < tree->count; i++) {
+    index_list climbed = {0};
+    bool ok = true;
+
+    for (uint32_t i = 0; ok && i < tree->count; i++) {
         uint32_t at = i;
 
-        for (; at != NONE && tree->nodes[at].visitor == NONE; at = tree->nodes[at].parent)
+        for (; at != NONE && tree->nodes[at].visitor == NONE; at = tree->nodes[at].parent) {
             tree->nodes[at].visitor = i;
+            array_push(&climbed, at);
+        }
         if (at != NONE && tree->nodes[at].visitor == i)
-            return error_set(err, "corrupt: node %.15g is in a cycle", node_id(&tree->nodes[at]));
+            ok = error_set(err, "corrupt: node %.15g is in a cycle", node_id(&tree->nodes[at]));
+        while (ok && climbed.count) {
+            struct tree_node *node = &tree->nodes[climbed.items[--climbed.count]];
+            uint32_t caller = node->parent == NONE ? NONE : tree->nodes[node->parent].path;
+
+            node->path =
+                node->location == NONE ? caller : call_paths_enter(&tree->paths, caller, node->location);
+        }
     }
-    return true;
+    array_free(&climbed);
+    return ok;
 }
 
 static bool count_samples(struct call_tree *tree, const struct json_t *samples, const struct json_t *deltas,
@@ -156,30 +173,48 @@ static bool count_hits(struct call_tree *tree, struct error *err)
     return true;
 }
 
+/* Nodes that differ only in their ids become one sample, or every report would walk the stack for each. */
+static void join_equal_paths(struct call_tree *tree)
+{
+    struct interner seen = {0};
+    index_list firsts = {0};
+
+    for (uint32_t i = 0; i < tree->count; i++) {
+        struct tree_node *node = &tree->nodes[i];
+        uint32_t index = intern(&seen, &node->path, sizeof node->path);
+
+        if (index == firsts.count) {
+            array_push(&firsts, i);
+            continue;
+        }
+        tree->nodes[firsts.items[index]].hits += node->hits;
+        tree->nodes[firsts.items[index]].micros += node->micros;
+        node->hits = node->micros = 0;
+    }
+    intern_free(&seen);
+    array_free(&firsts);
+}
+
 static bool add_samples(struct call_tree *tree, struct error *err)
 {
     struct builder *builder = tree->reading->builder;
-    index_list stack = {0};
     double nanos = 0;
     bool ok = true;
 
+    join_equal_paths(tree);
     for (uint32_t i = 0; ok && i < tree->count; i++) {
         if (tree->nodes[i].hits == 0)
             continue;
-        stack.count = 0;
-        for (uint32_t at = i; at != NONE; at = tree->nodes[at].parent)
-            if (tree->nodes[at].location != NONE)
-                array_push(&stack, tree->nodes[at].location);
 
         int64_t before = llround(nanos); /* rounding the running sum keeps the total */
 
         nanos += tree->nodes[i].micros * 1e3;
-        builder_sample(builder, (struct sample){.stack = builder_stack(builder, stack.items, stack.count)},
+        builder_sample(builder,
+                       (struct sample){.stack = call_paths_stack(&tree->paths, tree->nodes[i].path, builder)},
                        (int64_t[]){llround(tree->nodes[i].hits), llround(nanos) - before});
         ok = json_check_stacks(tree->reading, err) &&
              progress_step(tree->reading->progress, "Indexing", i, tree->count, err);
     }
-    array_free(&stack);
     return ok;
 }
 
@@ -216,10 +251,11 @@ bool cpuprofile_read(const struct reading *reading, const struct json_t *root, s
 
     tree.nodes = xcalloc(tree.count, sizeof *tree.nodes);
 
-    bool ok = add_nodes(&tree, list, err) && link_nodes(&tree, err) && refuse_cycles(&tree, err) &&
+    bool ok = add_nodes(&tree, list, err) && link_nodes(&tree, err) && find_paths(&tree, err) &&
               weigh(&tree, root, err) && add_samples(&tree, err);
 
     intern_free(&tree.ids);
+    call_paths_free(&tree.paths);
     free(tree.nodes);
     return ok;
 }

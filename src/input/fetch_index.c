@@ -37,6 +37,7 @@ static string_list read_links(const text_buffer *body)
 {
     char *page = xstrndup(body->count ? body->items : "", body->count);
     string_list names = {0};
+    struct interner seen = {0};
 
     for (const char *at = page; (at = strstr(at, "<a href="));) {
         at += strlen("<a href=");
@@ -45,11 +46,12 @@ static string_list read_links(const text_buffer *body)
         char *name = xstrndup(at, strcspn(at, "'\"?#> \r\n"));
 
         if (*name && *name != '/' && !strchr(name, ':') && !strstr(name, "..") &&
-            !string_list_has(&names, name))
+            intern_string(&seen, name) == names.count)
             array_push(&names, name);
         else
             free(name);
     }
+    intern_free(&seen);
     free(page);
     return names;
 }

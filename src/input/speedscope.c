@@ -1,6 +1,7 @@
 /* speedscope's JSON: shared frames, and profiles that list either samples or open and close events. */
 #include <math.h>
 
+#include "input/call_paths.h"
 #include "input/json_formats.h"
 
 #ifdef HAVE_JANSSON
@@ -30,6 +31,8 @@ struct tally {
 struct importer {
     const struct reading *reading;
     index_list frames; /* the location of each */
+    struct call_paths paths;
+    index_list listed; /* the frames of one sample, leaf first */
     struct interner tally_keys;
     ARRAY(struct tally) tallies;
     bool used[KINDS];
@@ -37,7 +40,7 @@ struct importer {
     /* Of the profile being read: */
     const struct weight_unit *unit;
     uint32_t labels;
-    index_list open, leaf_first;
+    uint32_t open; /* the path of the frames that are open */
 };
 
 static void add_frames(struct importer *importer, const struct json_t *frames)
@@ -67,22 +70,16 @@ static bool find_frame(const struct importer *importer, const struct json_t *ref
     return true;
 }
 
-static bool charge_open_frames(struct importer *importer, double weight, struct error *err)
+static bool charge(struct importer *importer, uint32_t stack, double weight, struct error *err)
 {
-    index_list *stack = &importer->leaf_first;
-
     if (!(weight >= 0))
         return error_set(err, "its weight is negative or not a number");
     weight *= importer->unit->scale;
     importer->total += weight;
     if (importer->total > JSON_MAX_TOTAL)
         return error_set(err, "the total is too large");
-    stack->count = 0;
-    for (size_t i = importer->open.count; i-- > 0;)
-        array_push(stack, importer->open.items[i]);
 
-    struct sample sample = {builder_stack(importer->reading->builder, stack->items, stack->count),
-                            importer->labels, 0};
+    struct sample sample = {stack, importer->labels, 0};
     uint32_t index = intern_pair(&importer->tally_keys, sample.stack, sample.labels);
 
     if (index >= importer->tallies.count)
@@ -96,15 +93,17 @@ static bool read_sample(struct importer *importer, const struct json_t *stack, d
 {
     if (!json_is_list(stack))
         return error_set(err, "it is not a list of frames");
-    importer->open.count = 0;
-    for (size_t i = 0; i < json_count(stack); i++) {
+    importer->listed.count = 0;
+    for (size_t i = json_count(stack); i-- > 0;) {
         uint32_t location;
 
         if (!find_frame(importer, json_item(stack, i), &location, err))
             return false;
-        array_push(&importer->open, location);
+        array_push(&importer->listed, location);
     }
-    return charge_open_frames(importer, weight, err);
+    return charge(importer,
+                  builder_stack(importer->reading->builder, importer->listed.items, importer->listed.count),
+                  weight, err);
 }
 
 static bool read_sampled(struct importer *importer, const struct json_t *profile, struct error *err)
@@ -126,6 +125,13 @@ static bool read_sampled(struct importer *importer, const struct json_t *profile
     return true;
 }
 
+static bool charge_open_frames(struct importer *importer, double weight, struct error *err)
+{
+    return importer->open == NONE ||
+           charge(importer, call_paths_stack(&importer->paths, importer->open, importer->reading->builder),
+                  weight, err);
+}
+
 static bool read_event(struct importer *importer, const struct json_t *event, double *now, struct error *err)
 {
     const char *type = json_text(json_member(event, "type"));
@@ -135,15 +141,16 @@ static bool read_event(struct importer *importer, const struct json_t *event, do
     if (!(at >= *now))
         return error_set(err, "its time is missing, or before that of the last");
     if (!find_frame(importer, json_member(event, "frame"), &location, err) ||
-        (importer->open.count && at > *now && !charge_open_frames(importer, at - *now, err)))
+        (at > *now && !charge_open_frames(importer, at - *now, err)))
         return false;
     *now = at;
     if (text_equal(type, "O"))
-        array_push(&importer->open, location);
+        importer->open = call_paths_enter(&importer->paths, importer->open, location);
     else if (!text_equal(type, "C"))
         return error_set(err, "its type is neither O nor C");
-    else if (importer->open.count && array_last(&importer->open) == location)
-        importer->open.count--;
+    else if (importer->open != NONE &&
+             call_paths_last_step(&importer->paths, importer->open).location == location)
+        importer->open = call_paths_last_step(&importer->paths, importer->open).caller;
     else
         return error_set(err, "it closes a frame that is not the innermost open one");
     return true;
@@ -156,14 +163,14 @@ static bool read_evented(struct importer *importer, const struct json_t *profile
 
     if (!json_is_list(events))
         return error_set(err, "it has no list of events");
-    importer->open.count = 0;
+    importer->open = NONE;
     for (size_t i = 0; i < json_count(events); i++) {
         if (!read_event(importer, json_item(events, i), &now, err))
             return error_wrap(err, "event %zu", i + 1);
         if (!progress_step(importer->reading->progress, "Indexing", i, json_count(events), err))
             return false;
     }
-    return !(importer->open.count && end > now) || charge_open_frames(importer, end - now, err);
+    return !(end > now) || charge_open_frames(importer, end - now, err);
 }
 
 static bool read_profile(struct importer *importer, const struct json_t *profile, struct error *err)
@@ -192,8 +199,8 @@ static bool read_profile(struct importer *importer, const struct json_t *profile
 static void add_samples(const struct importer *importer)
 {
     struct builder *builder = importer->reading->builder;
-    double carried[KINDS] = {
-        0}; /* what rounding took from one sample goes to the next, which keeps the total */
+    /* What rounding took from one sample goes to the next, which keeps the total. */
+    double carried[KINDS] = {0};
     bool coarse = false;
 
     builder_input(builder, (struct input){.name = builder_string(builder, importer->reading->name)});
@@ -232,8 +239,8 @@ bool speedscope_read(const struct reading *reading, const struct json_t *root, s
         add_samples(&importer);
     array_free(&importer.frames);
     array_free(&importer.tallies);
-    array_free(&importer.open);
-    array_free(&importer.leaf_first);
+    array_free(&importer.listed);
+    call_paths_free(&importer.paths);
     intern_free(&importer.tally_keys);
     return ok;
 }
