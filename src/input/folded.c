@@ -92,7 +92,7 @@ static bool detect_folded(const char *head, size_t size)
         lines++;
         if (!cut_count(line, &count))
             continue;
-        cut_count(line, &count);
+        cut_count(line, &count); /* the other column of a differential file */
         counted++;
         stacks += joins_frames(line);
         lone_frames += *line && (!strpbrk(line, BLANKS ",") || text_ends_with(line, ")"));
@@ -256,6 +256,16 @@ static void add_samples(struct folded *folded, const struct reading *reading)
     }
 }
 
+/* A tally of words or a table of settings has the same shape as stacks of one frame. */
+static void warn_if_flat(const struct folded *folded, const struct reading *reading)
+{
+    array_each (row, &folded->rows)
+        if (intern_size(&folded->callers, row->callers))
+            return;
+    reading_warn(reading, "read as folded stacks since its lines end in numbers, but it may be no profile: "
+                          "no line has frames joined by \";\"");
+}
+
 static bool read_folded(const struct reading *reading, struct error *err)
 {
     struct folded folded = {.builder = reading->builder};
@@ -265,8 +275,10 @@ static bool read_folded(const struct reading *reading, struct error *err)
     for (char *line; ok && (line = lines_next(&lines, err));)
         ok = add_line(&folded, line, err) || lines_blame(&lines, err);
     ok = ok && !lines.failed;
-    if (ok)
+    if (ok) {
+        warn_if_flat(&folded, reading);
         add_samples(&folded, reading);
+    }
     lines_free(&lines);
     intern_free(&folded.callers);
     intern_free(&folded.leaves);

@@ -60,6 +60,14 @@ printf 'a;b 1\ra;c 2\r' >bad
 run -top bad
 expect_error "line 1" "carriage return"
 
+describe "stacks of one frame may be any list"
+printf 'apples 3\npears 4\n' >flat
+expect_total 7 flat
+expect_text err "may be no profile"
+echo 'fruit;plums 1' >>flat
+expect_total 8 flat
+expect_empty err
+
 describe "text that is no profile"
 for text in 'It failed; see page 12' '# TYPE up gauge\nup 1' '{\n"a": 1\n}' 'error code: 502'; do
     case $text in '{'*) built_with JANSSON || continue ;; esac
@@ -107,6 +115,10 @@ END
 chmod +x bin/perf
 PATH=$PWD/bin:$PATH
 expect_total 1500 'a b;.data'
+size=$(wc -c <recorded)
+expect_total 1500 "-max_input=$size" 'a b;.data'
+run -top "-max_input=$((size - 1))" 'a b;.data'
+expect_error 'larger than the limit' -max_input
 cp 'a b;.data' damaged
 run -top damaged
 expect_error "perf exited with status 3: bad header"
