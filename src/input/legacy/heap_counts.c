@@ -1,5 +1,7 @@
 #include "input/legacy/heap_counts.h"
 
+#include "input/legacy/own_frames.h"
+
 /* The difference of two heaps has negative numbers. */
 static bool take_signed(const char **at, int64_t *number)
 {
@@ -31,14 +33,38 @@ uint32_t heap_size_label(struct builder *builder, struct amount amount)
     return builder_labels(builder, &label, 1);
 }
 
-void heap_counts_store(struct heap_counts counts, bool with_allocated, struct record *record)
+void heap_describe(const struct reading *reading, struct heap_kind kind, const char *drop_frames)
 {
+    struct builder *builder = reading->builder;
+    bool plain = kind.plain_type_names && !kind.with_allocated;
+
+    if (kind.with_allocated) {
+        builder_type(builder, "alloc_objects", "count");
+        builder_type(builder, "alloc_space", "bytes");
+    }
+    builder_type(builder, plain ? "objects" : "inuse_objects", "count");
+    builder_type(builder, plain ? "space" : "inuse_space", "bytes");
+    go_describe(reading, "space", "bytes", kind.period);
+    builder->profile->drop_frames = builder_string(builder, drop_frames);
+    builder->profile->keep_frames = builder_string(builder, ALLOCATOR_FRAMES_KEPT);
+}
+
+bool heap_counts_store(struct records *records, struct heap_kind kind, struct heap_counts counts,
+                       struct error *err)
+{
+    struct record *record = &array_last(&records->list);
     int64_t *value = record->values;
 
-    if (with_allocated) {
+    record->labels =
+        heap_size_label(records->reading->builder, counts.in_use.objects ? counts.in_use : counts.allocated);
+    if (!kind.unsample(&counts.in_use, kind.period, err) ||
+        !kind.unsample(&counts.allocated, kind.period, err))
+        return false;
+    if (kind.with_allocated) {
         *value++ = counts.allocated.objects;
         *value++ = counts.allocated.bytes;
     }
     *value++ = counts.in_use.objects;
     *value = counts.in_use.bytes;
+    return true;
 }

@@ -12,29 +12,12 @@ enum expecting { HEADER, TOTALS, STACK_COUNTS, ANYTHING };
 struct parser {
     struct records records;
     enum expecting expecting;
-    bool with_allocated; /* only with prof_accum:true */
-    int64_t period;
+    struct heap_kind kind;
 };
 
 static bool parse_header(const char *at, int64_t *period)
 {
     return go_take(&at, "heap_v2/") && go_take_number(&at, period) && !*at;
-}
-
-static void describe(struct parser *parser, struct heap_counts totals)
-{
-    struct builder *builder = parser->records.reading->builder;
-
-    parser->with_allocated = totals.allocated.objects != 0;
-    if (parser->with_allocated) {
-        builder_type(builder, "alloc_objects", "count");
-        builder_type(builder, "alloc_space", "bytes");
-    }
-    builder_type(builder, "inuse_objects", "count");
-    builder_type(builder, "inuse_space", "bytes");
-    go_describe(parser->records.reading, "space", "bytes", parser->period);
-    builder->profile->drop_frames = builder_string(builder, JEMALLOC_FRAMES "|" ALLOCATOR_FRAMES);
-    builder->profile->keep_frames = builder_string(builder, ALLOCATOR_FRAMES_KEPT);
 }
 
 /* jeprof keeps the fractions that pprof cuts off, so this rounds to stay close to its sums. */
@@ -61,18 +44,10 @@ static bool read_sum(struct parser *parser, const char *line, struct error *err)
     if (!go_take(&at, "t*:") || !heap_counts_take(&at, &counts) || *at)
         return error_set(err, "expected \"t*:\" and counts, not \"%.60s\"", line);
     parser->expecting = ANYTHING;
-    if (is_total) {
-        describe(parser, counts);
-        return true;
-    }
-
-    struct record *record = &array_last(&parser->records.list);
-
-    record->labels = heap_size_label(parser->records.reading->builder,
-                                     counts.in_use.objects ? counts.in_use : counts.allocated);
-    if (!unsample(&counts.in_use, parser->period, err) || !unsample(&counts.allocated, parser->period, err))
-        return false;
-    heap_counts_store(counts, parser->with_allocated, record);
+    if (!is_total)
+        return heap_counts_store(&parser->records, parser->kind, counts, err);
+    parser->kind.with_allocated = counts.allocated.objects != 0; /* only with prof_accum:true */
+    heap_describe(parser->records.reading, parser->kind, JEMALLOC_FRAMES "|" ALLOCATOR_FRAMES);
     return true;
 }
 
@@ -89,7 +64,8 @@ static bool read_line(void *context, const char *line, struct error *err)
 
     if (parser->expecting == HEADER) {
         parser->expecting = TOTALS;
-        return parse_header(line, &parser->period) || error_set(err, "expected \"heap_v2/\" and a number");
+        return parse_header(line, &parser->kind.period) ||
+               error_set(err, "expected \"heap_v2/\" and a number");
     }
     if (parser->expecting != ANYTHING)
         return read_sum(parser, line, err);
@@ -108,7 +84,7 @@ static bool read_line(void *context, const char *line, struct error *err)
 
 static bool read_jemalloc(const struct reading *reading, struct error *err)
 {
-    struct parser parser = {.records.reading = reading};
+    struct parser parser = {.records.reading = reading, .kind.unsample = unsample};
 
     return legacy_read_native(&parser.records, read_line, &parser, err) &&
            (parser.expecting == ANYTHING || error_set(err, "cut off before a line of counts"));

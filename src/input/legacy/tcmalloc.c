@@ -5,8 +5,8 @@
 
 struct parser {
     struct records records;
-    bool started, with_allocated;
-    int64_t period;
+    struct heap_kind kind;
+    bool started;
 };
 
 static bool take_totals(const char **at, struct heap_counts *totals)
@@ -25,42 +25,32 @@ static bool parse_header(struct parser *parser, const char *at)
 
     if (!take_totals(&at, &totals))
         return false;
-    parser->period = 1;
+    parser->kind.period = 1;
     if (go_take(&at, "growth") || go_take(&at, "fragmentation"))
         return true;
     /* A sampling heap profiler repeats what is in use, or writes zeros, where the allocations would be. */
-    parser->with_allocated = differs(totals.allocated.objects, totals.in_use.objects) ||
-                             differs(totals.allocated.bytes, totals.in_use.bytes);
+    parser->kind.with_allocated = differs(totals.allocated.objects, totals.in_use.objects) ||
+                                  differs(totals.allocated.bytes, totals.in_use.bytes);
     if (go_take(&at, "heapprofile"))
         return true;
 
     bool second_version = go_take(&at, "heap_v2") || go_take(&at, "heapz_v2");
 
-    parser->period = 0;
+    parser->kind.period = 0;
     if ((!second_version && !go_take(&at, "heap")) ||
-        (go_take(&at, "/") && !go_take_number(&at, &parser->period)))
+        (go_take(&at, "/") && !go_take_number(&at, &parser->kind.period)))
         return false;
     if (!second_version)
-        parser->period /= 2; /* it states the longest gap between samples, not the mean */
+        parser->kind.period /= 2; /* it states the longest gap between samples, not the mean */
     return !*at;
 }
 
 static bool read_header(struct parser *parser, const char *line, struct error *err)
 {
-    struct builder *builder = parser->records.reading->builder;
-
     if (!parse_header(parser, line))
         return error_set(err, "unknown kind of heap profile \"%.100s\"", line);
     parser->started = true;
-    if (parser->with_allocated) {
-        builder_type(builder, "alloc_objects", "count");
-        builder_type(builder, "alloc_space", "bytes");
-    }
-    builder_type(builder, parser->with_allocated ? "inuse_objects" : "objects", "count");
-    builder_type(builder, parser->with_allocated ? "inuse_space" : "space", "bytes");
-    go_describe(parser->records.reading, "space", "bytes", parser->period);
-    builder->profile->drop_frames = builder_string(builder, ALLOCATOR_FRAMES);
-    builder->profile->keep_frames = builder_string(builder, ALLOCATOR_FRAMES_KEPT);
+    heap_describe(parser->records.reading, parser->kind, ALLOCATOR_FRAMES);
     return true;
 }
 
@@ -79,24 +69,18 @@ static bool read_line(void *context, const char *line, struct error *err)
 
     if (!parser->started)
         return read_header(parser, line, err);
-
-    struct record *record = records_start(&parser->records);
-
+    records_start(&parser->records);
     if (!heap_counts_take(&at, &counts) || !legacy_take_stack(at, &parser->records, 1))
         return error_set(err, "expected counts, \"@\" and addresses, not \"%.60s\"", line);
-    if (!parser->with_allocated)
+    if (!parser->kind.with_allocated)
         counts.allocated = (struct amount){0};
-    record->labels = heap_size_label(parser->records.reading->builder,
-                                     counts.in_use.objects ? counts.in_use : counts.allocated);
-    if (!unsample(&counts.in_use, parser->period, err) || !unsample(&counts.allocated, parser->period, err))
-        return false;
-    heap_counts_store(counts, parser->with_allocated, record);
-    return true;
+    return heap_counts_store(&parser->records, parser->kind, counts, err);
 }
 
 static bool read_tcmalloc(const struct reading *reading, struct error *err)
 {
-    struct parser parser = {.records.reading = reading};
+    struct parser parser = {.records.reading = reading,
+                            .kind = {.unsample = unsample, .plain_type_names = true}};
 
     return legacy_read_native(&parser.records, read_line, &parser, err);
 }
