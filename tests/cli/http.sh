@@ -1,27 +1,7 @@
 #!/bin/sh
 # URLs: against net/http/pprof in the demo, and against server/ for TLS, redirects and failures.
-command -v go >/dev/null || exit 77
-# The user's cache spares building Go's library again.
-GOCACHE=$(go env GOCACHE)
-export GOCACHE
-[ "$GOCACHE" != off ] || unset GOCACHE
-# shellcheck source=tests/cli/lib.sh
-. "${srcdir:?}/tests/cli/lib.sh"
-built_with CURL || exit 77
-unset http_proxy https_proxy all_proxy no_proxy HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY PPROF_TMPDIR
-
-export CGO_ENABLED=0
-(cd "$data/demo" && go build -buildvcs=false -o "$scratch/demo" .) || exit 99
-go build -o server "$srcdir/tests/cli/server/main.go" || exit 99
-
-mkfifo demo.ready server.ready
-./demo -listen 127.0.0.1:0 >demo.ready &
-demo_id=$!
-./server >server.ready &
-server_id=$!
-trap 'kill "$demo_id" "$server_id"; rm -rf "$scratch"' EXIT
-read -r index <demo.ready || exit 99
-read -r plain other secure mutual socket <server.ready || exit 99
+# shellcheck source=tests/cli/servers.sh
+. "${srcdir:?}/tests/cli/servers.sh"
 demo=${index#http://}
 demo=${demo%%/*}
 file=cpu-before.pb.gz
@@ -164,6 +144,17 @@ run -top "$plain/meet" "$other/meet"
 expect_output twice
 run -top -diff_base "$plain/meet" "$other/meet"
 expect_status 0
+
+describe '-max_input holds for the body, and for what it inflates to'
+size=$(wc -c <unpacked)
+for name in unpacked $file; do
+    run -top "-max_input=$size" "$plain/$name"
+    expect_output expected
+    for limit in $((size - 1)) 100; do
+        run -top "-max_input=$limit" "$plain/$name"
+        expect_error "$plain/$name" 'larger than the limit' -max_input
+    done
+done
 
 describe 'failures'
 run -top -timeout 1 "$plain/stall"

@@ -1,26 +1,9 @@
 #!/bin/sh
 # Names from the server of a fetched profile.
-command -v go >/dev/null || exit 77
-GOCACHE=$(go env GOCACHE)
-export GOCACHE
-[ "$GOCACHE" != off ] || unset GOCACHE
-# shellcheck source=tests/cli/lib.sh
-. "${srcdir:?}/tests/cli/lib.sh"
+# shellcheck source=tests/cli/servers.sh
+. "${srcdir:?}/tests/cli/servers.sh"
 # shellcheck source=tests/cli/craft.sh
 . "$srcdir/tests/cli/craft.sh"
-built_with CURL || exit 77
-
-export CGO_ENABLED=0
-(cd "$data/demo" && go build -buildvcs=false -o "$scratch/demo" .) || exit 99
-go build -o server "$srcdir/tests/cli/server/main.go" || exit 99
-mkfifo demo.ready server.ready
-./demo -listen 127.0.0.1:0 >demo.ready &
-demo_id=$!
-./server >server.ready &
-server_id=$!
-trap 'kill "$demo_id" "$server_id"; rm -rf "$scratch"' EXIT
-read -r index <demo.ready || exit 99
-read -r plain _ <server.ready || exit 99
 
 describe "net/http/pprof, which gives no files"
 run -top -lines -symbolize=remote:force "${index}goroutine"
