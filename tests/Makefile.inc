@@ -9,7 +9,7 @@ TEST_LIBS = tests/unit/libsupport.a $(LDADD) $(CMOCKA_LIBS)
 
 tests_unit_test_base_SOURCES = tests/unit/test_base.c
 tests_unit_test_base_LDADD = $(TEST_LIBS)
-tests_unit_test_input_SOURCES = tests/unit/test_input.c
+tests_unit_test_input_SOURCES = tests/unit/test_input.c tests/unit/protobuf.h
 tests_unit_test_input_LDADD = $(TEST_LIBS)
 tests_unit_test_symbol_SOURCES = tests/unit/test_symbol.c
 tests_unit_test_symbol_LDADD = $(TEST_LIBS)
@@ -19,6 +19,10 @@ tests_unit_test_query_SOURCES = tests/unit/test_query.c
 tests_unit_test_query_LDADD = $(TEST_LIBS)
 tests_unit_test_command_SOURCES = tests/unit/test_command.c
 tests_unit_test_command_LDADD = $(TEST_LIBS)
+
+check_PROGRAMS += tests/unit/test_sample_decoder
+tests_unit_test_sample_decoder_SOURCES = tests/unit/test_sample_decoder.c tests/unit/protobuf.h
+tests_unit_test_sample_decoder_LDADD = $(TEST_LIBS)
 
 check_PROGRAMS += tests/unit/test_fetch
 tests_unit_test_fetch_SOURCES = tests/unit/test_fetch.c

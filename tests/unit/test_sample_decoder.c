@@ -1,0 +1,139 @@
+/* Our decoder of samples against protobuf-c, on random records. */
+#include "input/pprof_file.h"
+#include "protobuf.h"
+#include "support.h"
+
+/* The same sequence with every C library. */
+static uint64_t random_below(uint64_t *seed, uint64_t limit)
+{
+    *seed ^= *seed << 13;
+    *seed ^= *seed >> 7;
+    *seed ^= *seed << 17;
+    return *seed % limit;
+}
+
+/* Every length of varint is about as likely. */
+static uint64_t random_number(uint64_t *seed)
+{
+    uint64_t bits = random_below(seed, UINT64_MAX);
+
+    return bits >> random_below(seed, 64);
+}
+
+enum { RANDOM_VALUES = 3 };
+
+static text_buffer random_record(uint64_t *seed)
+{
+    text_buffer record = {0};
+
+    for (size_t values_left = RANDOM_VALUES; values_left;) {
+        uint64_t numbers[40];
+        size_t count = random_below(seed, COUNT_OF(numbers));
+        bool packed = random_below(seed, 2);
+
+        for (size_t i = 0; i < COUNT_OF(numbers); i++)
+            numbers[i] = random_below(seed, 4) ? random_below(seed, 300) : random_number(seed);
+        switch (random_below(seed, 4)) {
+        case SAMPLE_LOCATION:
+            put_repeated(&record, SAMPLE_LOCATION, numbers, count, packed);
+            break;
+        case SAMPLE_VALUE:
+            count %= values_left + 1;
+            values_left -= count;
+            put_repeated(&record, SAMPLE_VALUE, numbers, count, packed);
+            break;
+        case SAMPLE_LABEL:
+            put_pair(&record, SAMPLE_LABEL, numbers[0], numbers[1]);
+            break;
+        default:
+            put_unknown_fields(&record);
+        }
+    }
+    return record;
+}
+
+static void check_sample(const struct staged_samples *staged, size_t index, const uint32_t *ids,
+                         const text_buffer *record)
+{
+    struct staged_sample ours = staged->samples.items[index];
+    Pb__Sample *theirs = pb__sample__unpack(NULL, record->count, (const uint8_t *)record->items);
+    Pb__Sample *labels = pb__sample__unpack(NULL, intern_size(&staged->label_records, ours.labels),
+                                            intern_item(&staged->label_records, ours.labels));
+
+    require(theirs && labels);
+    require(ours.depth == theirs->n_location_id && labels->n_label == theirs->n_label);
+    for (size_t i = 0; i < ours.depth; i++) {
+        uint64_t id = ids[i];
+
+        if (id >= FIRST_LARGE_ID)
+            memcpy(&id, intern_item(&staged->large_ids, ids[i] - FIRST_LARGE_ID), sizeof id);
+        assert_int_equal(id, theirs->location_id[i]);
+    }
+    assert_int_equal(theirs->n_value, staged->values_each);
+    assert_memory_equal(staged->values.items + index * RANDOM_VALUES, theirs->value,
+                        RANDOM_VALUES * sizeof(int64_t));
+    for (size_t i = 0; i < labels->n_label; i++) {
+        assert_int_equal(labels->label[i]->key, theirs->label[i]->key);
+        assert_int_equal(labels->label[i]->str, theirs->label[i]->str);
+    }
+    pb__sample__free_unpacked(labels, NULL);
+    pb__sample__free_unpacked(theirs, NULL);
+}
+
+static struct wire wire_of(text_buffer *record, size_t size)
+{
+    const uint8_t *bytes = (const uint8_t *)text_of(record);
+
+    return (struct wire){bytes, bytes + size};
+}
+
+static void samples_decode_as_with_protobuf_c(void **state)
+{
+    ARRAY(text_buffer) records = {0};
+    struct staged_samples staged = {0};
+    struct error err;
+    uint64_t seed = 1;
+
+    while (records.count < 2000) {
+        text_buffer record = random_record(&seed);
+
+        require_ok(staged_add(&staged, wire_of(&record, record.count), &err), &err);
+        array_push(&records, record);
+    }
+    require(staged.samples.count == records.count);
+    for (size_t i = 0, start = 0; i < records.count; i++) {
+        check_sample(&staged, i, staged.ids.items + start, &records.items[i]);
+        start += staged.samples.items[i].depth;
+        array_free(&records.items[i]);
+    }
+    array_free(&records);
+    staged_free(&staged);
+}
+
+static void cut_samples_fail_as_with_protobuf_c(void **state)
+{
+    uint64_t seed = 2;
+
+    for (int round = 0; round < 500; round++) {
+        text_buffer record = random_record(&seed);
+        struct wire wire = wire_of(&record, random_below(&seed, record.count + 1));
+        Pb__Sample *theirs = pb__sample__unpack(NULL, (size_t)(wire.end - wire.at), wire.at);
+        struct staged_samples staged = {0};
+        struct error err;
+
+        assert_int_equal(staged_add(&staged, wire, &err), theirs != NULL);
+        pb__sample__free_unpacked(theirs, NULL);
+        staged_free(&staged);
+        array_free(&record);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(samples_decode_as_with_protobuf_c),
+        cmocka_unit_test(cut_samples_fail_as_with_protobuf_c),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
