@@ -306,18 +306,15 @@ static void add_fetch_options(text_buffer *line, const struct fetch_options *fet
 char *flags_describe(const struct session *session, const struct settings *settings)
 {
     const struct sources *sources = &session->sources;
-    struct settings defaults = settings_default();
     text_buffer line = {0};
 
-    defaults.compact_labels = true; /* as at any prompt */
     text_add(&line, PACKAGE_NAME);
     array_each (option, &options) {
-        char *value = option_get(option, settings), *usual = option_get(option, &defaults);
+        char *value = option_get(option, settings);
 
-        if (!text_equal(value, usual))
+        if (option_was_changed(option, settings))
             add_option(&line, option, value);
         free(value);
-        free(usual);
     }
     add_fetch_options(&line, &sources->fetch);
     if (sources->comment)

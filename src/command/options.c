@@ -274,16 +274,29 @@ char *option_get(const struct option *option, const struct settings *settings)
     }
 }
 
+static bool option_differs(const struct option *option, const struct settings *left,
+                           const struct settings *right)
+{
+    char *a = option_get(option, left), *b = option_get(option, right);
+    bool differs = !text_equal(a, b);
+
+    free(a);
+    free(b);
+    return differs;
+}
+
+bool option_was_changed(const struct option *option, const struct settings *settings)
+{
+    struct settings defaults = settings_default();
+
+    defaults.compact_labels = true;
+    return option_differs(option, settings, &defaults);
+}
+
 bool settings_equal(const struct settings *left, const struct settings *right)
 {
-    bool equal = true;
-
-    array_each (option, &options) {
-        char *a = option_get(option, left), *b = option_get(option, right);
-
-        equal &= text_equal(a, b);
-        free(a);
-        free(b);
-    }
-    return equal;
+    array_each (option, &options)
+        if (option_differs(option, left, right))
+            return false;
+    return true;
 }

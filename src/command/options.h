@@ -51,6 +51,8 @@ bool option_set(const struct option *option, struct settings *settings, const ch
                 string_list *pool, struct error *err);
 /* A new string that option_set would take. The terms of a filter keep their separators. */
 char *option_get(const struct option *option, const struct settings *settings);
+/* Whether it differs from its default at a prompt. */
+bool option_was_changed(const struct option *option, const struct settings *settings);
 bool option_parse_bool(const char *text, bool *value, struct error *err);
 bool settings_equal(const struct settings *left, const struct settings *right);
 

@@ -67,17 +67,14 @@ bool session_redo(struct session *session, struct error *err)
 
 void session_start_from(struct session *session, const struct settings *flagged)
 {
-    struct settings defaults = settings_default();
     struct error ignored;
 
-    defaults.compact_labels = true;
     array_each (option, &options) {
-        char *given = option_get(option, flagged), *usual = option_get(option, &defaults);
+        char *given = option_get(option, flagged);
 
-        if (!text_equal(given, usual))
+        if (option_was_changed(option, flagged))
             option_set(option, &session->settings, given, false, &session->pool, &ignored);
         free(given);
-        free(usual);
     }
     session->initial = session->settings;
     session->undo.count = session->redo.count = 0;

@@ -277,12 +277,13 @@ void app_init(struct app *app, struct session *session, struct host host)
     editor_open_fed();
     log_opening(&app->scene);
     list_tabs(app);
+
+    bool of_goroutines = profile_counts_goroutines(session->profile), watching = session_is_watching(session);
+
     /* All goroutines wait in the same few leaves, so only cum shows whose they are. */
-    if (profile_counts_goroutines(session->profile) && session_is_watching(session))
+    if (of_goroutines && watching)
         app->scene.passing.sort = SORT_CUM;
-    app_open(app, profile_counts_goroutines(session->profile) && !session_is_watching(session)
-                      ? app_view_named(app, "Stacks")
-                      : app->tabs.items[0].view);
+    app_open(app, of_goroutines && !watching ? app_view_named(app, "Stacks") : app->tabs.items[0].view);
     run_config(app);
 }
 

@@ -101,7 +101,6 @@ static bool bind_top(struct view *view, struct scene *scene, struct error *err)
 
 static void draw_titles(struct pen pen, const struct scene *scene, int width)
 {
-
     bool by_cum = scene->settings.trimming.sort == SORT_CUM;
     bool by_growth = watch_is_on(scene) && scene->by_growth;
 
