@@ -19,6 +19,15 @@ void canvas_resize(struct canvas *canvas, int width, int height)
         canvas->cells[i] = (struct cell){.text = {L' '}};
 }
 
+struct canvas canvas_copy(const struct canvas *canvas)
+{
+    struct canvas copy = *canvas;
+    size_t count = (size_t)canvas->width * (size_t)canvas->height;
+
+    copy.cells = memcpy(xcalloc(count, sizeof *copy.cells), canvas->cells, count * sizeof *copy.cells);
+    return copy;
+}
+
 void canvas_free(struct canvas *canvas)
 {
     free(canvas->cells);

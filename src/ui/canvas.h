@@ -55,6 +55,7 @@ struct pen {
 
 /* Also blanks it. */
 void canvas_resize(struct canvas *canvas, int width, int height);
+struct canvas canvas_copy(const struct canvas *canvas);
 void canvas_free(struct canvas *canvas);
 struct area canvas_area(struct canvas *canvas);
 /* A new string with one line for each row, without trailing spaces. */

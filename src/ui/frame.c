@@ -81,17 +81,17 @@ static void draw_status(const struct app *app, struct pen pen)
         draw_selection(&pen, &selection);
 }
 
-static void draw_search_result(struct pen *pen, const struct app *app)
+static void draw_search_result(struct pen *pen, struct app *app)
 {
-    const struct scene *scene = &app->scene;
-    const struct search *search = &scene->search;
+    struct scene *scene = &app->scene;
+    struct search *search = &scene->search;
     char text[200];
 
     if (!search->nodes || app->current->ops->is_text)
         return;
 
     snprintf(text, sizeof text, " %zu match%s: %s ", search->node_count, search->node_count == 1 ? "" : "es",
-             columns_summary(scene, (struct amount){.value = search->value}).text);
+             columns_summary(scene, (struct amount){.value = search_value(search, scene->result)}).text);
     pen_trailer(pen, ROLE_ACCENT, text);
 }
 
@@ -194,7 +194,9 @@ static void draw_body(struct app *app, struct area area)
         if (view->ops->has_side_pane && app->side_pane && area.width >= SIDE_PANE_FROM_COLUMNS) {
             struct selection selection = app_selection(app);
 
-            side_pane_draw(&app->scene, &selection, area_take_right(&area, area.width * 3 / 8));
+            /* Or every key would start the work again. */
+            app->side_pane =
+                side_pane_draw(&app->scene, &selection, area_take_right(&area, area.width * 3 / 8));
         }
         view->ops->draw(view, &app->scene, area);
     }

@@ -32,15 +32,16 @@ static bool open_terminal(struct screen *screen)
     return screen->is_open;
 }
 
-static void show(const struct screen *screen)
+static void show(const struct screen *screen, const struct canvas *canvas)
 {
-    terminal_show(&screen->canvas, (enum theme)screen->session->settings.theme);
+    terminal_show(canvas, (enum theme)screen->session->settings.theme);
 }
 
 static void show_bar(struct screen *screen, const char *activity, double done, const char *hint)
 {
     enum { BAR = 20 };
-    struct pen pen = area_pen(canvas_area(&screen->canvas), screen->canvas.height - 1);
+    struct canvas copy = canvas_copy(&screen->canvas); /* the work may be part of drawing the next screen */
+    struct pen pen = area_pen(canvas_area(&copy), copy.height - 1);
     int filled = (int)(MIN(done, 1) * BAR);
 
     pen_format(&pen, ROLE_ACCENT, " %s ", activity);
@@ -50,7 +51,8 @@ static void show_bar(struct screen *screen, const char *activity, double done, c
     }
     pen_format(&pen, ROLE_DIM, "  %s", hint);
     pen_repeat(&pen, ROLE_TEXT, " ", pen_room(&pen));
-    show(screen);
+    show(screen, &copy);
+    canvas_free(&copy);
     screen->next_progress = progress_clock() + PROGRESS_INTERVAL;
 }
 
@@ -129,7 +131,8 @@ static enum terminal_event next_event(struct screen *screen, struct key *key, in
     enum terminal_event event =
         typeahead_take(&screen->typeahead, key) ? TERMINAL_KEY : terminal_read(key, milliseconds);
 
-    screen->next_progress = progress_clock() + PATIENCE;
+    if (milliseconds) /* queued keys and the drawing after them are one wait for the user */
+        screen->next_progress = progress_clock() + PATIENCE;
     if (event == TERMINAL_REDRAW)
         terminal_prepare(&screen->canvas);
     return event;
@@ -170,7 +173,7 @@ static bool pick(struct screen *screen)
         terminal_prepare(&screen->canvas);
         picker_draw(&list, &session->choices, *err.message ? err.message : NULL,
                     canvas_area(&screen->canvas));
-        show(screen);
+        show(screen, &screen->canvas);
 
         enum terminal_event event = next_event(screen, &key, -1);
         enum picker_outcome outcome = event == TERMINAL_KEY ? picker_key(&list, key) : PICKER_GOES_ON;
@@ -188,6 +191,7 @@ static void explore(struct screen *screen)
     struct session *session = screen->session;
     struct app app;
 
+    terminal_prepare(&screen->canvas);
     session->progress = (struct progress){show_start, screen};
     app_init(&app, session, (struct host){terminal_run, terminal_copy, terminal_forget});
     session->progress = (struct progress){show_progress, screen};
@@ -196,7 +200,7 @@ static void explore(struct screen *screen)
         do {
             terminal_prepare(&screen->canvas);
             app_draw(&app, &screen->canvas);
-            show(screen);
+            show(screen, &screen->canvas);
         } while (handle_events(&app, screen));
     }
     app_free(&app);

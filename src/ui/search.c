@@ -34,8 +34,14 @@ void search_update(struct search *search, const struct result *result)
             !pair_is_zero(result->costs[node].cum) && search_matches(search, result_label(result, node));
         search->node_count += search->nodes[node];
     }
-    if (search->node_count)
+}
+
+struct pair search_value(struct search *search, const struct result *result)
+{
+    if (search->node_count && !search->has_value)
         search->value = result_sum_through(result, search->nodes);
+    search->has_value = true;
+    return search->value;
 }
 
 uint32_t search_heaviest(const struct search *search, const struct result *result)

@@ -80,20 +80,8 @@ static void draw_lines(struct scene *scene, const struct routine *routine, const
     array_free(&lines);
 }
 
-void side_pane_draw(struct scene *scene, const struct selection *selection, struct area area)
+static void draw_routine(struct scene *scene, const struct selection *selection, struct area area)
 {
-    struct error ignored;
-
-    for (int row = 0; row < area.height; row++) {
-        struct pen pen = area_pen(area, row);
-
-        pen_text(&pen, ROLE_DIM, " │");
-    }
-    area = area_take_right(&area, area.width - 2);
-    if (!selection->label ||
-        !code_prepare(&scene->code, &scene->session->cache, &scene->settings.query, &ignored))
-        return;
-
     const struct routine *routine =
         code_routine(&scene->code, selection->function ? selection->function : "", selection->label);
     struct pen title = area_pen(area_take_top(&area, 1), 0);
@@ -116,4 +104,23 @@ void side_pane_draw(struct scene *scene, const struct selection *selection, stru
     draw_lines(scene, routine, file, area);
     free(path);
     free(misfit);
+}
+
+bool side_pane_draw(struct scene *scene, const struct selection *selection, struct area area)
+{
+    struct error ignored;
+    bool ok = !selection->label ||
+              code_prepare(&scene->code, &scene->session->cache, &scene->settings.query, &ignored);
+
+    for (int row = 0; row < area.height; row++) {
+        struct pen pen = area_pen(area, row);
+
+        pen_text(&pen, ROLE_DIM, " │");
+    }
+    area = area_take_right(&area, area.width - 2);
+    if (!ok)
+        view_draw_notice(area, "Stopped, so the side pane is off. In the view, p turns it on.");
+    else if (selection->label)
+        draw_routine(scene, selection, area);
+    return ok;
 }

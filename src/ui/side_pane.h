@@ -6,6 +6,7 @@
 
 #define SIDE_PANE_FROM_COLUMNS 120
 
-void side_pane_draw(struct scene *scene, const struct selection *selection, struct area area);
+/* False if the user cancelled the work that it needs. */
+bool side_pane_draw(struct scene *scene, const struct selection *selection, struct area area);
 
 #endif

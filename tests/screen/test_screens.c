@@ -200,12 +200,42 @@ static void deep_stack_opens_in_every_view(void **unused)
     driver_stop(driver);
 }
 
+static bool cancel(void *context, const char *activity, double done)
+{
+    ++*(int *)context;
+    return false;
+}
+
+static void cancelled_side_pane_stays_off(void **unused)
+{
+    text_buffer stacks = {0};
+    int attempts = 0;
+
+    for (int line = 1; line <= 5000; line++) /* enough for the work to report progress */
+        text_addf(&stacks, "%swork@work.c:%d 1", line > 1 ? "\n" : "", line);
+
+    struct driver *driver = driver_start(test_session(text_of(&stacks)), 80, 24, false);
+
+    array_free(&stacks);
+    driver->session->progress = (struct progress){cancel, &attempts};
+    driver_resize(driver, 130, 24);
+    assert_owned_contains(canvas_text(&driver->canvas), "side pane is off");
+    attempts = 0;
+    driver_type(driver, "<Escape>j");
+    assert_int_equal(attempts, 0);
+    driver->session->progress = (struct progress){0};
+    driver_type(driver, "p");
+    assert_owned_contains(canvas_text(&driver->canvas), "not found");
+    driver_stop(driver);
+}
+
 int main(void)
 {
-    struct CMUnitTest tests[COUNT_OF(screens) + 1] = {cmocka_unit_test(deep_stack_opens_in_every_view)};
+    struct CMUnitTest tests[COUNT_OF(screens) + 2] = {cmocka_unit_test(deep_stack_opens_in_every_view),
+                                                      cmocka_unit_test(cancelled_side_pane_stays_off)};
 
     for (size_t i = 0; i < COUNT_OF(screens); i++)
-        tests[i + 1] = (struct CMUnitTest){
+        tests[i + 2] = (struct CMUnitTest){
             .name = screens[i].name, .test_func = matches_saved_screen, .initial_state = (void *)&screens[i]};
     return cmocka_run_group_tests(tests, driver_enter_scratch, driver_leave_scratch);
 }
