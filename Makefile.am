@@ -47,6 +47,7 @@ libpproftui_a_SOURCES = \
 	src/symbol/spans.c src/symbol/spans.h \
 	src/symbol/stable_name.c src/symbol/stable_name.h \
 	src/symbol/symbolize.c src/symbol/symbolize.h \
+	src/symbol/words.h \
 	src/input/archive.c src/input/archive.h \
 	src/input/call_paths.c src/input/call_paths.h \
 	src/input/choices.h \
@@ -54,6 +55,7 @@ libpproftui_a_SOURCES = \
 	src/input/expand.c src/input/expand.h \
 	src/input/fetch.c src/input/fetch.h \
 	src/input/fetch_index.c \
+	src/input/fetch_redact.c \
 	src/input/fetch_save.c \
 	src/input/file_queue.c src/input/file_queue.h \
 	src/input/folded.c \
@@ -79,6 +81,7 @@ libpproftui_a_SOURCES = \
 	src/input/reader.c src/input/reader.h \
 	src/input/speedscope.c \
 	src/input/stream.c src/input/stream.h \
+	src/input/text_reading.c src/input/text_reading.h \
 	src/input/url.c src/input/url.h \
 	src/input/wire.h \
 	src/input/legacy/contention.c \

@@ -2,12 +2,26 @@
 #include "input/fetch.h"
 
 #include <limits.h>
+#include <unistd.h>
 
 #include "base/path.h"
 #include "input/http.h"
 
 /* The first is what Go's server assumes. */
 enum { DEFAULT_CPU_SECONDS = 30, SPARE_SECONDS = 60 };
+
+bool fetch_is_url(const char *source)
+{
+    struct url url;
+
+    if (!url_parse(source, &url))
+        return false;
+
+    bool is_url = *url.scheme || access(source, F_OK) != 0;
+
+    url_free(&url);
+    return is_url;
+}
 
 static void set_part(char **part, const char *text)
 {

@@ -3,12 +3,10 @@
 #include <math.h>
 
 #include "input/lines.h"
-#include "input/reader.h"
+#include "input/text_reading.h"
 
 #define MAX_DECIMALS 9
 #define MAX_VALUE 0x1p62L
-#define BLANKS " \t"
-#define DIGITS "0123456789"
 
 struct count {
     long double value;

@@ -28,11 +28,11 @@ static const char *find_state(const char *line)
         return NULL;
     for (const char *at = line; (at = strstr(at, "goroutine "));) {
         at += strlen("goroutine ");
-        if (!go_take_number(&at, &id))
+        if (!take_number(&at, &id))
             continue;
-        while (go_take(&at, "gp=") || go_take(&at, "m=") || go_take(&at, "mp="))
+        while (take_text(&at, "gp=") || take_text(&at, "m=") || take_text(&at, "mp="))
             at += strcspn(at, " ");
-        if (go_take(&at, "["))
+        if (take_text(&at, "["))
             return at;
     }
     return NULL;
@@ -63,16 +63,16 @@ static bool start_goroutine(struct dump *dump, const char *state, struct error *
     dump->strays = 0;
     dump->after_blank = false;
     add_label(dump, STATE_LABEL, builder_bytes(builder, state, length));
-    for (const char *at = state + length; at < end && go_take(&at, ","); at += strcspn(at, ",")) {
+    for (const char *at = state + length; at < end && take_text(&at, ","); at += strcspn(at, ",")) {
         struct label waited = {.text = NONE};
 
-        if (go_take_number(&at, &waited.number) && go_take(&at, "minutes")) {
+        if (take_number(&at, &waited.number) && take_text(&at, "minutes")) {
             waited.key = builder_string(builder, WAITED_LABEL);
             waited.unit = builder_string(builder, "minutes");
             array_push(&dump->sample.labels, waited);
         }
     }
-    return !labels || (go_take(&labels, "labels:") && go_take_labels(&labels, builder, &dump->sample)) ||
+    return !labels || (take_text(&labels, "labels:") && go_take_labels(&labels, builder, &dump->sample)) ||
            error_set(err, "expected labels such as {\"key\": \"value\"}");
 }
 
@@ -96,7 +96,7 @@ static void add_bare_frame(struct dump *dump, const char *name)
 static bool read_call(struct dump *dump, const char *line)
 {
     const char *name = line, *arguments = strrchr(line, '(');
-    bool creator = go_take(&name, "created by ");
+    bool creator = take_text(&name, "created by ");
     size_t length = strcspn(name, " ");
 
     if (!creator) {
@@ -213,7 +213,7 @@ static bool read_go_dump(const struct reading *reading, struct error *err)
     bool ok = true;
 
     builder_type(reading->builder, "goroutine", "count");
-    go_describe(reading, "goroutine", "count", 1);
+    reading_describe(reading, "goroutine", "count", 1);
     for (char *line; ok && (line = lines_next(&dump.lines, err));)
         ok = read_line(&dump, line, err) || lines_blame(&dump.lines, err);
     ok = ok && !dump.lines.failed && finish(&dump, err);

@@ -1,53 +1,7 @@
 #include "input/go_syntax.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <stdlib.h>
-
-static const char *skip_blanks(const char *at)
-{
-    return at + strspn(at, " \t");
-}
-
-bool go_take(const char **at, const char *word)
-{
-    const char *start = skip_blanks(*at);
-
-    if (!text_starts_with(start, word))
-        return false;
-    *at = start + strlen(word);
-    return true;
-}
-
-bool go_take_number(const char **at, int64_t *number)
-{
-    const char *start = skip_blanks(*at);
-    char *end;
-
-    if (!isdigit((unsigned char)*start))
-        return false;
-    errno = 0;
-    *number = strtoll(start, &end, 10);
-    if (errno)
-        return false;
-    *at = end;
-    return true;
-}
-
-bool go_take_address(const char **at, uint64_t *address)
-{
-    const char *start = skip_blanks(*at);
-    char *end;
-
-    if (!text_starts_with(start, "0x") || !isxdigit((unsigned char)start[2]))
-        return false;
-    errno = 0;
-    *address = strtoull(start, &end, 16);
-    if (errno)
-        return false;
-    *at = end;
-    return true;
-}
 
 static void add_utf8(text_buffer *text, uint32_t character)
 {
@@ -88,16 +42,16 @@ static bool take_escape(const char **at, text_buffer *text)
 static bool take_string(const char **at, struct builder *builder, uint32_t *string)
 {
     text_buffer text = {0};
-    bool ok = go_take(at, "\"");
+    bool ok = take_text(at, "\"");
 
     while (ok) {
         size_t plain = strcspn(*at, "\\\"");
 
         text_append(&text, *at, plain);
         *at += plain;
-        if (go_take(at, "\""))
+        if (take_text(at, "\""))
             break;
-        ok = go_take(at, "\\") && take_escape(at, &text);
+        ok = take_text(at, "\\") && take_escape(at, &text);
     }
     *string = builder_bytes(builder, text_of(&text), text.count);
     array_free(&text);
@@ -106,16 +60,16 @@ static bool take_string(const char **at, struct builder *builder, uint32_t *stri
 
 bool go_take_labels(const char **at, struct builder *builder, struct go_sample *sample)
 {
-    if (!go_take(at, "{"))
+    if (!take_text(at, "{"))
         return false;
-    while (!go_take(at, "}")) {
+    while (!take_text(at, "}")) {
         struct label label = {0};
 
-        if (!take_string(at, builder, &label.key) || !go_take(at, ":") ||
+        if (!take_string(at, builder, &label.key) || !take_text(at, ":") ||
             !take_string(at, builder, &label.text))
             return false;
         array_push(&sample->labels, label);
-        go_take(at, ",");
+        take_text(at, ",");
     }
     return true;
 }
@@ -125,8 +79,7 @@ const char *go_find_line_number(const char *text, int32_t *number)
     const char *colon = strrchr(text, ':'), *at = colon ? colon + 1 : "";
     int64_t value;
 
-    if (!isdigit((unsigned char)*at) || !go_take_number(&at, &value) || value > INT32_MAX ||
-        (*at && *at != ' '))
+    if (!isdigit((unsigned char)*at) || !take_number(&at, &value) || value > INT32_MAX || (*at && *at != ' '))
         return NULL;
     *number = (int32_t)value;
     return colon;
@@ -134,18 +87,9 @@ const char *go_find_line_number(const char *text, int32_t *number)
 
 uint32_t go_function(struct builder *builder, uint32_t name, const char *file, const char *colon)
 {
-    file = skip_blanks(file);
+    file += strspn(file, BLANKS);
     return builder_function(
         builder, (struct function){name, name, builder_bytes(builder, file, (size_t)(colon - file)), 0});
-}
-
-void go_describe(const struct reading *reading, const char *period_type, const char *unit, int64_t period)
-{
-    struct builder *builder = reading->builder;
-
-    builder->profile->period_type.name = builder_string(builder, period_type);
-    builder->profile->period_type.unit = builder_string(builder, unit);
-    builder_input(builder, (struct input){.name = builder_string(builder, reading->name), .period = period});
 }
 
 void go_sample_add(struct go_sample *sample, struct builder *builder, const int64_t *values)

@@ -2,7 +2,7 @@
 #ifndef INPUT_GO_SYNTAX_H
 #define INPUT_GO_SYNTAX_H
 
-#include "input/reader.h"
+#include "input/text_reading.h"
 
 struct go_frame {
     uint64_t address;
@@ -18,10 +18,6 @@ struct go_sample {
     index_list locations;
 };
 
-/* These move `*at` past what they take, and past blanks before it. Numbers have no sign. */
-bool go_take(const char **at, const char *word);
-bool go_take_number(const char **at, int64_t *number);
-bool go_take_address(const char **at, uint64_t *address);
 /* {"key":"value", ...} */
 bool go_take_labels(const char **at, struct builder *builder, struct go_sample *sample);
 
@@ -30,8 +26,6 @@ const char *go_find_line_number(const char *text, int32_t *number);
 /* `file` ends at `colon`. */
 uint32_t go_function(struct builder *builder, uint32_t name, const char *file, const char *colon);
 
-/* Gives the profile its period type and its one input. */
-void go_describe(const struct reading *reading, const char *period_type, const char *unit, int64_t period);
 /* Adds the sample to the profile, and empties it. */
 void go_sample_add(struct go_sample *sample, struct builder *builder, const int64_t *values);
 void go_sample_free(struct go_sample *sample);

@@ -33,10 +33,10 @@ struct parser {
 
 static bool take_heap_values(const char **at, int64_t *values)
 {
-    return go_take_number(at, &values[INUSE_OBJECTS]) && go_take(at, ":") &&
-           go_take_number(at, &values[INUSE_BYTES]) && go_take(at, "[") &&
-           go_take_number(at, &values[ALLOC_OBJECTS]) && go_take(at, ":") &&
-           go_take_number(at, &values[ALLOC_BYTES]) && go_take(at, "]");
+    return take_number(at, &values[INUSE_OBJECTS]) && take_text(at, ":") &&
+           take_number(at, &values[INUSE_BYTES]) && take_text(at, "[") &&
+           take_number(at, &values[ALLOC_OBJECTS]) && take_text(at, ":") &&
+           take_number(at, &values[ALLOC_BYTES]) && take_text(at, "]");
 }
 
 static struct header parse_header(const char *line)
@@ -48,10 +48,10 @@ static struct header parse_header(const char *line)
         header.kind = KIND_CONTENTION;
     } else if (total) {
         at = total + strlen(COUNT_HEADER);
-        if (go_take_number(&at, &header.totals[0]) && !*at)
+        if (take_number(&at, &header.totals[0]) && !*at)
             header.kind = KIND_COUNT;
-    } else if (go_take(&at, "heap profile:") && take_heap_values(&at, header.totals) &&
-               go_take(&at, "@ heap/") && go_take_number(&at, &header.period) && !*at) {
+    } else if (take_text(&at, "heap profile:") && take_heap_values(&at, header.totals) &&
+               take_text(&at, "@ heap/") && take_number(&at, &header.period) && !*at) {
         header.kind = KIND_HEAP;
         header.period /= 2; /* Go prints twice its rate */
     }
@@ -69,17 +69,17 @@ static bool start_profile(struct parser *parser, char *line, struct error *err)
         builder_type(builder, "alloc_space", "bytes");
         builder_type(builder, "inuse_objects", "count");
         builder_type(builder, "inuse_space", "bytes");
-        go_describe(parser->reading, "space", "bytes", parser->header.period);
+        reading_describe(parser->reading, "space", "bytes", parser->header.period);
         return true;
     case KIND_CONTENTION:
         builder_type(builder, "contentions", "count");
         builder_type(builder, "delay", "nanoseconds");
-        go_describe(parser->reading, "contentions", "count", 1);
+        reading_describe(parser->reading, "contentions", "count", 1);
         return true;
     case KIND_COUNT:
         *strstr(line, COUNT_HEADER) = '\0';
         builder_type(builder, line, "count");
-        go_describe(parser->reading, line, "count", 1);
+        reading_describe(parser->reading, line, "count", 1);
         return true;
     case KIND_UNKNOWN:
         break;
@@ -163,11 +163,11 @@ static bool read_record(struct parser *parser, const char *line, struct error *e
 
     bool ok = kind == KIND_HEAP ? take_heap_values(&at, values)
               : kind == KIND_COUNT
-                  ? go_take_number(&at, &values[0])
-                  : go_take_number(&at, &values[DELAY]) && go_take_number(&at, &values[CONTENTIONS]);
+                  ? take_number(&at, &values[0])
+                  : take_number(&at, &values[DELAY]) && take_number(&at, &values[CONTENTIONS]);
 
-    ok = ok && go_take(&at, "@");
-    for (uint64_t address; ok && go_take_address(&at, &address);)
+    ok = ok && take_text(&at, "@");
+    for (uint64_t address; ok && take_address(&at, &address);)
         if (address)
             array_push(&parser->addresses, address);
     if (!ok || *at)
@@ -186,13 +186,13 @@ static bool read_symbol(struct parser *parser, const char *at)
     struct go_frame frame = {.line.function = NONE};
     uint64_t offset = 0;
 
-    if (!go_take_address(&at, &frame.address))
+    if (!take_address(&at, &frame.address))
         return false;
     if (*at) {
         const char *name = at + strspn(at, " \t"), *plus = strstr(name, "+0x");
         const char *file = plus ? plus + 1 : "";
         const char *colon =
-            go_take_address(&file, &offset) ? go_find_line_number(file, &frame.line.number) : NULL;
+            take_address(&file, &offset) ? go_find_line_number(file, &frame.line.number) : NULL;
 
         if (!colon)
             return false;
@@ -213,7 +213,7 @@ static bool read_comment(struct parser *parser, const char *line, struct error *
 
     if (!parser->in_record)
         return true;
-    if (go_take(&at, "labels:"))
+    if (take_text(&at, "labels:"))
         return (go_take_labels(&at, parser->reading->builder, &parser->sample) && !*at) ||
                error_set(err, "expected labels such as {\"key\":\"value\"}");
     if (*at == '\t' || text_starts_with(at + strspn(at, " "), "0x"))
@@ -235,12 +235,12 @@ static bool read_line(struct parser *parser, char *line, struct error *err)
     if (header->kind == KIND_UNKNOWN)
         return start_profile(parser, line, err);
     if (header->kind == KIND_CONTENTION && !parser->in_record) {
-        int64_t *setting = go_take(&at, "cycles/second=")     ? &header->cycles_per_second
-                           : go_take(&at, "sampling period=") ? &header->period
-                                                              : NULL;
+        int64_t *setting = take_text(&at, "cycles/second=")     ? &header->cycles_per_second
+                           : take_text(&at, "sampling period=") ? &header->period
+                                                                : NULL;
 
         if (setting)
-            return (go_take_number(&at, setting) && !*at) || error_set(err, "expected a number after \"=\"");
+            return (take_number(&at, setting) && !*at) || error_set(err, "expected a number after \"=\"");
     }
     return read_record(parser, line, err);
 }

@@ -2,9 +2,8 @@
 
 #include <ctype.h>
 
-#define BLANKS " \t"
-#define DIGITS "0123456789"
-#define HEX_DIGITS DIGITS "abcdefABCDEF"
+#include "input/text_reading.h"
+
 /* So that a number fits 63 bits. */
 #define MAX_DIGITS 18
 /* The kernel keeps 15 bytes of a command, but other tools that write this format keep more. */

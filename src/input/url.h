@@ -24,6 +24,7 @@ bool url_same_origin(const struct url *left, const struct url *right);
 const char *url_parameter(const struct url *url, const char *name);
 void url_set_parameter(struct url *url, const char *name, int value);
 
+bool url_has_credentials(const struct url *url);
 /* Adds the password and the values of token-like parameters. */
 void url_list_secrets(const struct url *url, string_list *secrets);
 /* Drops the login, and the parameters that have one of these values. */

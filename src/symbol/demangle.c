@@ -2,7 +2,7 @@
 
 #include <ctype.h>
 
-#include "symbol/origin.h"
+#include "symbol/words.h"
 
 bool demangle_is_mangled(const char *name)
 {
@@ -89,11 +89,6 @@ static char *decode(const char *name, enum demangling level, bool *is_rust)
 
 #endif
 
-static bool is_word(char c)
-{
-    return isalnum((unsigned char)c) || c == '_' || (unsigned char)c >= 0x80;
-}
-
 /* The length of an operator's name whose brackets open nothing, or 0. */
 static size_t operator_length(const char *name, const char *at)
 {
@@ -168,8 +163,8 @@ static bool looks_native(const char *name, const char *file)
     if (colons ? colons == name || !(is_word(colons[-1]) || strchr(">)]", colons[-1]))
                : !word || name[word] != '<' || strchr(name, '.'))
         return false;
-    return !extension || !origin_word_in(extension + 1, strlen(extension + 1),
-                                         "go py rb php jl java kt scala cs js mjs cjs ts lua pl pm");
+    return !extension || !is_one_of(extension + 1, strlen(extension + 1),
+                                    "go py rb php jl java kt scala cs js mjs cjs ts lua pl pm");
 }
 
 static void drop_rust_hash(char *name)

@@ -3,11 +3,7 @@
 #include <ctype.h>
 
 #include "symbol/origin.h"
-
-static bool is_word(char c)
-{
-    return isalnum((unsigned char)c) || c == '_' || (unsigned char)c >= 0x80;
-}
+#include "symbol/words.h"
 
 /* One past the bracket that closes the one at `open`, or NULL. */
 static const char *past_closing(const char *open)
@@ -95,7 +91,7 @@ static bool is_appendage(const char *part)
 
     return *part == '{' || (*part == 'h' && strspn(part + 1, "0123456789abcdef") == 16) ||
            (isdigit((unsigned char)part[letters]) &&
-            (!letters || origin_word_in(part, letters, "func gowrap deferwrap")));
+            (!letters || is_one_of(part, letters, "func gowrap deferwrap")));
 }
 
 /* Where the last two parts of a::b::c::d start, or the last three of a.b.C.d, which is all of a Go name. */
@@ -232,7 +228,7 @@ static bool is_script(const char *file)
     const char *dot = strrchr(file, '.');
 
     return text_starts_with(file, "node:") ||
-           (dot && origin_word_in(dot + 1, strlen(dot + 1), "py rb js mjs cjs jsx ts tsx jl lua php"));
+           (dot && is_one_of(dot + 1, strlen(dot + 1), "py rb js mjs cjs jsx ts tsx jl lua php"));
 }
 
 struct name_part name_find_package(const char *name, const char *file)
@@ -256,7 +252,7 @@ struct name_part name_find_package(const char *name, const char *file)
     if (java)
         return (struct name_part){0, java};
     /* C compilers name the copies that they make of a function f.isra.0 and so on. */
-    if (dot && origin_word_in(dot + 1, strcspn(dot + 1, "."), "isra part cold constprop lto_priv llvm"))
+    if (dot && is_one_of(dot + 1, strcspn(dot + 1, "."), "isra part cold constprop lto_priv llvm"))
         return (struct name_part){0};
     return strstr(name, "@GLIBC") ? (struct name_part){0} : go_package(name);
 }

@@ -17,7 +17,4 @@ bool origin_starts_standard(const char *text);
 /* The path below GOROOT/src, if it has that shape, which a user's src/log/log.go has too. Otherwise NULL. */
 const char *origin_go_standard(const char *path);
 
-/* Whether the first `length` bytes are one of the words, which are separated by spaces. */
-bool origin_word_in(const char *text, size_t length, const char *words);
-
 #endif

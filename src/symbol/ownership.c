@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "symbol/names.h"
 #include "symbol/origin.h"
+#include "symbol/words.h"
 
 enum verdict { UNDECIDED, FOREIGN, OWN, NO_FILE, OWN_GO, STANDARD_SHAPE };
 
@@ -56,18 +57,17 @@ static enum verdict judge_go_file(const char *path, const char *main_file)
 static bool is_standard_script(const char *path)
 {
     if (text_ends_with(path, ".rb"))
-        return origin_word_in(
+        return is_one_of(
             path, strcspn(path, "./"),
             "benchmark bundler cgi delegate erb fileutils forwardable ipaddr json logger monitor "
             "mutex_m weakref net openssl pathname psych random rubygems securerandom set singleton socket "
             "tempfile time timeout uri");
     return text_ends_with(path, ".py") &&
-           origin_word_in(
-               path, strcspn(path, "./"),
-               "abc argparse asyncio base64 collections concurrent contextlib copy csv dataclasses "
-               "datetime email encodings enum functools gzip http importlib inspect json logging "
-               "multiprocessing os pathlib pickle posixpath queue random re runpy selectors shutil "
-               "socket socketserver ssl subprocess threading traceback typing unittest urllib uuid");
+           is_one_of(path, strcspn(path, "./"),
+                     "abc argparse asyncio base64 collections concurrent contextlib copy csv dataclasses "
+                     "datetime email encodings enum functools gzip http importlib inspect json logging "
+                     "multiprocessing os pathlib pickle posixpath queue random re runpy selectors shutil "
+                     "socket socketserver ssl subprocess threading traceback typing unittest urllib uuid");
 }
 
 static enum verdict judge_file(struct ownership *ownership, uint32_t file)
@@ -102,9 +102,9 @@ static bool is_system_binary(const char *path)
         return true;
     return shared &&
            (text_starts_with(path, "/usr/") || text_starts_with(path, "/lib") || origin_library(path) ||
-            origin_word_in(base, strcspn(base, ".-_"),
-                           "ld libc libm libdl librt libpthread libstdc++ libc++ libgcc libjvm "
-                           "libcoreclr libtcmalloc libjemalloc"));
+            is_one_of(base, strcspn(base, ".-_"),
+                      "ld libc libm libdl librt libpthread libstdc++ libc++ libgcc libjvm "
+                      "libcoreclr libtcmalloc libjemalloc"));
 }
 
 static bool in_foreign_binary(struct ownership *ownership, uint32_t mapping)
@@ -127,8 +127,8 @@ static bool is_managed_runtime(const char *name)
     size_t length = strcspn(name, "./!");
 
     return name[length] &&
-           origin_word_in(name, length,
-                          "java javax jdk sun kotlin kotlinx scala System Microsoft Newtonsoft Swashbuckle");
+           is_one_of(name, length,
+                     "java javax jdk sun kotlin kotlinx scala System Microsoft Newtonsoft Swashbuckle");
 }
 
 static bool is_known_library(const char *name)
@@ -136,21 +136,20 @@ static bool is_known_library(const char *name)
     size_t first = strcspn(name, "./");
     struct name_part package = name_find_package(name, "");
 
-    if (name[first] && origin_word_in(name, first, "com org io ch"))
-        return origin_word_in(
-            name + first + 1, strcspn(name + first + 1, "./"),
-            "sun google fasterxml zaxxer mysql apache springframework eclipse hibernate slf4j "
-            "junit openjdk postgresql jetbrains netty grpc micrometer opentelemetry qos");
+    if (name[first] && is_one_of(name, first, "com org io ch"))
+        return is_one_of(name + first + 1, strcspn(name + first + 1, "./"),
+                         "sun google fasterxml zaxxer mysql apache springframework eclipse hibernate slf4j "
+                         "junit openjdk postgresql jetbrains netty grpc micrometer opentelemetry qos");
     if (package.length && strchr(":<", name[package.start + package.length]))
-        return origin_word_in(name + package.start, package.length,
-                              "std core alloc hashbrown tokio __gnu_cxx __cxxabiv1 boost absl tcmalloc");
+        return is_one_of(name + package.start, package.length,
+                         "std core alloc hashbrown tokio __gnu_cxx __cxxabiv1 boost absl tcmalloc");
     return is_managed_runtime(name) || text_starts_with(name, "__") || text_starts_with(name, "_IO_") ||
            text_starts_with(name, "_dl_") || strstr(name, "@GLIBC") || text_starts_with(name, "pthread_") ||
            text_ends_with(name, "_[k]") || text_starts_with(name, "operator new") ||
            text_starts_with(name, "operator delete") ||
-           origin_word_in(name, strlen(name),
-                          "_start start_thread clone clone3 malloc calloc realloc free _int_malloc _int_free "
-                          "memcpy memmove memset memcmp strlen strcmp");
+           is_one_of(name, strlen(name),
+                     "_start start_thread clone clone3 malloc calloc realloc free _int_malloc _int_free "
+                     "memcpy memmove memset memcmp strlen strcmp");
 }
 
 static void survey(struct ownership *ownership)

@@ -8,6 +8,7 @@
 
 #include "base/path.h"
 #include "symbol/origin.h"
+#include "symbol/words.h"
 
 struct root {
     char *folder;
@@ -220,7 +221,7 @@ static void try_dependency(struct search *search, const char *version)
     array_each (root, &search->roots) {
         char *vendored = read_field(root->folder, "vendor/modules.txt", heading);
 
-        if (!vendored || origin_word_in(wanted, strlen(wanted), vendored))
+        if (!vendored || is_one_of(wanted, strlen(wanted), vendored))
             try_file(search, xformat("%s/vendor/%s%s", root->folder, name, rest));
         free(vendored);
     }
@@ -274,7 +275,7 @@ static void try_base_name(struct search *search)
     char *folder = xstrndup(search->path, (size_t)(base - search->path - 1));
     const char *name = path_base(folder);
     bool container =
-        name == folder + 1 || origin_word_in(folder, strlen(folder), "/usr/src/app /go/src/app /opt/app");
+        name == folder + 1 || is_one_of(folder, strlen(folder), "/usr/src/app /go/src/app /opt/app");
 
     array_each (root, &search->roots)
         if (root->is_top && (container || (root->module && text_equal(name, path_base(root->module)))))

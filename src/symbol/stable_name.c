@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "symbol/origin.h"
+#include "symbol/words.h"
 
 #define DIGITS "0123456789"
 #define HEX_DIGITS DIGITS "abcdefABCDEF"
@@ -61,7 +62,7 @@ static const char *find_clone_suffix(const char *name)
         size_t length = (size_t)(end - dot - 1);
         bool numbered = end != suffix;
 
-        if (origin_word_in(dot + 1, length, CLONE_KINDS) && (numbered || text_starts_with(dot, ".cold")))
+        if (is_one_of(dot + 1, length, CLONE_KINDS) && (numbered || text_starts_with(dot, ".cold")))
             suffix = dot;
         else if (numbered || !length || strspn(dot + 1, DIGITS) != length)
             break;

@@ -44,7 +44,7 @@ static bool read_line(void *context, const char *line, struct error *err)
 
     int64_t *values = records_start(&parser->records)->values;
 
-    if (!go_take_number(&at, &values[DELAY]) || !go_take_number(&at, &values[CONTENTIONS]) ||
+    if (!take_number(&at, &values[DELAY]) || !take_number(&at, &values[CONTENTIONS]) ||
         !legacy_take_stack(at, &parser->records, 1))
         return error_set(err, "expected cycles, a count, \"@\" and addresses, not \"%.60s\"", line);
     return scale(parser, values, err);
@@ -57,7 +57,7 @@ static bool read_contention(const struct reading *reading, struct error *err)
 
     builder_type(builder, "contentions", "count");
     builder_type(builder, "delay", "nanoseconds");
-    go_describe(reading, "contentions", "count", 1);
+    reading_describe(reading, "contentions", "count", 1);
     builder->profile->drop_frames = builder_string(builder, LOCK_FRAMES);
     return legacy_read_native(&parser.records, read_line, &parser, err);
 }

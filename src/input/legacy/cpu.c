@@ -149,7 +149,7 @@ static bool read_cpu(const struct reading *reading, struct error *err)
                          header.words[HEADER_PERIOD]);
     builder_type(builder, "samples", "count");
     builder_type(builder, "cpu", "nanoseconds");
-    go_describe(reading, "cpu", "nanoseconds", period);
+    reading_describe(reading, "cpu", "nanoseconds", period);
     builder->profile->drop_frames = builder_string(builder, SIGNAL_FRAMES);
 
     bool ok = read_records(&records, &header, period, err) &&

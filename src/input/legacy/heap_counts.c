@@ -5,9 +5,9 @@
 /* The difference of two heaps has negative numbers. */
 static bool take_signed(const char **at, int64_t *number)
 {
-    bool negative = go_take(at, "-");
+    bool negative = take_text(at, "-");
 
-    if (!go_take_number(at, number))
+    if (!take_number(at, number))
         return false;
     *number = negative ? -*number : *number;
     return true;
@@ -15,13 +15,13 @@ static bool take_signed(const char **at, int64_t *number)
 
 static bool take_amount(const char **at, struct amount *amount)
 {
-    return take_signed(at, &amount->objects) && go_take(at, ":") && take_signed(at, &amount->bytes);
+    return take_signed(at, &amount->objects) && take_text(at, ":") && take_signed(at, &amount->bytes);
 }
 
 bool heap_counts_take(const char **at, struct heap_counts *counts)
 {
-    return take_amount(at, &counts->in_use) && go_take(at, "[") && take_amount(at, &counts->allocated) &&
-           go_take(at, "]");
+    return take_amount(at, &counts->in_use) && take_text(at, "[") && take_amount(at, &counts->allocated) &&
+           take_text(at, "]");
 }
 
 uint32_t heap_size_label(struct builder *builder, struct amount amount)
@@ -44,7 +44,7 @@ void heap_describe(const struct reading *reading, struct heap_kind kind, const c
     }
     builder_type(builder, plain ? "objects" : "inuse_objects", "count");
     builder_type(builder, plain ? "space" : "inuse_space", "bytes");
-    go_describe(reading, "space", "bytes", kind.period);
+    reading_describe(reading, "space", "bytes", kind.period);
     builder->profile->drop_frames = builder_string(builder, drop_frames);
     builder->profile->keep_frames = builder_string(builder, ALLOCATOR_FRAMES_KEPT);
 }

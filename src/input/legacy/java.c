@@ -28,7 +28,7 @@ static bool is_header(const char *line)
 /* The value of "NAME = VALUE", or NULL. */
 static const char *setting_value(const char *at, const char *name)
 {
-    return go_take(&at, name) && go_take(&at, "=") ? at + strspn(at, " \t") : NULL;
+    return take_text(&at, name) && take_text(&at, "=") ? at + strspn(at, " \t") : NULL;
 }
 
 static bool is_java_setting(const char *line)
@@ -58,7 +58,7 @@ static bool read_record(struct parser *parser, const char *line, struct error *e
     int64_t *values = record->values, period = MAX(builder->profile->inputs.items[0].period, 1);
     const char *at = line;
 
-    if (!go_take_number(&at, &values[AMOUNT]) || !go_take_number(&at, &values[COUNT]) ||
+    if (!take_number(&at, &values[AMOUNT]) || !take_number(&at, &values[COUNT]) ||
         !legacy_take_stack(at, &parser->records, 0))
         return error_set(err, "expected two values, \"@\" and addresses, not \"%.60s\"", line);
     if (!parser->is_heap)
@@ -80,7 +80,7 @@ static bool read_lines(struct parser *parser, struct lines *lines, struct error 
     if (!line)
         return !lines->failed && error_set(err, "expected the header of a Java profile");
     parser->is_heap = is_heap_header(line);
-    go_describe(reading, parser->is_heap ? "" : "contentions", parser->is_heap ? "" : "count", 0);
+    reading_describe(reading, parser->is_heap ? "" : "contentions", parser->is_heap ? "" : "count", 0);
     builder->profile->drop_frames = builder_string(builder, parser->is_heap ? ALLOCATOR_FRAMES : LOCK_FRAMES);
     builder->profile->keep_frames = builder_string(builder, parser->is_heap ? ALLOCATOR_FRAMES_KEPT : "");
     while ((line = legacy_next_line(lines, err)) && !text_starts_with(line, "0x") &&

@@ -18,10 +18,10 @@ static int32_t cut_line_number(char *place)
 {
     char *colon = strrchr(place, ':');
     const char *at = colon ? colon + 1 : "";
-    bool negative = go_take(&at, "-");
+    bool negative = take_text(&at, "-");
     int64_t number;
 
-    if (!colon || !go_take_number(&at, &number) || *at)
+    if (!colon || !take_number(&at, &number) || *at)
         return -1;
     *colon = '\0';
     return negative || number > INT32_MAX ? 0 : (int32_t)number;
@@ -59,7 +59,7 @@ static bool read_symbol(struct table *table, char *line, struct error *err)
     const char *at = line;
     struct symbol symbol;
 
-    if (!go_take_address(&at, &symbol.id) || (*at != ' ' && *at != '\t'))
+    if (!take_address(&at, &symbol.id) || (*at != ' ' && *at != '\t'))
         return error_set(err, "expected an address and the name of a method, not \"%.60s\"", line);
     symbol.location = parse_location(table->builder, text_trim(line + (at - line)));
     array_push(&table->symbols, symbol);

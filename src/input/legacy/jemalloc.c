@@ -17,7 +17,7 @@ struct parser {
 
 static bool parse_header(const char *at, int64_t *period)
 {
-    return go_take(&at, "heap_v2/") && go_take_number(&at, period) && !*at;
+    return take_text(&at, "heap_v2/") && take_number(&at, period) && !*at;
 }
 
 /* jeprof keeps the fractions that pprof cuts off, so this rounds to stay close to its sums. */
@@ -41,7 +41,7 @@ static bool read_sum(struct parser *parser, const char *line, struct error *err)
     const char *at = line;
     bool is_total = parser->expecting == TOTALS;
 
-    if (!go_take(&at, "t*:") || !heap_counts_take(&at, &counts) || *at)
+    if (!take_text(&at, "t*:") || !heap_counts_take(&at, &counts) || *at)
         return error_set(err, "expected \"t*:\" and counts, not \"%.60s\"", line);
     parser->expecting = ANYTHING;
     if (!is_total)
@@ -54,7 +54,7 @@ static bool read_sum(struct parser *parser, const char *line, struct error *err)
 /* The thread's name may follow its counts. */
 static bool is_thread_line(const char *at)
 {
-    return go_take(&at, "t") && go_take_number(&at, &(int64_t){0}) && go_take(&at, ":") &&
+    return take_text(&at, "t") && take_number(&at, &(int64_t){0}) && take_text(&at, ":") &&
            heap_counts_take(&at, &(struct heap_counts){0});
 }
 

@@ -2,8 +2,8 @@
 
 #include <ctype.h>
 
-#define BLANKS " \t"
-#define HEX_DIGITS "0123456789abcdefABCDEF"
+#include "input/text_reading.h"
+
 /* Where the linker puts a program that is not position-independent. */
 #define FIXED_PROGRAM_START 0x400000
 #define MAX_VARIABLES 64

@@ -61,16 +61,16 @@ bool legacy_read_native(struct records *records, legacy_line_fn *read_line, void
 
 bool legacy_take_stack(const char *at, struct records *records, uint64_t back)
 {
-    if (!go_take(&at, "@"))
+    if (!take_text(&at, "@"))
         return false;
-    for (uint64_t address; go_take_address(&at, &address);)
+    for (uint64_t address; take_address(&at, &address);)
         records_add_frame(records, address - back);
     return !*at;
 }
 
 bool legacy_take_setting(const char *line, const char *name, int64_t *number)
 {
-    return go_take(&line, name) && go_take(&line, "=") && go_take_number(&line, number) && !*line;
+    return take_text(&line, name) && take_text(&line, "=") && take_number(&line, number) && !*line;
 }
 
 bool legacy_take_timing(const char *line, struct profile *profile)

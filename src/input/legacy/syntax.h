@@ -1,9 +1,9 @@
-/* What the text formats here have in common. Numbers and addresses are written as Go later wrote them. */
+/* What the text formats here have in common. */
 #ifndef INPUT_LEGACY_SYNTAX_H
 #define INPUT_LEGACY_SYNTAX_H
 
-#include "input/go_syntax.h"
 #include "input/legacy/records.h"
+#include "input/text_reading.h"
 
 /* For detectors: whether `test` holds for one of the first `count` lines, blanks and comments aside. */
 bool legacy_head_has(const char *head, size_t size, size_t count, bool (*test)(const char *line));

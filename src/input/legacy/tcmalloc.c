@@ -11,7 +11,7 @@ struct parser {
 
 static bool take_totals(const char **at, struct heap_counts *totals)
 {
-    return go_take(at, "heap profile:") && heap_counts_take(at, totals) && go_take(at, "@");
+    return take_text(at, "heap profile:") && heap_counts_take(at, totals) && take_text(at, "@");
 }
 
 static bool differs(int64_t allocated, int64_t in_use)
@@ -26,19 +26,19 @@ static bool parse_header(struct parser *parser, const char *at)
     if (!take_totals(&at, &totals))
         return false;
     parser->kind.period = 1;
-    if (go_take(&at, "growth") || go_take(&at, "fragmentation"))
+    if (take_text(&at, "growth") || take_text(&at, "fragmentation"))
         return true;
     /* A sampling heap profiler repeats what is in use, or writes zeros, where the allocations would be. */
     parser->kind.with_allocated = differs(totals.allocated.objects, totals.in_use.objects) ||
                                   differs(totals.allocated.bytes, totals.in_use.bytes);
-    if (go_take(&at, "heapprofile"))
+    if (take_text(&at, "heapprofile"))
         return true;
 
-    bool second_version = go_take(&at, "heap_v2") || go_take(&at, "heapz_v2");
+    bool second_version = take_text(&at, "heap_v2") || take_text(&at, "heapz_v2");
 
     parser->kind.period = 0;
-    if ((!second_version && !go_take(&at, "heap")) ||
-        (go_take(&at, "/") && !go_take_number(&at, &parser->kind.period)))
+    if ((!second_version && !take_text(&at, "heap")) ||
+        (take_text(&at, "/") && !take_number(&at, &parser->kind.period)))
         return false;
     if (!second_version)
         parser->kind.period /= 2; /* it states the longest gap between samples, not the mean */

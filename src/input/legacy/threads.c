@@ -52,7 +52,7 @@ static bool read_line(void *context, const char *line, struct error *err)
     for (const char *at = line; parser->in_thread && (at = strstr(at, "0x"));) {
         uint64_t address;
 
-        if (!go_take_address(&at, &address))
+        if (!take_address(&at, &address))
             return error_set(err, "expected an address, not \"%.60s\"", at);
         add_frame(parser, address);
     }
@@ -65,7 +65,7 @@ static bool read_threads(const struct reading *reading, struct error *err)
     struct builder *builder = reading->builder;
 
     builder_type(builder, "thread", "count");
-    go_describe(reading, "thread", "count", 1);
+    reading_describe(reading, "thread", "count", 1);
     builder->profile->drop_frames = builder_string(builder, SIGNAL_FRAMES);
     return legacy_read_native(&parser.records, read_line, &parser, err);
 }

@@ -1,0 +1,20 @@
+/* What the readers of text formats have in common. */
+#ifndef INPUT_TEXT_READING_H
+#define INPUT_TEXT_READING_H
+
+#include "input/reader.h"
+
+#define BLANKS " \t"
+#define DIGITS "0123456789"
+#define HEX_DIGITS DIGITS "abcdefABCDEF"
+
+/* These move `*at` past what they take, and past blanks before it. Numbers have no sign. */
+bool take_text(const char **at, const char *word);
+bool take_number(const char **at, int64_t *number);
+bool take_address(const char **at, uint64_t *address);
+
+/* Gives the profile its period type and its one input. */
+void reading_describe(const struct reading *reading, const char *period_type, const char *unit,
+                      int64_t period);
+
+#endif
