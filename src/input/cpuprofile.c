@@ -183,7 +183,7 @@ static void join_equal_paths(struct call_tree *tree)
         struct tree_node *node = &tree->nodes[i];
         uint32_t index = intern(&seen, &node->path, sizeof node->path);
 
-        if (index == firsts.count) {
+        if (index >= firsts.count) {
             array_push(&firsts, i);
             continue;
         }
