@@ -71,6 +71,7 @@ libpproftui_a_SOURCES = \
 	src/input/limits.c src/input/limits.h \
 	src/input/lines.c src/input/lines.h \
 	src/input/load.c src/input/load.h \
+	src/input/packed_ids.c src/input/packed_ids.h \
 	src/input/perf_data.c \
 	src/input/perf_line.c src/input/perf_line.h \
 	src/input/perf_script.c \

@@ -86,6 +86,7 @@ int main(int argc, char **argv)
     struct error err;
     int status = EXIT_USAGE;
 
+    memory_tune();
     setlocale(LC_CTYPE, ""); /* only characters: numbers must not depend on the locale */
     session_init(&session);
     if (flags_parse(&invocation, argc - 1, argv + 1, &err))

@@ -22,23 +22,39 @@ static uint64_t mix(uint64_t left, uint64_t right)
     return (uint64_t)product ^ (uint64_t)(product >> 64);
 }
 
+static uint64_t load_half(const void *at)
+{
+    uint32_t half;
+
+    memcpy(&half, at, sizeof half);
+    return half;
+}
+
 /* The seed enters both factors, so that no input can zero one of them on purpose. */
-static uint32_t hash_bytes(uint64_t seed, const char *at, size_t size)
+static inline uint32_t hash_bytes(uint64_t seed, const uint8_t *at, size_t size)
 {
     const uint64_t odd = 0x9e3779b97f4a7c15;
-    uint64_t state = seed * odd + size;
-    char tail[16] = {0};
+    uint64_t state = seed * (odd + 2 * size), first = 0, last = 0;
 
-    for (; size >= sizeof tail; at += sizeof tail, size -= sizeof tail)
+    for (; size > 16; at += 16, size -= 16)
         state = mix(load_word(at) ^ seed, load_word(at + 8) ^ state);
-    if (size)
-        memcpy(tail, at, size);
-    state = mix(load_word(tail) ^ seed, load_word(tail + 8) ^ state);
-    return (uint32_t)mix(state, odd);
+    /* The two ends of the rest, which may overlap. */
+    if (size >= 8) {
+        first = load_word(at);
+        last = load_word(at + size - 8);
+    } else if (size >= 4) {
+        first = load_half(at);
+        last = load_half(at + size - 4);
+    } else if (size) {
+        first = at[0] | (uint64_t)at[size / 2] << 8;
+        last = at[size - 1];
+    }
+    return (uint32_t)mix(mix(first ^ seed, last ^ state), odd);
 }
 
 /* The slot that holds the item, or the free one where it belongs. */
-static struct intern_slot *probe(const struct interner *set, uint32_t hash, const void *item, size_t size)
+static inline struct intern_slot *probe(const struct interner *set, uint32_t hash, const void *item,
+                                        size_t size)
 {
     for (size_t at = hash;; at++) {
         struct intern_slot *slot = &set->slots[at & (set->slot_count - 1)];
@@ -73,54 +89,42 @@ static void grow(struct interner *set, size_t count)
     set->slot_count = count;
 }
 
+uint32_t intern_unseen(struct interner *set, size_t size)
+{
+    if (set->ends.count >= INT32_MAX)
+        memory_exhausted();
+    set->bytes.count += size;
+    array_push(&set->ends, set->bytes.count);
+    return intern_count(set) - 1;
+}
+
 uint32_t intern(struct interner *set, const void *item, size_t size)
 {
     if (set->ends.count >= set->slot_count / 2)
         grow(set, MAX(set->slot_count * 2, 64));
 
-    return intern_announced(set, item, size, hash_bytes(set->seed, item, size));
-}
-
-uint32_t intern_announce(const struct interner *set, const void *item, size_t size)
-{
     uint32_t hash = hash_bytes(set->seed, item, size);
-
-    __builtin_prefetch(&set->slots[hash & (set->slot_count - 1)]);
-    return hash;
-}
-
-uint32_t intern_announced(struct interner *set, const void *item, size_t size, uint32_t hash)
-{
     struct intern_slot *slot = probe(set, hash, item, size);
 
     if (!slot->number) {
-        if (set->ends.count >= INT32_MAX)
-            memory_exhausted();
-        array_reserve(&set->bytes, size);
-        if (size && item != set->bytes.items + set->bytes.count)
-            memmove(set->bytes.items + set->bytes.count, item, size);
-        set->bytes.count += size;
-        array_push(&set->ends, set->bytes.count);
-        *slot = (struct intern_slot){hash, intern_count(set)};
+        void *space = intern_space(set, size);
+
+        if (size && item != space)
+            memcpy(space, item, size);
+        *slot = (struct intern_slot){hash, intern_unseen(set, size) + 1};
     }
     return slot->number - 1;
 }
 
 void intern_expect(struct interner *set, size_t count)
 {
-    size_t slot_count = 64;
+    size_t slot_count = MAX(set->slot_count, 64);
 
     while (slot_count / 2 < count)
         slot_count *= 2;
-    grow(set, slot_count);
+    if (slot_count > set->slot_count)
+        grow(set, slot_count);
     array_reserve(&set->ends, count);
-}
-
-void intern_reuse(struct interner *set, void *block, size_t size, size_t count)
-{
-    intern_expect(set, count);
-    set->bytes.items = block;
-    set->bytes.capacity = size;
 }
 
 uint32_t intern_find(const struct interner *set, const void *item, size_t size)

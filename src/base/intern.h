@@ -22,16 +22,17 @@ uint32_t intern(struct interner *set, const void *item, size_t size);
 /* NONE if the set lacks the item. */
 uint32_t intern_find(const struct interner *set, const void *item, size_t size);
 void intern_free(struct interner *set);
-/* Spares an empty set the growing, up to `count` items. */
+/* Spares the set the growing, up to `count` items. */
 void intern_expect(struct interner *set, size_t count);
-/* intern in two steps, for a set that expects its items: the first fetches what the second will look at. */
-uint32_t intern_announce(const struct interner *set, const void *item, size_t size);
-uint32_t intern_announced(struct interner *set, const void *item, size_t size, uint32_t hash);
-/*
- * Gives an empty set a malloc'ed block as its storage, and prepares it for `count` items. The items may
- * come from that very block, if they are added in the order in which they lie there.
- */
-void intern_reuse(struct interner *set, void *block, size_t size, size_t count);
+/* Adds what has been made in intern_space without looking for its like; nor will a later search find it. */
+uint32_t intern_unseen(struct interner *set, size_t size);
+
+/* Room in which to make the next item, which intern then need not copy. */
+static inline void *intern_space(struct interner *set, size_t size)
+{
+    array_reserve(&set->bytes, size);
+    return set->bytes.items + set->bytes.count;
+}
 
 static inline uint32_t intern_count(const struct interner *set)
 {

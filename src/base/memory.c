@@ -9,7 +9,8 @@
 
 #include "base/signals.h"
 
-#define LARGE_ARRAY ((size_t)4 << 20)
+#define LARGE_ARRAY (4 << 20)
+#define FIRST_HEAP (16 << 20)
 
 void memory_exhausted(void)
 {
@@ -70,6 +71,20 @@ static void prefer_huge_pages(void *block)
     /* All of the block's mapping: advising a part would split it, and realloc could no longer remap it. */
     madvise((char *)block - lead, malloc_usable_size(block) + lead, MADV_HUGEPAGE);
 #endif
+}
+
+void memory_tune(void)
+{
+    /* The heap gets this much at once, and keeps it. What is never touched costs nothing. */
+    mallopt(M_MMAP_THRESHOLD, FIRST_HEAP * 2);
+    mallopt(M_TRIM_THRESHOLD, FIRST_HEAP * 2);
+
+    void *block = malloc(FIRST_HEAP);
+
+    if (block)
+        prefer_huge_pages(block);
+    free(block);
+    mallopt(M_MMAP_THRESHOLD, LARGE_ARRAY);
 }
 
 void *array_grow(void *items, size_t *capacity, size_t wanted, size_t size)

@@ -18,6 +18,8 @@
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 #define PRINTF_LIKE(at, first) __attribute__((format(printf, at, first)))
 
+/* For the start of the program: page faults would otherwise be a third of the time of a short run. */
+void memory_tune(void);
 _Noreturn void memory_exhausted(void);
 void *xcalloc(size_t count, size_t size) __attribute__((returns_nonnull));
 void *xreallocarray(void *block, size_t count, size_t size) __attribute__((returns_nonnull));

@@ -4,9 +4,6 @@
 #include "input/pprof_file.h"
 #include "input/reader.h"
 
-/* Looking a stack up misses the cache, so that many are announced beforehand. */
-#define LOOK_AHEAD 8
-
 /* From the file's ids to our indices. Ids are mostly 1, 2, 3..., which an array serves. */
 struct id_map {
     uint32_t *small;
@@ -107,7 +104,7 @@ static bool link_header(struct linker *linker, struct error *err)
         return error_set(err, "cut off, or not a profile: it has no string table");
     if (!header->n_sample_type)
         return error_set(err, "cut off, or not a profile: it has no sample types");
-    if (linker->file.samples.samples.count && linker->file.samples.values_each != header->n_sample_type)
+    if (profile->samples.count && linker->file.samples.values_each != header->n_sample_type)
         return error_set(err, "corrupt: its samples have %zu values for %zu sample types",
                          linker->file.samples.values_each, header->n_sample_type);
     if (linker->file.strings.items[0] != EMPTY_STRING)
@@ -158,6 +155,7 @@ static bool link_mappings(struct linker *linker, struct error *err)
 static bool link_functions(struct linker *linker, struct error *err)
 {
     id_map_init(&linker->functions, linker->file.functions.count);
+    intern_expect(&linker->builder->profile->functions, linker->file.functions.count);
     linker->functions.by_position = true;
     array_each (raw, &linker->file.functions)
         linker->functions.by_position &= raw->id == 0;
@@ -193,6 +191,10 @@ static bool link_locations(struct linker *linker, struct error *err)
     bool ok = true;
 
     id_map_init(&linker->locations, linker->file.locations.count);
+    intern_expect(&linker->builder->profile->locations, linker->file.locations.count);
+    intern_space(&linker->builder->profile->locations,
+                 linker->file.locations.count * sizeof(struct location) +
+                     linker->file.lines.count * sizeof(struct line));
     for (size_t i = 0; ok && i < linker->file.locations.count; i++) {
         const struct raw_location *raw = &linker->file.locations.items[i];
 
@@ -253,14 +255,10 @@ static bool link_labels(struct linker *linker, struct error *err)
     return true;
 }
 
-static uint32_t link_unusual_location(struct linker *linker, uint32_t staged_id)
+static uint32_t link_location(void *context, uint32_t code)
 {
-    uint64_t id = staged_id;
-
-    if (staged_id >= FIRST_LARGE_ID)
-        memcpy(&id, intern_item(&linker->file.samples.large_ids, staged_id - FIRST_LARGE_ID), sizeof id);
-
-    uint32_t location = id_map_get(&linker->locations, id);
+    struct linker *linker = context;
+    uint32_t location = id_map_get(&linker->locations, id_codes_look_up(&linker->file.samples.codes, code));
 
     if (location != NONE)
         return location;
@@ -268,18 +266,13 @@ static uint32_t link_unusual_location(struct linker *linker, uint32_t staged_id)
     return builder_location(linker->builder, NONE, 0, NULL, 0);
 }
 
-/* Turns the ids into locations, and announces the stack. */
-static uint32_t link_stack(struct linker *linker, uint32_t *ids, uint32_t depth)
+/* As in most files: the locations are distinct, and count from 1. */
+static bool codes_are_locations(const struct linker *linker)
 {
-    const uint32_t *small = linker->locations.small;
-    size_t small_count = linker->locations.small_count;
-
-    for (uint32_t *id = ids, *end = id + depth; id < end; id++) {
-        uint32_t location = *id < small_count ? small[*id] : NONE;
-
-        *id = location != NONE ? location : link_unusual_location(linker, *id);
-    }
-    return intern_announce(&linker->builder->profile->stacks, ids, depth * sizeof *ids);
+    for (uint64_t code = 0; code <= linker->file.samples.codes.largest; code++)
+        if (id_map_get(&linker->locations, code + 1) != code)
+            return false;
+    return true;
 }
 
 /* A saved diff holds its base as marked samples with negated values. */
@@ -299,40 +292,19 @@ static uint32_t move_to_base(struct linker *linker, int64_t *values)
     return 1;
 }
 
-static bool link_samples(struct linker *linker, struct error *err)
+static void link_samples(struct linker *linker)
 {
-    struct staged_samples *staged = &linker->file.samples;
     struct profile *profile = linker->builder->profile;
-    uint32_t *ids = staged->ids.items, *ids_ahead = ids, hashes[LOOK_AHEAD] = {0};
 
-    /* The values are already as the model keeps them. */
-    profile->values.items = staged->values.items;
-    profile->values.count = profile->values.capacity = staged->values.count;
-    staged->values.items = NULL;
-    /* The ids turn into the stacks where they lie, which saves touching as much memory again. */
-    intern_reuse(&profile->stacks, ids, staged->ids.count * sizeof *ids, staged->samples.count);
-    staged->ids.items = NULL;
-    array_reserve(&profile->samples, staged->samples.count);
-    for (size_t i = 0, ahead = 0; i < staged->samples.count; i++) {
-        for (; ahead < MIN(i + LOOK_AHEAD, staged->samples.count); ahead++) {
-            hashes[ahead % LOOK_AHEAD] = link_stack(linker, ids_ahead, staged->samples.items[ahead].depth);
-            ids_ahead += staged->samples.items[ahead].depth;
-        }
+    if (!codes_are_locations(linker))
+        builder_relink_stacks(linker->builder, link_location, linker);
+    for (size_t i = 0; i < profile->samples.count; i++) {
+        struct sample *sample = &profile->samples.items[i];
 
-        struct staged_sample raw = staged->samples.items[i];
-        struct sample sample = {
-            intern_announced(&profile->stacks, ids, raw.depth * sizeof *ids, hashes[i % LOOK_AHEAD]),
-            linker->label_sets.items[raw.labels], 0};
-
-        ids += raw.depth;
-
-        if (linker->base_marks.items[raw.labels])
-            sample.input = move_to_base(linker, profile->values.items + i * profile->types.count);
-        array_push(&profile->samples, sample);
-        if (!progress_step(linker->reading->progress, "Indexing", i, staged->samples.count, err))
-            return false;
+        if (linker->base_marks.items[sample->labels])
+            sample->input = move_to_base(linker, profile->values.items + i * profile->types.count);
+        sample->labels = linker->label_sets.items[sample->labels];
     }
-    return true;
 }
 
 static bool link_all(struct linker *linker, struct error *err)
@@ -343,7 +315,9 @@ static bool link_all(struct linker *linker, struct error *err)
     if (linker->bad_string)
         return error_set(err, "cut off or corrupt: it refers to strings past the %zu that it has",
                          linker->file.strings.count);
-    return ok && link_samples(linker, err);
+    if (ok)
+        link_samples(linker);
+    return ok;
 }
 
 static bool read_pprof(const struct reading *reading, struct error *err)

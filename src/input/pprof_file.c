@@ -11,7 +11,7 @@ enum { FIELD_LINE = 4 };
  * Locations and functions are all plain numbers, and protobuf-c's generality would be a third of the time
  * that a CPU profile takes to open. Puts fields 1 to `count` in `numbers`, and a location's lines in `lines`.
  */
-static bool read_numbers(struct wire record, uint64_t *numbers, size_t count, wire_list *lines)
+static inline bool read_numbers(struct wire record, uint64_t *numbers, size_t count, wire_list *lines)
 {
     while (record.at < record.end) {
         struct wire_field field;
@@ -67,7 +67,7 @@ static bool add_record(struct pprof_file *file, struct builder *builder, uint64_
 {
     switch (number) {
     case FIELD_SAMPLE:
-        return staged_add(&file->samples, record, err);
+        return staged_add(&file->samples, builder->profile, record, err);
     case FIELD_LOCATION:
         return add_location(file, record) ||
                error_set(err, "corrupt: location %zu cannot be decoded", file->locations.count + 1);

@@ -22,6 +22,10 @@ struct wire_field {
 
 static inline bool wire_varint(struct wire *wire, uint64_t *value)
 {
+    if (wire->at < wire->end && *wire->at < 0x80) { /* every key, and most numbers */
+        *value = *wire->at++;
+        return true;
+    }
     *value = 0;
     for (unsigned shift = 0; shift < 64 && wire->at < wire->end; shift += 7) {
         uint8_t byte = *wire->at++;

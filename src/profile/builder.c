@@ -29,7 +29,7 @@ uint32_t builder_bytes(struct builder *builder, const char *bytes, size_t length
         bytes = nul + 1;
     }
     text_append(&builder->scratch, bytes, length);
-    return builder_string(builder, text_of(&builder->scratch));
+    return intern(&builder->profile->strings, text_of(&builder->scratch), builder->scratch.count + 1);
 }
 
 uint32_t builder_function(struct builder *builder, struct function function)
@@ -40,17 +40,28 @@ uint32_t builder_function(struct builder *builder, struct function function)
 uint32_t builder_location(struct builder *builder, uint32_t mapping, uint64_t address,
                           const struct line *lines, size_t line_count)
 {
-    struct location head = {address, mapping, (uint32_t)line_count};
+    size_t size = sizeof(struct location) + line_count * sizeof *lines;
+    struct location *location = intern_space(&builder->profile->locations, size);
 
-    builder->scratch.count = 0;
-    text_append(&builder->scratch, (const char *)&head, sizeof head);
-    text_append(&builder->scratch, (const char *)lines, line_count * sizeof *lines);
-    return intern(&builder->profile->locations, builder->scratch.items, builder->scratch.count);
+    *location = (struct location){address, mapping, (uint32_t)line_count};
+    for (size_t i = 0; i < line_count; i++)
+        location->lines[i] = lines[i];
+    return intern(&builder->profile->locations, location, size);
 }
 
 uint32_t builder_stack(struct builder *builder, const uint32_t *locations, size_t depth)
 {
     return intern(&builder->profile->stacks, locations, depth * sizeof *locations);
+}
+
+void builder_relink_stacks(struct builder *builder, uint32_t (*relink)(void *context, uint32_t old),
+                           void *context)
+{
+    struct profile *profile = builder->profile;
+    uint32_t *locations = (uint32_t *)profile->stacks.bytes.items;
+
+    for (size_t i = 0; i < profile->stacks.bytes.count / sizeof *locations; i++)
+        locations[i] = relink(context, locations[i]);
 }
 
 static int compare_labels(const void *left, const void *right, void *context)
@@ -121,6 +132,8 @@ static void infer_label_units(struct builder *builder)
 {
     struct profile *profile = builder->profile;
     uint32_t bytes = builder_string(builder, "bytes");
+    uint32_t alignment = intern_find_string(&profile->strings, "alignment");
+    uint32_t request = intern_find_string(&profile->strings, "request");
     uint32_t string_count = intern_count(&profile->strings);
     uint32_t *units = xcalloc(string_count, sizeof *units);
 
@@ -131,12 +144,9 @@ static void infer_label_units(struct builder *builder)
             if (units[label->key] == EMPTY_STRING)
                 units[label->key] = label->unit;
     }
-    for (uint32_t key = 0; key < string_count; key++) {
-        const char *name = profile_string(profile, key);
-
+    for (uint32_t key = 0; key < string_count; key++)
         if (units[key] == EMPTY_STRING)
-            units[key] = text_equal(name, "alignment") || text_equal(name, "request") ? bytes : key;
-    }
+            units[key] = key == alignment || key == request ? bytes : key;
     profile->label_units = units;
 }
 

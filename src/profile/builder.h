@@ -23,6 +23,9 @@ uint32_t builder_function(struct builder *builder, struct function function);
 uint32_t builder_location(struct builder *builder, uint32_t mapping, uint64_t address,
                           const struct line *lines, size_t line_count);
 uint32_t builder_stack(struct builder *builder, const uint32_t *locations, size_t depth);
+/* Replaces every location in the stacks so far. */
+void builder_relink_stacks(struct builder *builder, uint32_t (*relink)(void *context, uint32_t old),
+                           void *context);
 /* Reorders `labels`. */
 uint32_t builder_labels(struct builder *builder, struct label *labels, size_t count);
 uint32_t builder_input(struct builder *builder, struct input input);

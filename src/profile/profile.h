@@ -1,5 +1,6 @@
 /*
  * The model: arrays linked by 32-bit indices, each kind of thing interned by content.
+ * Only stacks may repeat, until the profile is merged: looking each one up would take a fifth of the time.
  * A builder fills it; after that it is const, and no query changes it.
  */
 #ifndef PROFILE_PROFILE_H

@@ -394,7 +394,7 @@ static void list_causes(struct causes *causes, const struct inquiry *inquiry)
 static void find_line(struct cause *cause, const struct causes *causes)
 {
     const struct result *lines = causes->lines;
-    uint32_t function = intern_find_string(&lines->names, result_function(causes->result, cause->node));
+    uint32_t function = result_find_name(lines, result_function(causes->result, cause->node));
     double most = 0;
 
     for (uint32_t node = 0; node < lines->nodes.count; node++) {

@@ -183,7 +183,7 @@ static uint32_t identify_object(struct frame_table *table, uint32_t file, struct
     const uint32_t *programs = table->identity.programs;
     bool renamed = matches_builds(table) && (file == programs[SIDE_BASE] || file == programs[SIDE_NEW]);
 
-    place->object = node_table_name(&table->nodes, renamed ? programs[SIDE_NEW] : file);
+    place->object = renamed ? programs[SIDE_NEW] : file;
     return renamed ? path_marks(table, programs[SIDE_BASE]) | path_marks(table, programs[SIDE_NEW])
                    : path_marks(table, file);
 }
@@ -206,7 +206,7 @@ static struct marked_span span_of_location(struct frame_table *table, uint32_t i
                                                path_marks(table, function->file)};
 
         marked.index = (uint32_t)(line - location->lines);
-        marked.place.function = node_table_name(&table->nodes, function->name);
+        marked.place.function = function->name;
         marked.place.file = node_table_path(&table->nodes, function->file);
         marked.place.line = line->number;
         marked.place.column = line->column;
@@ -273,8 +273,7 @@ bool frame_table_build(struct frame_table *table, struct result *result, const s
 uint32_t frame_table_tag(struct frame_table *table, const char *key, const char *value)
 {
     struct result *result = table->result;
-    struct place place = {.function = intern_string(&result->names, value),
-                          .file = intern_string(&result->names, key)};
+    struct place place = {.function = result_add_name(result, value), .file = result_add_name(result, key)};
     uint32_t location = intern_count(&result->profile->locations) +
                         intern_pair(&table->tag_frames, place.function, place.file);
 
@@ -292,7 +291,7 @@ uint32_t frame_table_tag(struct frame_table *table, const char *key, const char 
 uint32_t frame_table_foreign(struct frame_table *table)
 {
     struct result *result = table->result;
-    struct place place = {.function = intern_string(&result->names, NOT_MY_CODE)};
+    struct place place = {.function = result_add_name(result, NOT_MY_CODE)};
 
     table->nodes.foreign = place.function;
     push_shared_span(table, (struct marked_span){.span = {(uint32_t)result->frames.count, 1}});

@@ -50,7 +50,7 @@ static void name_symbols(struct identity *identity, struct result *result, struc
                                : profile_string(census->profile, census_function(census, symbol)->name);
         char *label = is_displaced(identity, symbol) ? xformat("%s (base)", name) : NULL;
 
-        identity->names[symbol] = intern_string(&result->names, label ? label : name);
+        identity->names[symbol] = result_add_name(result, label ? label : name);
         if (label || census->symbols.items[symbol].many_spellings)
             identity->marks[symbol] = name_filter_text(filter, label ? label : name);
         free(label);

@@ -11,28 +11,20 @@ void node_table_init(struct node_table *table, struct result *result)
     uint32_t string_count = intern_count(&result->profile->strings);
 
     *table = (struct node_table){.result = result,
-                                 .names = indices_new(string_count),
+                                 .by_name = indices_new(string_count),
                                  .paths = indices_new(string_count),
                                  .foreign = NONE};
-    intern_string(&result->names, ""); /* EMPTY_STRING here too */
 }
 
 void node_table_free(struct node_table *table)
 {
     intern_free(&table->keys);
-    free(table->names);
+    array_free(&table->by_key);
+    free(table->by_name);
     free(table->paths);
     array_free(&table->label);
     intern_free(&table->grouped);
     array_free(&table->packages);
-}
-
-uint32_t node_table_name(struct node_table *table, uint32_t string)
-{
-    if (table->names[string] == NONE)
-        table->names[string] =
-            intern_string(&table->result->names, profile_string(table->result->profile, string));
-    return table->names[string];
 }
 
 uint32_t node_table_path(struct node_table *table, uint32_t string)
@@ -42,7 +34,7 @@ uint32_t node_table_path(struct node_table *table, uint32_t string)
         char *path = path_clean(source_trim(profile_string(table->result->profile, string), query->trim_path,
                                             query->source_path));
 
-        table->paths[string] = intern_string(&table->result->names, path);
+        table->paths[string] = result_add_name(table->result, path);
         free(path);
     }
     return table->paths[string];
@@ -63,7 +55,7 @@ struct place node_table_group(struct node_table *table, struct place place)
             package_of(result_name(result, place.function), result_name(result, place.file),
                        result_name(result, place.object));
 
-        array_push(&table->packages, intern_string(&result->names, package.name));
+        array_push(&table->packages, result_add_name(result, package.name));
         free(package.name);
     }
     return (struct place){.function = table->packages.items[index]};
@@ -92,12 +84,18 @@ static struct place coarsen(struct place place, const struct query *query, bool 
     return place;
 }
 
+static bool is_only_a_name(const struct place *key)
+{
+    return key->function != EMPTY_STRING && !key->address && !key->line && !key->column &&
+           key->file == EMPTY_STRING;
+}
+
 static uint32_t make_label(struct node_table *table, struct place key)
 {
     struct result *result = table->result;
     text_buffer *label = &table->label;
 
-    if (key.function != EMPTY_STRING && !key.address && !key.line && key.file == EMPTY_STRING)
+    if (is_only_a_name(&key))
         return key.function;
     label->count = 0;
     if (key.address)
@@ -114,14 +112,27 @@ static uint32_t make_label(struct node_table *table, struct place key)
     } else if (key.function == EMPTY_STRING) {
         text_join(label, " ", "<unknown>");
     }
-    return intern_string(&result->names, text_of(label));
+    return result_add_name(result, text_of(label));
+}
+
+/* Where the key's node is noted; NONE there until it has one. */
+static uint32_t *node_of_key(struct node_table *table, const struct place *key)
+{
+    if (is_only_a_name(key) && key->function < intern_count(&table->result->profile->strings))
+        return &table->by_name[key->function];
+
+    uint32_t index = intern(&table->keys, key, sizeof *key);
+
+    if (index == table->by_key.count)
+        array_push(&table->by_key, NONE);
+    return &table->by_key.items[index];
 }
 
 frame node_table_frame(struct node_table *table, struct place place, bool inlined)
 {
     struct result *result = table->result;
     struct place key = coarsen(place, &result->query, place.function == table->foreign);
-    uint32_t index = intern(&table->keys, &key, sizeof key);
+    uint32_t *known = node_of_key(table, &key), index = *known = MIN(*known, (uint32_t)result->nodes.count);
 
     if (index == result->nodes.count)
         array_push(&result->nodes, (struct node){.label = make_label(table, key),

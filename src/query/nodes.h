@@ -4,7 +4,7 @@
 
 #include "query/result.h"
 
-/* A frame in full detail. Its strings are in the result's names. */
+/* A frame in full detail. Its strings are for result_name. */
 struct place {
     uint64_t address;
     uint32_t function, file, object;
@@ -13,9 +13,11 @@ struct place {
 
 struct node_table {
     struct result *result;
-    struct interner keys;    /* numbered like the result's nodes */
-    uint32_t *names, *paths; /* for each string of the profile: its name in the result, or NONE */
-    uint32_t foreign;        /* the name NOT_MY_CODE, which no granularity blanks; or NONE */
+    uint32_t *by_name;    /* for each string of the profile: the node that is only that name, or NONE */
+    struct interner keys; /* of the other nodes */
+    index_list by_key;
+    uint32_t *paths;  /* for each string of the profile: its name as a path, or NONE */
+    uint32_t foreign; /* the name NOT_MY_CODE, which no granularity blanks; or NONE */
     text_buffer label;
     struct interner grouped; /* each function, file and object met at package granularity */
     index_list packages;     /* numbered like those */
@@ -24,7 +26,6 @@ struct node_table {
 void node_table_init(struct node_table *table, struct result *result);
 void node_table_free(struct node_table *table);
 
-uint32_t node_table_name(struct node_table *table, uint32_t string);
 /* Trimmed as the query says, and cleaned. */
 uint32_t node_table_path(struct node_table *table, uint32_t string);
 /* At package granularity, puts the package in place of the function. */

@@ -21,6 +21,22 @@ bool result_find_type(const struct profile *profile, const char *name, uint32_t 
     return false;
 }
 
+uint32_t result_add_name(struct result *result, const char *text)
+{
+    const struct interner *strings = &result->profile->strings;
+    uint32_t name = intern_find_string(strings, text);
+
+    return name != NONE ? name : intern_count(strings) + intern_string(&result->made_names, text);
+}
+
+uint32_t result_find_name(const struct result *result, const char *text)
+{
+    const struct interner *strings = &result->profile->strings;
+    uint32_t made = intern_find_string(&result->made_names, text);
+
+    return made == NONE ? intern_find_string(strings, text) : intern_count(strings) + made;
+}
+
 /*
  * A node that comes again cuts the stack back to where it last was, so no edge is invented. Never past the
  * first appearance of another node, though, which would lose its cum.
@@ -72,17 +88,23 @@ void result_walk(const struct result *result, const struct row *row, struct walk
     const frame *frames = result->frames.items;
     size_t count = 0;
 
+    row_prefetch_next(row);
     walk->frames.count = 0;
     array_reserve(&walk->frames, (size_t)row->depth * SPAN_STRIDE);
-    for (uint32_t left = row->depth; left > 0; left--) {
-        struct span span = spans[row->locations[left - 1]];
+
+    const uint32_t *locations = row->locations;
+    frame *out = walk->frames.items;
+
+    for (size_t left = row->depth; left > 0; left--) {
+        struct span span = spans[locations[left - 1]];
 
         /* Nearly every span is short, and copying a fixed amount spares a branch that is hard to predict. */
         if (span.count <= SPAN_STRIDE) {
-            memcpy(walk->frames.items + count, frames + span.first, SPAN_STRIDE * sizeof *frames);
+            memcpy(out + count, frames + span.first, SPAN_STRIDE * sizeof *frames);
         } else {
             array_reserve(&walk->frames, count + span.count + (size_t)left * SPAN_STRIDE);
-            memcpy(walk->frames.items + count, frames + span.first, span.count * sizeof *frames);
+            out = walk->frames.items;
+            memcpy(out + count, frames + span.first, span.count * sizeof *frames);
         }
         count += span.count;
     }
@@ -249,7 +271,7 @@ void result_release(struct result *result)
     array_free(&result->base_spans);
     array_free(&result->frames);
     array_free(&result->frame_lines);
-    intern_free(&result->names);
+    intern_free(&result->made_names);
     intern_free(&result->tagged_stacks);
     intern_free(&result->foreign_stacks);
     comparison_free(result->comparison);

@@ -18,7 +18,7 @@ struct cost {
     struct pair flat, cum;
 };
 
-/* What counts as one place at the query's granularity. Its strings are in the result's `names`. */
+/* What counts as one place at the query's granularity. Its strings are for result_name. */
 struct node {
     uint32_t label; /* as reports print it */
     uint32_t function, file, object;
@@ -66,9 +66,9 @@ struct result {
     struct pair kept; /* those in the rows */
     ARRAY(struct row) rows;
     ARRAY(struct node) nodes;
-    struct cost *costs;  /* for each node */
-    struct cost *counts; /* likewise, only with `mean` */
-    struct interner names;
+    struct cost *costs;           /* for each node */
+    struct cost *counts;          /* likewise, only with `mean` */
+    struct interner made_names;   /* those that the profile lacks; see result_name */
     bool *hidden_keys;            /* for each string of the profile: left out by tagshow or taghide */
     bool unmatched[FILTER_COUNT]; /* the filter is set, and matches nothing in the profile */
 
@@ -87,6 +87,10 @@ void result_release(struct result *result);
 
 /* The sample type that the query names, or an error that lists the choices. */
 bool result_find_type(const struct profile *profile, const char *name, uint32_t *type, struct error *err);
+
+uint32_t result_add_name(struct result *result, const char *text);
+/* NONE if there is none. */
+uint32_t result_find_name(const struct result *result, const char *text);
 
 /* Scratch space for result_walk; all zeros to begin with. */
 struct walk {
@@ -124,6 +128,17 @@ static inline bool result_reads_as_base(const struct result *result, const struc
     return result->base_spans.count && result_side(result, row->input) == SIDE_BASE;
 }
 
+/* Stacks lie in the order of their rows, but each is read backwards, which the processor does not foresee. */
+__attribute__((always_inline)) /* or GCC finds that it has no effect, and drops the call */
+static inline void
+row_prefetch_next(const struct row *row)
+{
+    uintptr_t ahead = (uintptr_t)(row->locations + row->depth) + 512;
+
+    for (uintptr_t line = 0; line < 4; line++)
+        __builtin_prefetch((const void *)(ahead + 64 * line)); /* NOLINT(performance-no-int-to-ptr) */
+}
+
 static inline uint32_t frame_node(frame of)
 {
     return of >> 1;
@@ -151,9 +166,18 @@ static inline bool pair_is_zero(struct pair pair)
     return !pair.of[SIDE_NEW] && !pair.of[SIDE_BASE];
 }
 
+/* A name is a string of the profile, or past those, one that the query made. Equal texts are one name. */
 static inline const char *result_name(const struct result *result, uint32_t name)
 {
-    return intern_item(&result->names, name);
+    uint32_t strings = intern_count(&result->profile->strings);
+
+    return name < strings ? profile_string(result->profile, name)
+                          : intern_item(&result->made_names, name - strings);
+}
+
+static inline uint32_t result_count_names(const struct result *result)
+{
+    return intern_count(&result->profile->strings) + intern_count(&result->made_names);
 }
 
 static inline const char *result_label(const struct result *result, uint32_t node)

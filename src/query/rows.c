@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/thread.h"
 #include "query/label_filter.h"
 #include "query/tag_frames.h"
 
@@ -148,17 +149,29 @@ static void cut_leaves(struct row *row, uint32_t count)
 /* Cuts at the match nearest the root, but not within the matching frames that a stack begins with. */
 static void cut_dropped_frames(struct row *row, const uint32_t *marks)
 {
-    bool past_root = false;
+    const uint32_t dropping = MARK_DROP | MARK_DROP_CALLEES;
+    uint32_t end = row->depth;
 
-    for (uint32_t i = row->depth; i-- > 0;) {
-        uint32_t mark = marks[row->locations[i]] & (MARK_DROP | MARK_DROP_CALLEES);
+    while (end && (marks[row->locations[end - 1]] & dropping))
+        end--;
+    while (end && !(marks[row->locations[end - 1]] & dropping))
+        end--;
+    if (end)
+        cut_leaves(row, end - !(marks[row->locations[end - 1]] & MARK_DROP));
+}
 
-        if (mark && past_root) {
-            cut_leaves(row, i + (mark == MARK_DROP));
-            return;
-        }
-        past_root |= !mark;
+static bool drop_frames_half(void *context, int half, size_t begin, size_t end,
+                             const struct progress *progress, struct error *err)
+{
+    const struct frame_table *table = context;
+
+    for (size_t i = begin; i < end; i++) {
+        struct row *row = &table->result->rows.items[i];
+
+        row_prefetch_next(row);
+        cut_dropped_frames(row, frame_table_marks(table, row));
     }
+    return true;
 }
 
 /* Cuts the row's stack, and returns whether the row stays. */
@@ -188,25 +201,47 @@ static bool apply_marks(struct row *row, const uint32_t *marks, uint32_t in_use)
     return true;
 }
 
+struct filtering {
+    const struct frame_table *table;
+    const bool *rejected; /* for each label set */
+    bool *stays;          /* for each row */
+};
+
+static bool filter_half(void *context, int half, size_t begin, size_t end, const struct progress *progress,
+                        struct error *err)
+{
+    const struct filtering *filtering = context;
+    const struct frame_table *table = filtering->table;
+    uint32_t in_use = table->filter.in_use & ~(uint32_t)(MARK_DROP | MARK_KEEP);
+
+    for (size_t i = begin; i < end; i++) {
+        struct row *row = &table->result->rows.items[i];
+
+        filtering->stays[i] = !filtering->rejected[row->labels] &&
+                              (!in_use || apply_marks(row, frame_table_marks(table, row), in_use));
+        if (!progress_step(progress, "Filtering", i, end, err))
+            return false;
+    }
+    return true;
+}
+
 static bool filter_rows(struct frame_table *table, const bool *rejected, const struct progress *progress,
                         struct error *err)
 {
     struct result *result = table->result;
-    uint32_t in_use = table->filter.in_use & ~(uint32_t)(MARK_DROP | MARK_KEEP);
+    struct filtering filtering = {table, rejected, xcalloc(result->rows.count, sizeof(bool))};
+    bool ok = thread_split(result->rows.count, filter_half, &filtering, progress, err);
     size_t kept = 0;
 
     for (size_t i = 0; i < result->rows.count; i++) {
-        struct row row = result->rows.items[i];
-
-        if (!rejected[row.labels] && (!in_use || apply_marks(&row, frame_table_marks(table, &row), in_use))) {
-            result->rows.items[kept++] = row;
-            pair_add(&result->kept, row.value);
+        if (filtering.stays[i]) {
+            pair_add(&result->kept, result->rows.items[i].value);
+            result->rows.items[kept++] = result->rows.items[i];
         }
-        if (!progress_step(progress, "Filtering", i, result->rows.count, err))
-            return false;
     }
     result->rows.count = kept;
-    return true;
+    free(filtering.stays);
+    return ok;
 }
 
 static bool has_own_frame(const struct row *row, const uint32_t *marks)
@@ -269,8 +304,7 @@ bool rows_select(struct result *result, const struct progress *progress, struct 
         gather(result);
         result->total = total_of_rows(result);
         if (table.matched & MARK_DROP)
-            array_each (row, &result->rows)
-                cut_dropped_frames(row, frame_table_marks(&table, row));
+            thread_split(result->rows.count, drop_frames_half, &table, NULL, NULL);
         tag_frames_add(&table);
 
         uint32_t foreign = result->query.mine ? frame_table_foreign(&table) : NONE;

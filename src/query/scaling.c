@@ -148,7 +148,7 @@ static double *sum_unchanged(const struct parts *parts, const struct runs *runs,
 static bool scale_robustly(struct scaling *scaling, const struct result *result, size_t enough_voters)
 {
     struct runs *runs = &scaling->runs;
-    struct parts parts = {result, indices_new(result->rows.count), intern_count(&result->names), NULL};
+    struct parts parts = {result, indices_new(result->rows.count), result_count_names(result), NULL};
     double by_second = equalize_by(runs, true);
     double expected = (scaling->factor = equalize_by(runs, false)) / (scaling->timed ? by_second : 1);
 

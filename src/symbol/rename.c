@@ -22,27 +22,9 @@ static bool demangle_function(struct renaming *renaming, struct function *functi
     return function->name != before;
 }
 
-/* Needed only when two locations have become one. */
-static void renumber_stacks(struct builder *builder, const uint32_t *locations)
+static uint32_t new_location(void *locations, uint32_t old)
 {
-    struct profile *profile = builder->profile, old = *profile;
-    uint32_t *stacks = indices_new(intern_count(&old.stacks));
-    index_list frames = {0};
-
-    profile->stacks = (struct interner){0};
-    for (uint32_t index = 0; index < intern_count(&old.stacks); index++) {
-        struct stack stack = profile_stack(&old, index);
-
-        frames.count = 0;
-        for (uint32_t i = 0; i < stack.depth; i++)
-            array_push(&frames, locations[stack.locations[i]]);
-        stacks[index] = builder_stack(builder, frames.items, frames.count);
-    }
-    array_each (sample, &profile->samples)
-        sample->stack = stacks[sample->stack];
-    intern_free(&old.stacks);
-    array_free(&frames);
-    free(stacks);
+    return ((const uint32_t *)locations)[old];
 }
 
 static void rebuild_locations(struct renaming *renaming, const struct function *functions)
@@ -67,8 +49,8 @@ static void rebuild_locations(struct renaming *renaming, const struct function *
         locations[index] =
             builder_location(builder, location->mapping, location->address, lines.items, lines.count);
     }
-    if (intern_count(&profile->locations) != count)
-        renumber_stacks(builder, locations);
+    if (intern_count(&profile->locations) != count) /* two have become one */
+        builder_relink_stacks(builder, new_location, locations);
     intern_free(&old.functions);
     intern_free(&old.locations);
     array_free(&lines);

@@ -176,8 +176,8 @@ uint32_t scene_selected_node(const struct scene *scene)
 uint32_t scene_find_node(const struct scene *scene, const char *label_text, const char *function_text)
 {
     const struct result *result = scene->result;
-    uint32_t label = intern_find_string(&result->names, label_text);
-    uint32_t function = *function_text ? intern_find_string(&result->names, function_text) : NONE;
+    uint32_t label = result_find_name(result, label_text);
+    uint32_t function = *function_text ? result_find_name(result, function_text) : NONE;
     uint32_t best = NONE;
 
     for (uint32_t node = 0; node < result->nodes.count; node++) {

@@ -52,25 +52,21 @@ static text_buffer random_record(uint64_t *seed)
     return record;
 }
 
-static void check_sample(const struct staged_samples *staged, size_t index, const uint32_t *ids,
+static void check_sample(const struct staged_samples *staged, const struct profile *profile, size_t index,
                          const text_buffer *record)
 {
-    struct staged_sample ours = staged->samples.items[index];
+    struct sample ours = profile->samples.items[index];
+    struct stack stack = profile_stack(profile, ours.stack);
     Pb__Sample *theirs = pb__sample__unpack(NULL, record->count, (const uint8_t *)record->items);
     Pb__Sample *labels = pb__sample__unpack(NULL, intern_size(&staged->label_records, ours.labels),
                                             intern_item(&staged->label_records, ours.labels));
 
     require(theirs && labels);
-    require(ours.depth == theirs->n_location_id && labels->n_label == theirs->n_label);
-    for (size_t i = 0; i < ours.depth; i++) {
-        uint64_t id = ids[i];
-
-        if (id >= FIRST_LARGE_ID)
-            memcpy(&id, intern_item(&staged->large_ids, ids[i] - FIRST_LARGE_ID), sizeof id);
-        assert_int_equal(id, theirs->location_id[i]);
-    }
+    require(stack.depth == theirs->n_location_id && labels->n_label == theirs->n_label);
+    for (size_t i = 0; i < stack.depth; i++)
+        assert_int_equal(id_codes_look_up(&staged->codes, stack.locations[i]), theirs->location_id[i]);
     assert_int_equal(theirs->n_value, staged->values_each);
-    assert_memory_equal(staged->values.items + index * RANDOM_VALUES, theirs->value,
+    assert_memory_equal(profile->values.items + index * RANDOM_VALUES, theirs->value,
                         RANDOM_VALUES * sizeof(int64_t));
     for (size_t i = 0; i < labels->n_label; i++) {
         assert_int_equal(labels->label[i]->key, theirs->label[i]->key);
@@ -91,23 +87,24 @@ static void samples_decode_as_with_protobuf_c(void **state)
 {
     ARRAY(text_buffer) records = {0};
     struct staged_samples staged = {0};
+    struct profile *profile = xcalloc(1, sizeof *profile);
     struct error err;
     uint64_t seed = 1;
 
     while (records.count < 2000) {
         text_buffer record = random_record(&seed);
 
-        require_ok(staged_add(&staged, wire_of(&record, record.count), &err), &err);
+        require_ok(staged_add(&staged, profile, wire_of(&record, record.count), &err), &err);
         array_push(&records, record);
     }
-    require(staged.samples.count == records.count);
-    for (size_t i = 0, start = 0; i < records.count; i++) {
-        check_sample(&staged, i, staged.ids.items + start, &records.items[i]);
-        start += staged.samples.items[i].depth;
+    require(profile->samples.count == records.count);
+    for (size_t i = 0; i < records.count; i++) {
+        check_sample(&staged, profile, i, &records.items[i]);
         array_free(&records.items[i]);
     }
     array_free(&records);
     staged_free(&staged);
+    profile_free(profile);
 }
 
 static void cut_samples_fail_as_with_protobuf_c(void **state)
@@ -119,13 +116,63 @@ static void cut_samples_fail_as_with_protobuf_c(void **state)
         struct wire wire = wire_of(&record, random_below(&seed, record.count + 1));
         Pb__Sample *theirs = pb__sample__unpack(NULL, (size_t)(wire.end - wire.at), wire.at);
         struct staged_samples staged = {0};
+        struct profile *profile = xcalloc(1, sizeof *profile);
         struct error err;
 
-        assert_int_equal(staged_add(&staged, wire, &err), theirs != NULL);
+        assert_int_equal(staged_add(&staged, profile, wire, &err), theirs != NULL);
         pb__sample__free_unpacked(theirs, NULL);
         staged_free(&staged);
+        profile_free(profile);
         array_free(&record);
     }
+}
+
+/* Ids of up to four bytes, one too many for the vectors; at times with padding, or cut short. */
+static text_buffer random_ids(uint64_t *seed)
+{
+    text_buffer ids = {0}, field = {0};
+    uint64_t longest = 1 + random_below(seed, 4);
+
+    for (uint64_t left = random_below(seed, 40); left > 0; left--) {
+        for (uint64_t more = random_below(seed, longest); more > 0; more--)
+            array_push(&ids, (char)(0x80 | random_below(seed, 0x80)));
+        array_push(&ids, (char)random_below(seed, 0x80));
+    }
+    if (random_below(seed, 8) == 0)
+        array_push(&ids, (char)0x80);
+    text_append(&field, "\x81\x01", 2); /* the end of a length */
+    text_append(&field, ids.items, ids.count);
+    array_free(&ids);
+    return field;
+}
+
+static void vectors_decode_as_the_portable_path(void **state)
+{
+    uint64_t seed = 3;
+    int taken = 0;
+
+    for (int round = 0; round < 20000; round++) {
+        text_buffer field = random_ids(&seed);
+        struct wire ids = wire_of(&field, field.count);
+        uint32_t fast[40 + PACKED_IDS_SLACK], plain[40 + PACKED_IDS_SLACK];
+        struct id_codes by_vector = {.next = fast}, by_byte = {.next = plain};
+
+        ids.at += 2;
+        if (packed_ids_read_vectors(ids, &by_vector)) {
+            taken++;
+            assert_true(packed_ids_read(ids, &by_byte));
+        }
+        assert_int_equal(by_vector.next - fast, by_byte.next - plain);
+        assert_int_equal(by_vector.largest, by_byte.largest);
+        for (ptrdiff_t i = 0; i < by_byte.next - plain; i++)
+            assert_int_equal(fast[i], plain[i]);
+        array_free(&field);
+    }
+#ifdef __x86_64__
+    assert_true(taken > 10000 || !__builtin_cpu_supports("avx2"));
+#endif
+    if (!taken)
+        skip();
 }
 
 int main(void)
@@ -133,6 +180,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(samples_decode_as_with_protobuf_c),
         cmocka_unit_test(cut_samples_fail_as_with_protobuf_c),
+        cmocka_unit_test(vectors_decode_as_the_portable_path),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
