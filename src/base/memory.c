@@ -9,6 +9,7 @@
 
 #include "base/signals.h"
 
+#define HUGE_PAGE (2 << 20)
 #define LARGE_ARRAY (4 << 20)
 #define FIRST_HEAP (16 << 20)
 
@@ -75,16 +76,18 @@ static void prefer_huge_pages(void *block)
 
 void memory_tune(void)
 {
+    static void *volatile filler;
+
     /* The heap gets this much at once, and keeps it. What is never touched costs nothing. */
     mallopt(M_MMAP_THRESHOLD, FIRST_HEAP * 2);
     mallopt(M_TRIM_THRESHOLD, FIRST_HEAP * 2);
-
-    void *block = malloc(FIRST_HEAP);
-
-    if (block)
-        prefer_huge_pages(block);
-    free(block);
+    filler = malloc(FIRST_HEAP);
     mallopt(M_MMAP_THRESHOLD, LARGE_ARRAY);
+    if (filler) {
+        prefer_huge_pages(filler);
+        /* Gives back all but the part before the first huge page. */
+        filler = xreallocarray(filler, -(uintptr_t)filler % HUGE_PAGE, 1);
+    }
 }
 
 void *array_grow(void *items, size_t *capacity, size_t wanted, size_t size)

@@ -5,7 +5,7 @@
 
 #include "base/thread.h"
 
-enum { SLOTS = 8, CHUNKS_BEFORE_THREAD = 2 };
+enum { SLOTS = 8 };
 
 struct slot {
     uint8_t bytes[STREAM_CHUNK];
@@ -15,7 +15,6 @@ struct slot {
 
 struct read_ahead {
     struct stream_source source;
-    size_t direct_reads;
     pthread_t thread;
     struct slot *slots; /* NULL until the thread runs */
     struct error err;   /* of the slot that is not ok, which is the last */
@@ -65,6 +64,15 @@ static void *produce(void *context)
     return NULL;
 }
 
+static void start(struct read_ahead *ahead)
+{
+    ahead->slots = xreallocarray(NULL, SLOTS, sizeof *ahead->slots);
+    if (!thread_start(&ahead->thread, produce, ahead)) {
+        free(ahead->slots);
+        ahead->slots = NULL;
+    }
+}
+
 static bool wait_for_slot(struct read_ahead *ahead, const struct progress *progress, struct error *err)
 {
     for (bool ready = false; !ready;) {
@@ -90,16 +98,13 @@ static bool consume(void *context, uint8_t *into, size_t *got, const struct prog
 {
     struct read_ahead *ahead = context;
 
-    /* A small input is over before a thread could help. */
-    if (ahead->direct_reads++ == CHUNKS_BEFORE_THREAD) {
-        ahead->slots = xreallocarray(NULL, SLOTS, sizeof *ahead->slots);
-        if (!thread_start(&ahead->thread, produce, ahead)) {
-            free(ahead->slots);
-            ahead->slots = NULL;
-        }
+    if (!ahead->slots) {
+        bool ok = ahead->source.read(ahead->source.context, into, got, progress, err);
+
+        if (ok && *got == STREAM_CHUNK) /* a smaller input is over before a thread could help */
+            start(ahead);
+        return ok;
     }
-    if (!ahead->slots)
-        return ahead->source.read(ahead->source.context, into, got, progress, err);
     if (!wait_for_slot(ahead, progress, err))
         return false;
 

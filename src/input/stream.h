@@ -5,7 +5,7 @@
 #include "base/progress.h"
 
 /* Small enough to stay in the processor's cache between the filling and the reading. */
-#define STREAM_CHUNK ((size_t)128 * 1024)
+#define STREAM_CHUNK ((size_t)64 * 1024)
 
 struct stream_source {
     /* Gives from one to STREAM_CHUNK bytes, or none at the end. */

@@ -37,7 +37,7 @@ bool calltree_init(struct calltree *tree, const struct result *result, bool inve
 {
     struct branch root = {.node = NONE, .parent = NONE, .first_child = NONE};
 
-    *tree = (struct calltree){.result = result, .inverted = inverted};
+    *tree = (struct calltree){.result = result, .inverted = inverted, .progress = progress};
     if ((result->query.collapse_recursion || result->query.granularity == BY_PACKAGES) &&
         !collapse(tree, progress, err))
         return false;
@@ -71,8 +71,7 @@ void calltree_free(struct calltree *tree)
     *tree = (struct calltree){0};
 }
 
-/* Each row is a miss in the processor's cache, so those to come are asked for early: first where, then what.
- */
+/* Each row is a miss in the processor's cache, so the next are asked for early: first where, then what. */
 __attribute__((always_inline)) /* or GCC finds that it has no effect, and drops the call */
 static inline void
 prefetch(const struct calltree *tree, const struct tree_entry *entry)
@@ -215,8 +214,10 @@ static bool mark_half(void *context, int half, size_t begin, size_t end, const s
     const struct marking *marking = context;
     const struct result *result = marking->tree->result;
     struct walk walk = {0};
+    bool ok = true;
 
-    for (size_t row = begin; row < end; row++) {
+    for (size_t row = begin; ok && row < end; row++) {
+        ok = progress_step(progress, "Searching", row, end, err);
         result_walk(result, &result->rows.items[row], &walk);
 
         size_t length = walk.frames.count, depth = length;
@@ -227,7 +228,7 @@ static bool mark_half(void *context, int half, size_t begin, size_t end, const s
         marking->depths[row] = (uint32_t)depth;
     }
     walk_free(&walk);
-    return true;
+    return ok;
 }
 
 /* For each row, the depth of its deepest marked node; 0 if it has none. */
@@ -235,8 +236,14 @@ static uint32_t *marked_depths(const struct calltree *tree, const bool *marked)
 {
     struct marking marking = {tree, marked, xcalloc(tree->result->rows.count, sizeof(uint32_t))};
 
-    thread_split(tree->result->rows.count, mark_half, &marking, NULL, NULL);
+    if (!thread_split(tree->result->rows.count, mark_half, &marking, tree->progress, &(struct error){0}))
+        memset(marking.depths, 0, tree->result->rows.count * sizeof *marking.depths);
     return marking.depths;
+}
+
+static bool is_cancelled(const struct calltree *tree)
+{
+    return !progress_report(tree->progress, "Searching", -1, &(struct error){0});
 }
 
 /* The weight of the rows that meet a marked node at the branch or below it. */
@@ -277,6 +284,7 @@ uint32_t calltree_find_node(struct calltree *tree, uint32_t node)
                 index = child;
             }
         }
+        index = is_cancelled(tree) ? NONE : index;
     }
     free(depths);
     free(marked);
@@ -386,6 +394,7 @@ uint32_t calltree_next_marked(struct calltree *tree, uint32_t from, const bool *
         index = backwards ? step_back(tree, index, depths) : step_on(tree, index, depths);
         if (index != TREE_ROOT && marked[calltree_at(tree, index)->node])
             break;
+        index = is_cancelled(tree) ? NONE : index;
     }
     free(depths);
     return index;

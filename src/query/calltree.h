@@ -30,6 +30,7 @@ struct tree_entry {
 struct calltree {
     const struct result *result; /* must outlive the tree, unless it is only freed */
     bool inverted;
+    const struct progress *progress; /* for the searches too, which find nothing when cancelled */
     struct tree_entry *order;
     struct paths collapsed;         /* only where frames merge, which cannot be done one at a time */
     uint32_t *path_of_row;          /* likewise */

@@ -81,10 +81,12 @@ static uint32_t add_frames(struct frame_table *table, bool is_tag)
     uint32_t count = (uint32_t)(result->query.noinlines ? MIN(table->lines.count, 1) : table->lines.count);
 
     for (uint32_t i = 0; i < count; i++) {
-        const struct marked_place *line = &table->lines.items[table->lines.count - 1 - i];
-        frame added = node_table_frame(
-            &table->nodes, is_tag ? line->place : node_table_group(&table->nodes, line->place), i > 0);
+        struct marked_place *line = &table->lines.items[table->lines.count - 1 - i];
 
+        if (!is_tag && result->query.granularity == BY_PACKAGES)
+            line->place = node_table_package(&table->nodes, line->place);
+
+        frame added = node_table_frame(&table->nodes, &line->place, i > 0);
         struct node *node = &result->nodes.items[frame_node(added)];
 
         node->is_own |= (line->marks & MARK_OWN) != 0;
@@ -126,7 +128,7 @@ static void push_shared_span(struct frame_table *table, struct marked_span added
 }
 
 /* `bare` stands for a location that has no lines. */
-static struct marked_span make_span(struct frame_table *table, struct marked_place bare,
+static struct marked_span make_span(struct frame_table *table, const struct marked_place *bare,
                                     uint32_t object_marks, bool is_tag)
 {
     struct result *result = table->result;
@@ -141,7 +143,7 @@ static struct marked_span make_span(struct frame_table *table, struct marked_pla
     if (apply_hide_and_show(table, object_marks)) {
         marks |= MARK_VISIBLE | apply_cuts(table, object_marks);
         if (!table->lines.count)
-            array_push(&table->lines, bare);
+            array_push(&table->lines, *bare);
         if (result->query.mine && !is_tag) /* last, so that the other filters see every frame */
             marks |= apply_mine(table);
         span.count = add_frames(table, is_tag);
@@ -177,13 +179,13 @@ static void identify_line(struct frame_table *table, enum side side, uint32_t fu
     line->marks = both.marks | path_marks(table, base.file) | path_marks(table, new.file);
 }
 
-/* Sets the place's binary, and returns its marks. */
-static uint32_t identify_object(struct frame_table *table, uint32_t file, struct place *place)
+/* Gives the name that the binary goes by, and returns its marks. */
+static uint32_t identify_object(struct frame_table *table, uint32_t file, uint32_t *object)
 {
     const uint32_t *programs = table->identity.programs;
     bool renamed = matches_builds(table) && (file == programs[SIDE_BASE] || file == programs[SIDE_NEW]);
 
-    place->object = renamed ? programs[SIDE_NEW] : file;
+    *object = renamed ? programs[SIDE_NEW] : file;
     return renamed ? path_marks(table, programs[SIDE_BASE]) | path_marks(table, programs[SIDE_NEW])
                    : path_marks(table, file);
 }
@@ -193,35 +195,35 @@ static struct marked_span span_of_location(struct frame_table *table, uint32_t i
 {
     const struct profile *profile = table->result->profile;
     const struct location *location = profile_location(profile, index);
-    struct place place = {.address = location->address};
-    uint32_t object_marks = 0;
+    uint32_t object = EMPTY_STRING, object_marks = 0;
 
     if (location->mapping != NONE)
-        object_marks = identify_object(table, profile->mappings.items[location->mapping].file, &place);
+        object_marks = identify_object(table, profile->mappings.items[location->mapping].file, &object);
     table->lines.count = 0;
-    for (const struct line *line = location->lines; line < location->lines + location->line_count; line++) {
+    for (uint32_t i = 0; i < location->line_count; i++) {
+        const struct line *line = &location->lines[i];
         const struct function *function = profile_function(profile, line->function);
-        struct marked_place marked = {.place = place,
-                                      .marks = name_filter_string(&table->filter, function->name) |
-                                               path_marks(table, function->file)};
+        uint32_t file = node_table_path(&table->nodes, function->file);
+        uint32_t marks =
+            name_filter_string(&table->filter, function->name) | path_marks(table, function->file);
 
-        marked.index = (uint32_t)(line - location->lines);
-        marked.place.function = function->name;
-        marked.place.file = node_table_path(&table->nodes, function->file);
-        marked.place.line = line->number;
-        marked.place.column = line->column;
-        marked.place.start_line = function->start_line;
+        array_push(&table->lines,
+                   (struct marked_place){.place = {location->address, function->name, file, object,
+                                                   line->number, line->column, function->start_line},
+                                         .marks = marks,
+                                         .index = i});
         if (side != SIDE_COUNT)
-            identify_line(table, side, line->function, &marked);
+            identify_line(table, side, line->function, &array_last(&table->lines));
         if (ownership_of_function(&table->ownership, line->function, location->mapping))
-            marked.marks |= MARK_OWN;
-        array_push(&table->lines, marked);
+            array_last(&table->lines).marks |= MARK_OWN;
     }
 
     bool own = !location->line_count && ownership_of_address(&table->ownership, location->mapping);
 
-    return make_span(table, (struct marked_place){.place = place, .marks = own ? MARK_OWN : 0}, object_marks,
-                     false);
+    return make_span(table,
+                     &(struct marked_place){.place = {.address = location->address, .object = object},
+                                            .marks = own ? MARK_OWN : 0},
+                     object_marks, false);
 }
 
 static bool has_sampled(const struct frame_table *table, enum side side, uint32_t location)
@@ -283,7 +285,7 @@ uint32_t frame_table_tag(struct frame_table *table, const char *key, const char 
 
         table->lines.count = 0;
         array_push(&table->lines, (struct marked_place){.place = place, .marks = marks});
-        push_shared_span(table, make_span(table, (struct marked_place){.place = place}, 0, true));
+        push_shared_span(table, make_span(table, &(struct marked_place){.place = place}, 0, true));
     }
     return location;
 }
@@ -295,7 +297,7 @@ uint32_t frame_table_foreign(struct frame_table *table)
 
     table->nodes.foreign = place.function;
     push_shared_span(table, (struct marked_span){.span = {(uint32_t)result->frames.count, 1}});
-    array_push(&result->frames, node_table_frame(&table->nodes, place, false));
+    array_push(&result->frames, node_table_frame(&table->nodes, &place, false));
     return (uint32_t)result->spans.count - 1;
 }
 

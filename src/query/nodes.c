@@ -14,12 +14,13 @@ void node_table_init(struct node_table *table, struct result *result)
                                  .by_name = indices_new(string_count),
                                  .paths = indices_new(string_count),
                                  .foreign = NONE};
+    intern_expect(&table->keys, intern_count(&result->profile->functions));
+    array_reserve(&result->nodes, intern_count(&result->profile->functions));
 }
 
 void node_table_free(struct node_table *table)
 {
     intern_free(&table->keys);
-    array_free(&table->by_key);
     free(table->by_name);
     free(table->paths);
     array_free(&table->label);
@@ -40,13 +41,9 @@ uint32_t node_table_path(struct node_table *table, uint32_t string)
     return table->paths[string];
 }
 
-struct place node_table_group(struct node_table *table, struct place place)
+struct place node_table_package(struct node_table *table, struct place place)
 {
     struct result *result = table->result;
-
-    if (result->query.granularity != BY_PACKAGES)
-        return place;
-
     uint32_t key[] = {place.function, place.file, place.object};
     uint32_t index = intern(&table->grouped, key, sizeof key);
 
@@ -84,18 +81,12 @@ static struct place coarsen(struct place place, const struct query *query, bool 
     return place;
 }
 
-static bool is_only_a_name(const struct place *key)
-{
-    return key->function != EMPTY_STRING && !key->address && !key->line && !key->column &&
-           key->file == EMPTY_STRING;
-}
-
 static uint32_t make_label(struct node_table *table, struct place key)
 {
     struct result *result = table->result;
     text_buffer *label = &table->label;
 
-    if (is_only_a_name(&key))
+    if (key.function != EMPTY_STRING && !key.address && !key.line && key.file == EMPTY_STRING)
         return key.function;
     label->count = 0;
     if (key.address)
@@ -115,38 +106,42 @@ static uint32_t make_label(struct node_table *table, struct place key)
     return result_add_name(result, text_of(label));
 }
 
-/* Where the key's node is noted; NONE there until it has one. */
-static uint32_t *node_of_key(struct node_table *table, const struct place *key)
-{
-    if (is_only_a_name(key) && key->function < intern_count(&table->result->profile->strings))
-        return &table->by_name[key->function];
-
-    uint32_t index = intern(&table->keys, key, sizeof *key);
-
-    if (index == table->by_key.count)
-        array_push(&table->by_key, NONE);
-    return &table->by_key.items[index];
-}
-
-frame node_table_frame(struct node_table *table, struct place place, bool inlined)
+static uint32_t find_node(struct node_table *table, const struct place *place)
 {
     struct result *result = table->result;
-    struct place key = coarsen(place, &result->query, place.function == table->foreign);
-    uint32_t *known = node_of_key(table, &key), index = *known = MIN(*known, (uint32_t)result->nodes.count);
+    struct place key = coarsen(*place, &result->query, place->function == table->foreign);
+    uint32_t index = intern(&table->keys, &key, sizeof key);
 
     if (index == result->nodes.count)
         array_push(&result->nodes, (struct node){.label = make_label(table, key),
                                                  .function = key.function,
                                                  .object = key.object,
                                                  .line = key.line});
+    return index;
+}
 
+/* Most frames are of a function that has been met before, and by default its name alone decides. */
+static uint32_t recall_node(struct node_table *table, const struct place *place)
+{
+    if (table->result->query.granularity != BY_FUNCTIONS || place->function == EMPTY_STRING ||
+        place->function >= intern_count(&table->result->profile->strings))
+        return find_node(table, place);
+    if (table->by_name[place->function] == NONE)
+        table->by_name[place->function] = find_node(table, place);
+    return table->by_name[place->function];
+}
+
+frame node_table_frame(struct node_table *table, const struct place *place, bool inlined)
+{
+    struct result *result = table->result;
+    uint32_t index = recall_node(table, place);
     struct node *node = &result->nodes.items[index];
 
     if (node->file == EMPTY_STRING)
-        node->file = place.file;
-    if (node->file == place.file && place.start_line > 0 &&
-        (!node->start_line || place.start_line < node->start_line))
-        node->start_line = place.start_line;
+        node->file = place->file;
+    if (node->file == place->file && place->start_line > 0 &&
+        (!node->start_line || place->start_line < node->start_line))
+        node->start_line = place->start_line;
     node->ever_inlined |= inlined && result->query.granularity != BY_PACKAGES; /* noise on a package */
     return index * 2 + inlined;
 }

@@ -13,11 +13,10 @@ struct place {
 
 struct node_table {
     struct result *result;
-    uint32_t *by_name;    /* for each string of the profile: the node that is only that name, or NONE */
-    struct interner keys; /* of the other nodes */
-    index_list by_key;
-    uint32_t *paths;  /* for each string of the profile: its name as a path, or NONE */
-    uint32_t foreign; /* the name NOT_MY_CODE, which no granularity blanks; or NONE */
+    struct interner keys; /* numbered like the result's nodes */
+    uint32_t *by_name;    /* for each string of the profile: the node of that function, or NONE */
+    uint32_t *paths;      /* for each string of the profile: its name as a path, or NONE */
+    uint32_t foreign;     /* the name NOT_MY_CODE, which no granularity blanks; or NONE */
     text_buffer label;
     struct interner grouped; /* each function, file and object met at package granularity */
     index_list packages;     /* numbered like those */
@@ -28,8 +27,8 @@ void node_table_free(struct node_table *table);
 
 /* Trimmed as the query says, and cleaned. */
 uint32_t node_table_path(struct node_table *table, uint32_t string);
-/* At package granularity, puts the package in place of the function. */
-struct place node_table_group(struct node_table *table, struct place place);
-frame node_table_frame(struct node_table *table, struct place place, bool inlined);
+/* The place of the whole package. */
+struct place node_table_package(struct node_table *table, struct place place);
+frame node_table_frame(struct node_table *table, const struct place *place, bool inlined);
 
 #endif

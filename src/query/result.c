@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "base/thread.h"
-
 #include "query/comparison.h"
 #include "query/rows.h"
 
@@ -122,22 +121,41 @@ void walk_free(struct walk *walk)
     array_free(&walk->earlier);
 }
 
-struct pair result_sum_through(const struct result *result, const bool *nodes)
+struct summing {
+    const struct result *result;
+    const bool *nodes;
+    struct pair sums[2]; /* for each half of the rows */
+};
+
+static bool sum_half(void *context, int half, size_t begin, size_t end, const struct progress *progress,
+                     struct error *err)
 {
+    struct summing *summing = context;
     struct walk walk = {0};
     struct pair sum = {0};
 
-    array_each (row, &result->rows) {
+    for (size_t i = begin; i < end; i++) {
+        const struct row *row = &summing->result->rows.items[i];
         size_t at = 0;
 
-        result_walk(result, row, &walk);
-        while (at < walk.frames.count && !nodes[frame_node(walk.frames.items[at])])
+        result_walk(summing->result, row, &walk);
+        while (at < walk.frames.count && !summing->nodes[frame_node(walk.frames.items[at])])
             at++;
         if (at < walk.frames.count)
             pair_add(&sum, row->value);
     }
     walk_free(&walk);
-    return sum;
+    summing->sums[half] = sum;
+    return true;
+}
+
+struct pair result_sum_through(const struct result *result, const bool *nodes)
+{
+    struct summing summing = {.result = result, .nodes = nodes};
+
+    thread_split(result->rows.count, sum_half, &summing, NULL, NULL);
+    pair_add(&summing.sums[0], summing.sums[1]);
+    return summing.sums[0];
 }
 
 struct adding {
@@ -205,13 +223,16 @@ bool result_has_base(const struct profile *profile, const struct query *query)
     return is_split(profile, query) || profile_count_inputs(profile, SIDE_BASE) > 0;
 }
 
-enum side result_side(const struct result *result, uint32_t input)
+static uint8_t *find_sides(const struct profile *profile, const struct query *query)
 {
-    bool is_base = is_split(result->profile, &result->query)
-                       ? input == 0
-                       : result->profile->inputs.items[input].side == SIDE_BASE;
+    uint8_t *sides = xcalloc(profile->inputs.count, 1);
 
-    return is_base != result->query.swapped ? SIDE_BASE : SIDE_NEW;
+    for (size_t input = 0; input < profile->inputs.count; input++) {
+        bool is_base = is_split(profile, query) ? input == 0 : profile->inputs.items[input].side == SIDE_BASE;
+
+        sides[input] = is_base != query->swapped ? SIDE_BASE : SIDE_NEW;
+    }
+    return sides;
 }
 
 /* alloc_space goes with alloc_objects, and inuse_space with inuse_objects. */
@@ -236,8 +257,12 @@ bool result_run(const struct profile *profile, const struct query *query, const 
 {
     struct result *result = xcalloc(1, sizeof *result);
 
-    *result = (struct result){
-        .profile = profile, .query = *query, .new_scale = 1, .count_scale = 1, .references = 1};
+    *result = (struct result){.profile = profile,
+                              .query = *query,
+                              .sides = find_sides(profile, query),
+                              .new_scale = 1,
+                              .count_scale = 1,
+                              .references = 1};
 
     bool ok = result_find_type(profile, query->sample_index, &result->type, err);
 
@@ -275,6 +300,7 @@ void result_release(struct result *result)
     intern_free(&result->tagged_stacks);
     intern_free(&result->foreign_stacks);
     comparison_free(result->comparison);
+    free(result->sides);
     free(result->costs);
     free(result->counts);
     free(result->hidden_keys);

@@ -55,6 +55,7 @@ struct row {
 struct result {
     const struct profile *profile; /* must outlive the result, as must the query's strings */
     struct query query;
+    uint8_t *sides; /* for each input, after any split or swap */
     uint32_t type;
     uint32_t count_type; /* the first; in a comparison of heaps, objects for bytes and bytes for objects */
     struct comparison *comparison; /* only if the query is comparing; see cache_get */
@@ -111,7 +112,6 @@ struct frame_cursor {
 /* The value of the rows that pass through any of these nodes. */
 struct pair result_sum_through(const struct result *result, const bool *nodes);
 
-enum side result_side(const struct result *result, uint32_t input);
 /* Whether the query has a base to set against the rest. */
 bool result_has_base(const struct profile *profile, const struct query *query);
 
@@ -121,6 +121,11 @@ int64_t result_net(const struct result *result, struct pair pair);
 int64_t result_flat(const struct result *result, uint32_t node);
 int64_t result_cum(const struct result *result, uint32_t node);
 int64_t result_mean(const struct result *result, struct pair value, struct pair count);
+
+static inline enum side result_side(const struct result *result, uint32_t input)
+{
+    return result->sides[input];
+}
 
 /* Whether the row's locations mean what they did in the base build. */
 static inline bool result_reads_as_base(const struct result *result, const struct row *row)

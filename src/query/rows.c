@@ -50,19 +50,26 @@ static bool measure(struct result *result, struct error *err)
     return true;
 }
 
-static struct row row_of_sample(const struct result *result, size_t index)
+static struct pair pair_on(enum side side, int64_t value)
+{
+    return (struct pair){
+        {[SIDE_NEW] = side == SIDE_NEW ? value : 0, [SIDE_BASE] = side == SIDE_BASE ? value : 0}};
+}
+
+static inline struct row row_of_sample(const struct result *result, size_t index)
 {
     const struct profile *profile = result->profile;
     struct sample sample = profile->samples.items[index];
     struct stack stack = profile_stack(profile, sample.stack);
-    struct row row = {
-        .locations = stack.locations, .depth = stack.depth, .labels = sample.labels, .input = sample.input};
+    enum side side = result_side(result, sample.input);
 
-    if (marks_base(result, sample.input))
-        row.labels = profile->marked_sets.items[sample.labels];
-    row.value.of[result_side(result, sample.input)] = profile_values(profile, index)[result->type];
-    row.count.of[result_side(result, sample.input)] = profile_values(profile, index)[result->count_type];
-    return row;
+    return (struct row){stack.locations,
+                        stack.depth,
+                        marks_base(result, sample.input) ? profile->marked_sets.items[sample.labels]
+                                                         : sample.labels,
+                        sample.input,
+                        pair_on(side, profile_values(profile, index)[result->type]),
+                        pair_on(side, profile_values(profile, index)[result->count_type])};
 }
 
 static bool all_zero(const uint64_t *values, size_t count)
@@ -73,17 +80,19 @@ static bool all_zero(const uint64_t *values, size_t count)
 }
 
 /* Adds up equal samples of several files. Those that come to nothing in every type vanish. */
-static void gather_merged(struct result *result)
+static bool gather_merged(struct result *result, const struct progress *progress, struct error *err)
 {
     const struct profile *profile = result->profile;
     size_t types = profile->types.count, kept = 0;
     struct interner groups = {0};
     ARRAY(uint64_t) nets = {0}; /* unsigned, since the other types may overflow */
+    bool ok = true;
 
-    for (size_t i = 0; i < profile->samples.count; i++) {
+    for (size_t i = 0; ok && i < profile->samples.count; i++) {
         const uint64_t *values = (const uint64_t *)profile_values(profile, i);
         struct row row = row_of_sample(result, i);
 
+        ok = progress_step(progress, "Gathering", i, profile->samples.count, err);
         if (all_zero(values, types))
             continue;
 
@@ -107,17 +116,22 @@ static void gather_merged(struct result *result)
     result->rows.count = kept;
     intern_free(&groups);
     array_free(&nets);
+    return ok;
 }
 
-static void gather(struct result *result)
+static bool gather(struct result *result, const struct progress *progress, struct error *err)
 {
-    if (result->profile->merged && !result->query.comparing) {
-        gather_merged(result);
-        return;
-    }
-    array_reserve(&result->rows, result->profile->samples.count);
-    for (size_t i = 0; i < result->profile->samples.count; i++)
+    size_t count = result->profile->samples.count;
+
+    if (result->profile->merged && !result->query.comparing)
+        return gather_merged(result, progress, err);
+    array_reserve(&result->rows, count);
+    for (size_t i = 0; i < count; i++) {
         array_push(&result->rows, row_of_sample(result, i));
+        if (!progress_step(progress, "Gathering", i, count, err))
+            return false;
+    }
+    return true;
 }
 
 /* The sum of absolute values; of the base's alone, where it is marked. */
@@ -170,6 +184,8 @@ static bool drop_frames_half(void *context, int half, size_t begin, size_t end,
 
         row_prefetch_next(row);
         cut_dropped_frames(row, frame_table_marks(table, row));
+        if (!progress_step(progress, "Filtering", i, end, err))
+            return false;
     }
     return true;
 }
@@ -230,7 +246,9 @@ static bool filter_rows(struct frame_table *table, const bool *rejected, const s
 {
     struct result *result = table->result;
     struct filtering filtering = {table, rejected, xcalloc(result->rows.count, sizeof(bool))};
-    bool ok = thread_split(result->rows.count, filter_half, &filtering, progress, err);
+    bool ok = table->filter.in_use ? thread_split(result->rows.count, filter_half, &filtering, progress, err)
+                                   : filter_half(&filtering, 0, 0, result->rows.count, progress,
+                                                 err); /* labels alone are quick */
     size_t kept = 0;
 
     for (size_t i = 0; i < result->rows.count; i++) {
@@ -298,13 +316,12 @@ bool rows_select(struct result *result, const struct progress *progress, struct 
     struct frame_table table = {0};
     bool *rejected = xcalloc(intern_count(&result->profile->label_sets), sizeof *rejected);
     bool ok = measure(result, err) && frame_table_build(&table, result, progress, err) &&
-              label_filter_run(result, rejected, err);
+              label_filter_run(result, rejected, err) && gather(result, progress, err) &&
+              (!(table.matched & MARK_DROP) ||
+               thread_split(result->rows.count, drop_frames_half, &table, progress, err));
 
     if (ok) {
-        gather(result);
         result->total = total_of_rows(result);
-        if (table.matched & MARK_DROP)
-            thread_split(result->rows.count, drop_frames_half, &table, NULL, NULL);
         tag_frames_add(&table);
 
         uint32_t foreign = result->query.mine ? frame_table_foreign(&table) : NONE;

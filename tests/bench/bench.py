@@ -23,7 +23,8 @@ from screen import measure_screen
 # Each report is a row of the table for every profile.
 REPORTS = {"top": ["-top", "-cum", "-nodecount=10"]}
 
-MAX_RUNS = 11
+MIN_RUNS = 3
+MAX_RUNS = 31
 BUDGET_SECONDS = 20.0
 COLUMNS = ["profile", "report", "time", "pprof", "faster", "memory", "pprof", "smaller", "output"]
 SCREEN_COLUMNS = ["profile", "at 80x24", "measured", "at most"]
@@ -36,24 +37,25 @@ class Measurement:
     output: bytes
 
 
-def run_once(command: list[str]) -> Measurement:
-    # A child of Python starts with Python's peak memory as its own; a child of GNU time does not.
-    start = time.perf_counter()
-    done = subprocess.run(["time", "-f", "%M", *command], stdin=subprocess.DEVNULL, capture_output=True)
-    seconds = time.perf_counter() - start
+def run(command: list[str]) -> subprocess.CompletedProcess[bytes]:
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
     if done.returncode != 0:
         sys.exit(f"bench: {command[0]} failed:\n{done.stderr.decode(errors='replace')}")
-    return Measurement(seconds, int(done.stderr.split()[-1]), done.stdout)
+    return done
 
 
-def measure(command: list[str]) -> Measurement:
-    """Returns the median time and the highest peak of as many runs as the budget allows."""
-    runs: list[Measurement] = []
-    while len(runs) < MAX_RUNS and sum(run.seconds for run in runs) < BUDGET_SECONDS:
-        runs.append(run_once(command))
-    return Measurement(
-        statistics.median(run.seconds for run in runs), max(run.peak_kib for run in runs), runs[0].output
-    )
+def measure(commands: list[list[str]]) -> list[Measurement]:
+    """Takes turns between the commands, so that a slow spell of the machine falls on all of them."""
+    # A child of Python starts with Python's peak memory as its own; a child of GNU time does not.
+    first_runs = [run(["time", "-f", "%M", *command]) for command in commands]
+    times: list[list[float]] = [[] for _ in commands]
+    while len(times[0]) < MIN_RUNS or (len(times[0]) < MAX_RUNS and sum(map(sum, times)) < BUDGET_SECONDS):
+        for command, seconds in zip(commands, times):
+            start = time.perf_counter()
+            run(command)
+            seconds.append(time.perf_counter() - start)
+    return [Measurement(statistics.median(seconds), int(first.stderr.split()[-1]), first.stdout)
+            for first, seconds in zip(first_runs, times)]
 
 
 def find_reference() -> str | None:
@@ -74,7 +76,7 @@ def source_arguments(pproftui: str, profile: Path) -> list[str]:
     return heap if subprocess.run([pproftui, "-top", *heap], capture_output=True).returncode == 0 else files
 
 
-def cells(ours: Measurement, theirs: Measurement | None) -> list[str]:
+def cells(ours: Measurement, theirs: Measurement | None = None) -> list[str]:
     def duration(measured: Measurement) -> str:
         return f"{measured.seconds * 1000:.0f} ms"
 
@@ -94,9 +96,8 @@ def compare(pproftui: str, reference: str | None, profile: Path) -> Iterator[lis
     sources = source_arguments(pproftui, profile)
     for report, flags in REPORTS.items():
         print(f"bench: timing {report} on {profile.name}", file=sys.stderr)
-        ours = measure([pproftui, *flags, *sources])
-        theirs = measure([reference, *flags, *sources]) if reference else None
-        yield [profile.name, report, *cells(ours, theirs)]
+        programs = [pproftui, reference] if reference else [pproftui]
+        yield [profile.name, report, *cells(*measure([[program, *flags, *sources] for program in programs]))]
 
 
 def screen_rows(pproftui: str, profile: Path) -> list[list[str]]:
