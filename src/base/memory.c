@@ -11,7 +11,7 @@
 
 #define HUGE_PAGE (2 << 20)
 #define LARGE_ARRAY (4 << 20)
-#define FIRST_HEAP (16 << 20)
+#define FIRST_HEAP (6 << 20)
 
 void memory_exhausted(void)
 {

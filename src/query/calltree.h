@@ -21,23 +21,18 @@ struct branch {
     uint64_t key; /* see paths_extend_key */
 };
 
-struct tree_entry {
-    uint32_t row;
-    uint32_t node; /* of its next frame, or NONE */
-    struct frame_cursor cursor;
-};
-
 struct calltree {
     const struct result *result; /* must outlive the tree, unless it is only freed */
     bool inverted;
     const struct progress *progress; /* for the searches too, which find nothing when cancelled */
-    struct tree_entry *order;
-    struct paths collapsed;         /* only where frames merge, which cannot be done one at a time */
-    uint32_t *path_of_row;          /* likewise */
-    ARRAY(struct branch) branches;  /* they move when one is expanded */
-    uint32_t *slots;                /* scratch, for each node */
-    index_list targets;             /* scratch */
-    ARRAY(struct tree_entry) moved; /* scratch */
+    uint32_t *order;                 /* of the rows */
+    struct frame_cursor *cursors;    /* for each row */
+    uint32_t *window;                /* for each of the next few levels, each row's node there, or NONE */
+    struct paths collapsed;          /* only where frames merge, which cannot be done one at a time */
+    uint32_t *path_of_row;           /* likewise */
+    ARRAY(struct branch) branches;   /* they move when one is expanded */
+    uint32_t *slots;                 /* scratch, for each node */
+    index_list moved;                /* scratch */
 };
 
 /* Leaves nothing to free if it fails. */

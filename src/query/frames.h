@@ -6,9 +6,6 @@
 #include "query/nodes.h"
 #include "symbol/ownership.h"
 
-/* The result's frames are padded so that this many can be read from the start of any span. */
-#define SPAN_STRIDE 4
-
 struct marked_place {
     struct place place;
     uint32_t marks;

@@ -80,10 +80,14 @@ static void merge_neighbours(struct walk *walk)
     walk->frames.count = count;
 }
 
+static const struct span *spans_of_row(const struct result *result, const struct row *row)
+{
+    return result_reads_as_base(result, row) ? result->base_spans.items : result->spans.items;
+}
+
 void result_walk(const struct result *result, const struct row *row, struct walk *walk)
 {
-    const struct span *spans =
-        result_reads_as_base(result, row) ? result->base_spans.items : result->spans.items;
+    const struct span *spans = spans_of_row(result, row);
     const frame *frames = result->frames.items;
     size_t count = 0;
 
@@ -112,6 +116,33 @@ void result_walk(const struct result *result, const struct row *row, struct walk
         merge_neighbours(walk);
     if (result->query.collapse_recursion && count > 1)
         collapse_recursion(walk, result->nodes.count);
+}
+
+size_t result_next_frames(const struct result *result, const struct row *row, struct frame_cursor *cursor,
+                          bool from_leaf, frame *out, size_t wanted)
+{
+    const struct span *spans = spans_of_row(result, row);
+    const frame *frames = result->frames.items;
+    uint32_t location = cursor->location, skipped = cursor->frame;
+    size_t count = 0;
+
+    for (; location < row->depth; location++, skipped = 0) {
+        struct span span = spans[row->locations[from_leaf ? location : row->depth - 1 - location]];
+        size_t left = span.count - skipped, taken = MIN(left, wanted - count);
+
+        if (!from_leaf && taken <= SPAN_STRIDE)
+            memcpy(out + count, frames + span.first + skipped, SPAN_STRIDE * sizeof *frames);
+        else
+            for (size_t i = 0; i < taken; i++)
+                out[count + i] = frames[span.first + (from_leaf ? left - 1 - i : skipped + i)];
+        count += taken;
+        if (count == wanted) {
+            skipped += (uint32_t)taken;
+            break;
+        }
+    }
+    *cursor = (struct frame_cursor){location, skipped};
+    return count;
 }
 
 void walk_free(struct walk *walk)

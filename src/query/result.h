@@ -41,6 +41,9 @@ struct span {
     uint32_t first, count;
 };
 
+/* The result's frames are padded so that this many can be read from any of them. */
+#define SPAN_STRIDE 4
+
 typedef ARRAY(struct span) span_list;
 
 struct row {
@@ -108,6 +111,13 @@ void walk_free(struct walk *walk);
 struct frame_cursor {
     uint32_t location, frame;
 };
+
+/*
+ * The frames of result_walk a few at a time, from either end, but with none merged. Returns how many it has
+ * read, up to `wanted`; `out` needs room for SPAN_STRIDE more.
+ */
+size_t result_next_frames(const struct result *result, const struct row *row, struct frame_cursor *cursor,
+                          bool from_leaf, frame *out, size_t wanted);
 
 /* The value of the rows that pass through any of these nodes. */
 struct pair result_sum_through(const struct result *result, const bool *nodes);
@@ -198,25 +208,6 @@ static inline const char *result_function(const struct result *result, uint32_t 
 static inline const char *result_unit(const struct result *result)
 {
     return profile_type_unit(result->profile, result->type);
-}
-
-/* The frames of result_walk one at a time, from either end, but with none merged. NONE after the
- * last. */
-static inline uint32_t result_next_node(const struct result *result, const struct row *row,
-                                        struct frame_cursor *cursor, bool from_leaf)
-{
-    const struct span *spans =
-        result_reads_as_base(result, row) ? result->base_spans.items : result->spans.items;
-
-    for (; cursor->location < row->depth; cursor->location++, cursor->frame = 0) {
-        struct span span =
-            spans[row->locations[from_leaf ? cursor->location : row->depth - 1 - cursor->location]];
-
-        if (cursor->frame++ < span.count)
-            return frame_node(result->frames.items[span.first + (from_leaf ? span.count - cursor->frame
-                                                                           : cursor->frame - 1)]);
-    }
-    return NONE;
 }
 
 #endif
