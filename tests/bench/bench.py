@@ -23,9 +23,8 @@ from screen import measure_screen
 # Each report is a row of the table for every profile.
 REPORTS = {"top": ["-top", "-cum", "-nodecount=10"]}
 
-MIN_RUNS = 3
-MAX_RUNS = 31
-BUDGET_SECONDS = 20.0
+TURNS = 3
+TURN_SECONDS = 1.5
 COLUMNS = ["profile", "report", "time", "pprof", "faster", "memory", "pprof", "smaller", "output"]
 SCREEN_COLUMNS = ["profile", "at 80x24", "measured", "at most"]
 
@@ -49,11 +48,12 @@ def measure(commands: list[list[str]]) -> list[Measurement]:
     # A child of Python starts with Python's peak memory as its own; a child of GNU time does not.
     first_runs = [run(["time", "-f", "%M", *command]) for command in commands]
     times: list[list[float]] = [[] for _ in commands]
-    while len(times[0]) < MIN_RUNS or (len(times[0]) < MAX_RUNS and sum(map(sum, times)) < BUDGET_SECONDS):
+    for _ in range(TURNS):
         for command, seconds in zip(commands, times):
-            start = time.perf_counter()
-            run(command)
-            seconds.append(time.perf_counter() - start)
+            turn_ends = time.perf_counter() + TURN_SECONDS
+            while (start := time.perf_counter()) < turn_ends:
+                run(command)
+                seconds.append(time.perf_counter() - start)
     return [Measurement(statistics.median(seconds), int(first.stderr.split()[-1]), first.stdout)
             for first, seconds in zip(first_runs, times)]
 
