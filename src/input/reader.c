@@ -37,7 +37,7 @@ static bool refuse(const char *head, size_t size, struct error *err)
     char *title = strcasestr(text, "<title>");
 
     if (!*text) {
-        error_format(err, "not a profile: the file is empty");
+        error_format(err, "not a profile: it is empty");
     } else if (*text == '<' && title) {
         title += strlen("<title>");
         error_format(err, "not a profile but an HTML page, titled \"%.*s\"",

@@ -1,5 +1,7 @@
 #include "query/calltree.h"
 
+#include <math.h>
+
 #include "base/thread.h"
 
 /* Each visit to a row misses the processor's cache, so one visit reads its frames for this many levels. */
@@ -246,10 +248,16 @@ enum verdict calltree_judge(struct calltree *tree, uint32_t index)
     return branch->verdict;
 }
 
+/* Of a row, for a search. */
+struct reach {
+    uint32_t depth; /* of its deepest marked node; 0 if it has none */
+    float weight;   /* small, so that all rows stay in the cache */
+};
+
 struct marking {
     const struct calltree *tree;
     const bool *marked;
-    uint32_t *depths;
+    struct reach *reaches;
 };
 
 static bool mark_half(void *context, int half, size_t begin, size_t end, const struct progress *progress,
@@ -269,20 +277,20 @@ static bool mark_half(void *context, int half, size_t begin, size_t end, const s
         while (depth && !marking->marked[frame_node(
                             walk.frames.items[marking->tree->inverted ? length - depth : depth - 1])])
             depth--;
-        marking->depths[row] = (uint32_t)depth;
+        marking->reaches[row] =
+            (struct reach){(uint32_t)depth, (float)pair_size(result->rows.items[row].value)};
     }
     walk_free(&walk);
     return ok;
 }
 
-/* For each row, the depth of its deepest marked node; 0 if it has none. */
-static uint32_t *marked_depths(const struct calltree *tree, const bool *marked)
+static struct reach *find_reaches(const struct calltree *tree, const bool *marked)
 {
-    struct marking marking = {tree, marked, xcalloc(tree->result->rows.count, sizeof(uint32_t))};
+    struct marking marking = {tree, marked, xcalloc(tree->result->rows.count, sizeof(struct reach))};
 
     if (!thread_split(tree->result->rows.count, mark_half, &marking, tree->progress, &(struct error){0}))
-        memset(marking.depths, 0, tree->result->rows.count * sizeof *marking.depths);
-    return marking.depths;
+        memset(marking.reaches, 0, tree->result->rows.count * sizeof *marking.reaches);
+    return marking.reaches;
 }
 
 static bool is_cancelled(const struct calltree *tree)
@@ -291,14 +299,14 @@ static bool is_cancelled(const struct calltree *tree)
 }
 
 /* The weight of the rows that meet a marked node at the branch or below it. */
-static int64_t weight_towards(const struct calltree *tree, const struct branch *branch,
-                              const uint32_t *depths)
+static double weight_towards(const struct calltree *tree, const struct branch *branch,
+                             const struct reach *reaches)
 {
-    int64_t weight = 0;
+    double weight = 0;
 
     for (uint32_t at = branch->first; at < branch->first + branch->count; at++)
-        if (depths[tree->order[at]] >= branch->depth)
-            weight += pair_size(tree->result->rows.items[tree->order[at]].value);
+        if (reaches[tree->order[at]].depth >= branch->depth)
+            weight += reaches[tree->order[at]].weight;
     return weight;
 }
 
@@ -308,20 +316,20 @@ uint32_t calltree_find_node(struct calltree *tree, uint32_t node)
 
     marked[node] = true;
 
-    uint32_t *depths = marked_depths(tree, marked);
+    struct reach *reaches = find_reaches(tree, marked);
     uint32_t index = TREE_ROOT;
 
     while (index != NONE && calltree_at(tree, index)->node != node) {
         const struct branch *parent = calltree_expand(tree, index);
-        int64_t most = 0;
+        double most = 0;
 
         index = NONE;
         for (uint32_t child = parent->first_child; child < parent->first_child + parent->child_count;
              child++) {
             const struct branch *branch = calltree_at(tree, child);
             /* Bottom-up, a function's place is at the top if it has any cost of its own. */
-            int64_t weight =
-                tree->inverted && branch->node == node ? INT64_MAX : weight_towards(tree, branch, depths);
+            double weight =
+                tree->inverted && branch->node == node ? HUGE_VAL : weight_towards(tree, branch, reaches);
 
             if (weight > most) {
                 most = weight;
@@ -330,7 +338,7 @@ uint32_t calltree_find_node(struct calltree *tree, uint32_t node)
         }
         index = is_cancelled(tree) ? NONE : index;
     }
-    free(depths);
+    free(reaches);
     free(marked);
     return index;
 }
@@ -389,7 +397,7 @@ uint32_t calltree_resolve(struct calltree *tree, const tree_address *address)
 
 /* Among the parent's children, from `start` on in that direction, the first that leads to a mark. */
 static uint32_t promising_child(struct calltree *tree, uint32_t parent, uint32_t start, bool backwards,
-                                const uint32_t *depths)
+                                const struct reach *reaches)
 {
     const struct branch *branch = calltree_expand(tree, parent);
     uint32_t first = branch->first_child, count = branch->child_count;
@@ -397,49 +405,49 @@ static uint32_t promising_child(struct calltree *tree, uint32_t parent, uint32_t
     if (start == NONE)
         start = backwards ? first + count - 1 : first;
     for (uint32_t child = start; child - first < count; child = backwards ? child - 1 : child + 1)
-        if (weight_towards(tree, calltree_at(tree, child), depths))
+        if (weight_towards(tree, calltree_at(tree, child), reaches) > 0)
             return child;
     return NONE;
 }
 
-static uint32_t last_below(struct calltree *tree, uint32_t index, const uint32_t *depths)
+static uint32_t last_below(struct calltree *tree, uint32_t index, const struct reach *reaches)
 {
-    for (uint32_t child; (child = promising_child(tree, index, NONE, true, depths)) != NONE;)
+    for (uint32_t child; (child = promising_child(tree, index, NONE, true, reaches)) != NONE;)
         index = child;
     return index;
 }
 
-static uint32_t step_back(struct calltree *tree, uint32_t index, const uint32_t *depths)
+static uint32_t step_back(struct calltree *tree, uint32_t index, const struct reach *reaches)
 {
     if (index == TREE_ROOT)
-        return last_below(tree, TREE_ROOT, depths);
+        return last_below(tree, TREE_ROOT, reaches);
 
     uint32_t parent = calltree_at(tree, index)->parent;
-    uint32_t sibling = promising_child(tree, parent, index - 1, true, depths);
+    uint32_t sibling = promising_child(tree, parent, index - 1, true, reaches);
 
-    return sibling == NONE ? parent : last_below(tree, sibling, depths);
+    return sibling == NONE ? parent : last_below(tree, sibling, reaches);
 }
 
-static uint32_t step_on(struct calltree *tree, uint32_t index, const uint32_t *depths)
+static uint32_t step_on(struct calltree *tree, uint32_t index, const struct reach *reaches)
 {
-    uint32_t next = promising_child(tree, index, NONE, false, depths);
+    uint32_t next = promising_child(tree, index, NONE, false, reaches);
 
     for (; next == NONE && index != TREE_ROOT; index = calltree_at(tree, index)->parent)
-        next = promising_child(tree, calltree_at(tree, index)->parent, index + 1, false, depths);
+        next = promising_child(tree, calltree_at(tree, index)->parent, index + 1, false, reaches);
     return next == NONE ? TREE_ROOT : next;
 }
 
 uint32_t calltree_next_marked(struct calltree *tree, uint32_t from, const bool *marked, bool backwards)
 {
-    uint32_t *depths = marked_depths(tree, marked);
-    uint32_t index = promising_child(tree, TREE_ROOT, NONE, false, depths) == NONE ? NONE : from;
+    struct reach *reaches = find_reaches(tree, marked);
+    uint32_t index = promising_child(tree, TREE_ROOT, NONE, false, reaches) == NONE ? NONE : from;
 
     while (index != NONE) {
-        index = backwards ? step_back(tree, index, depths) : step_on(tree, index, depths);
+        index = backwards ? step_back(tree, index, reaches) : step_on(tree, index, reaches);
         if (index != TREE_ROOT && marked[calltree_at(tree, index)->node])
             break;
         index = is_cancelled(tree) ? NONE : index;
     }
-    free(depths);
+    free(reaches);
     return index;
 }

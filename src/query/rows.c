@@ -194,9 +194,9 @@ static bool drop_frames_half(void *context, int half, size_t begin, size_t end,
 static bool apply_marks(struct row *row, const uint32_t *marks, uint32_t in_use)
 {
     uint32_t focus = in_use & (MARK_IGNORE - 1);
-    uint32_t found = 0;
+    uint32_t found = 0, sought = MARK_VISIBLE | (in_use & ~(uint32_t)(MARK_HIDE | MARK_SHOW));
 
-    for (uint32_t i = 0; i < row->depth; i++)
+    for (uint32_t i = 0; i < row->depth && (found & sought) != sought; i++)
         found |= marks[row->locations[i]];
     if ((found & focus) != focus || (found & MARK_IGNORE))
         return false;
