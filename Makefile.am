@@ -26,6 +26,7 @@ libpproftui_a_SOURCES = \
 	src/base/thread.c src/base/thread.h \
 	src/base/units.c src/base/units.h \
 	src/profile/builder.c src/profile/builder.h \
+	src/profile/events.c src/profile/events.h \
 	src/profile/goroutines.h \
 	src/profile/merge.c src/profile/merge.h \
 	src/profile/profile.c src/profile/profile.h \

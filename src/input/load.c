@@ -6,7 +6,6 @@
 #include "input/expand.h"
 #include "input/file_queue.h"
 #include "input/kinds.h"
-#include "input/reader.h"
 #include "profile/merge.h"
 
 struct loader {
@@ -71,7 +70,7 @@ static bool read_alone(const void *context, const char *name, const struct progr
     const struct loader *loader = context;
     struct stream stream = {0};
     bool ok = stream_open_file(&stream, name, fetch_max_input(&loader->sources->fetch), progress, err) &&
-              reader_read(&stream, name, progress, part, err);
+              reader_read((struct reading){name, &stream, NULL, progress, loader->sources->log}, part, err);
 
     stream_close(&stream);
     return ok;
@@ -196,7 +195,9 @@ static bool add_fetched(struct loader *loader, const char *url, enum side side, 
     stream.limit = fetch_max_input(&loader->sources->fetch);
     stream.progress = loader->load->progress;
 
-    bool ok = reader_read(&stream, fetched->name, loader->load->progress, &part, err);
+    bool ok = reader_read(
+        (struct reading){fetched->name, &stream, NULL, loader->load->progress, loader->sources->log}, &part,
+        err);
 
     stream_close(&stream);
     if (!ok)

@@ -3,6 +3,7 @@
 #define INPUT_LOAD_H
 
 #include "input/fetch.h"
+#include "input/reader.h"
 #include "symbol/symbolize.h"
 
 /* Owns its strings. */
@@ -13,6 +14,7 @@ struct sources {
     const char *comment;              /* to add to the profile, or NULL; borrowed */
     const char *build_id, *symbolize; /* the flags' values, borrowed; or NULL */
     struct fetch_options fetch;
+    struct log_fields log;
 };
 
 typedef ARRAY(struct fetched) fetched_list;

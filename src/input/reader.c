@@ -88,15 +88,15 @@ static bool read_any(const struct reading *reading, struct error *err)
     return size == READER_PEEK ? read_long_log(reading, err) : refuse(head, size, err);
 }
 
-bool reader_read(struct stream *stream, const char *name, const struct progress *progress,
-                 struct profile **out, struct error *err)
+bool reader_read(struct reading reading, struct profile **out, struct error *err)
 {
     struct builder builder;
 
     builder_init(&builder);
+    reading.builder = &builder;
 
-    bool ok = unpack(stream, err) && read_any(&(struct reading){name, stream, &builder, progress}, err) &&
-              limits_check(builder.profile, stream->limit, err);
+    bool ok = unpack(reading.stream, err) && read_any(&reading, err) &&
+              limits_check(builder.profile, reading.stream->limit, err);
 
     if (ok)
         *out = builder_freeze(&builder);

@@ -5,12 +5,18 @@
 #include "input/stream.h"
 #include "profile/builder.h"
 
+/* The values of -log_name, -log_duration and -log_status: borrowed, or NULL. */
+struct log_fields {
+    const char *name, *duration, *status;
+};
+
 /* What a reader gets. It adds the sample types, at least one input, and the samples. */
 struct reading {
     const char *name;
     struct stream *stream;
     struct builder *builder;
     const struct progress *progress;
+    struct log_fields log;
 };
 
 struct reader {
@@ -32,9 +38,9 @@ extern const struct reader perf_data_reader, perf_script_reader, folded_reader;
 /* A row of the table of readers, or NULL past its end. */
 const struct reader *reader_at(size_t index);
 
-/* Unpacks the stream if it is compressed, and reads it. Errors do not name the source. */
-bool reader_read(struct stream *stream, const char *name, const struct progress *progress,
-                 struct profile **out, struct error *err);
+/* Unpacks the stream if it is compressed, and reads it into a builder of its own. Errors do not name the
+ * source. */
+bool reader_read(struct reading reading, struct profile **out, struct error *err);
 
 /* Whether reader_read failed on something that is no profile at all, rather than on a damaged one. */
 bool reader_found_no_profile(const struct error *err);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/units.h"
+#include "profile/events.h"
 
 /* The same code at another load address is the same mapping. */
 struct mapping_key {
@@ -307,7 +308,10 @@ static bool move_samples(struct transfer *transfer, struct error *err)
         sample.stack = move_stack(transfer, sample.stack);
         sample.labels = move_labels(transfer, sample.labels);
         sample.input = transfer->inputs[sample.input];
-        builder_sample(transfer->builder, sample, values);
+        if (part->times.count)
+            builder_event(transfer->builder, sample, values, profile_time(part, i));
+        else
+            builder_sample(transfer->builder, sample, values);
     }
     free(values);
     return ok;

@@ -15,6 +15,7 @@ void profile_free(struct profile *profile)
     array_free(&profile->types);
     array_free(&profile->samples);
     array_free(&profile->values);
+    array_free(&profile->times);
     array_free(&profile->inputs);
     array_free(&profile->comments);
     array_free(&profile->marked_sets);

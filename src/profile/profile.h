@@ -68,12 +68,17 @@ struct sample {
     uint32_t stack, labels, input;
 };
 
+/* What the times of events count from. */
+enum event_clock { SINCE_START, SINCE_MIDNIGHT, SINCE_EPOCH };
+
 /* One file or fetch. A saved diff makes two, one for each side. */
 struct input {
     uint32_t name;
     enum side side;
     int64_t time_nanos, duration_nanos;
-    int64_t period; /* in the unit of the profile's period type */
+    int64_t period;  /* in the unit of the profile's period type */
+    bool has_events; /* see events.h */
+    enum event_clock clock;
 };
 
 struct profile {
@@ -82,6 +87,7 @@ struct profile {
     ARRAY(struct sample_type) types;
     ARRAY(struct sample) samples;
     ARRAY(int64_t) values; /* one for each sample and type; those of a base are not negated */
+    ARRAY(int64_t) times;  /* of events; see profile_time */
     ARRAY(struct input) inputs;
     index_list comments;
     index_list marked_sets; /* for each label set, its twin with BASE_LABEL; only with several inputs */

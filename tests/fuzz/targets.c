@@ -40,7 +40,7 @@ static bool fuzz_file(const uint8_t *bytes, size_t size)
 
     stream.limit = MAX_UNPACKED;
 
-    bool ok = reader_read(&stream, "fuzz", NULL, &profile, &err);
+    bool ok = reader_read((struct reading){.name = "fuzz", .stream = &stream}, &profile, &err);
 
     profile_free(profile);
     stream_close(&stream);

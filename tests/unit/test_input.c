@@ -103,7 +103,7 @@ static struct profile *try_load(const char *bytes, size_t size, struct error *er
     char *copy = memcpy(xcalloc(size, 1), bytes, size);
     struct stream stream = stream_over_memory(copy, size);
     struct profile *profile = NULL;
-    bool ok = reader_read(&stream, "test.pb", NULL, &profile, err);
+    bool ok = reader_read((struct reading){.name = "test.pb", .stream = &stream}, &profile, err);
 
     assert_int_equal(ok, profile != NULL);
     stream_close(&stream);

@@ -1,0 +1,30 @@
+/*
+ * A capture of single events, such as system calls or requests, is a profile with one sample for each. Its
+ * first sample type counts them, so it is 1 in each; its types of time hold how long they took.
+ */
+#ifndef PROFILE_EVENTS_H
+#define PROFILE_EVENTS_H
+
+#include "profile/builder.h"
+
+/* The sample type that is 1 in an event that failed. A capture that cannot tell has no such type. */
+#define FAILED_TYPE "failed"
+
+#define NO_TIME INT64_MIN
+
+/* In place of builder_sample, for all samples of the one input. `time` is in nanoseconds, or NO_TIME. */
+void builder_event(struct builder *builder, struct sample sample, const int64_t *values, int64_t time);
+/* Marks the input as one of events. Unless it has a duration, it gets that from the first time to the last.
+ */
+void builder_end_events(struct builder *builder, enum event_clock clock);
+
+/* Whether all inputs are of single events. */
+bool profile_has_events(const struct profile *profile);
+
+/* On the clock of the sample's input; NO_TIME if it has none. */
+static inline int64_t profile_time(const struct profile *profile, size_t sample)
+{
+    return sample < profile->times.count ? profile->times.items[sample] : NO_TIME;
+}
+
+#endif
