@@ -98,6 +98,9 @@ libpproftui_a_SOURCES = \
 	src/input/legacy/syntax.c src/input/legacy/syntax.h \
 	src/input/legacy/tcmalloc.c \
 	src/input/legacy/threads.c \
+	src/input/strace/detect.c src/input/strace/detect.h \
+	src/input/strace/line.c src/input/strace/line.h \
+	src/input/strace/parts.c src/input/strace/parts.h \
 	src/query/assembly.c src/query/assembly.h \
 	src/query/cache.c src/query/cache.h \
 	src/query/calltree.c src/query/calltree.h \
