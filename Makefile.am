@@ -125,6 +125,7 @@ libpproftui_a_SOURCES = \
 	src/query/rows.c src/query/rows.h \
 	src/query/runs.c src/query/runs.h \
 	src/query/scaling.c src/query/scaling.h \
+	src/query/stats.c src/query/stats.h \
 	src/query/subject.c src/query/subject.h \
 	src/query/tag_frames.c src/query/tag_frames.h \
 	src/query/tags.c src/query/tags.h \
@@ -150,6 +151,8 @@ libpproftui_a_SOURCES = \
 	src/report/report.h \
 	src/report/settings.c src/report/settings.h \
 	src/report/sheet.c src/report/sheet.h \
+	src/report/slowest.c \
+	src/report/stats.c src/report/stats.h \
 	src/report/table.c src/report/table.h \
 	src/report/tags.c \
 	src/report/top.c \
@@ -200,6 +203,7 @@ libpproftui_a_SOURCES = \
 	src/ui/views/branches.c src/ui/views/branches.h \
 	src/ui/views/calls.c \
 	src/ui/views/compare.c \
+	src/ui/views/events.c \
 	src/ui/views/flame.c \
 	src/ui/views/flame_layout.c src/ui/views/flame_layout.h \
 	src/ui/views/flame_paint.c src/ui/views/flame_paint.h \
@@ -209,6 +213,7 @@ libpproftui_a_SOURCES = \
 	src/ui/views/source.c \
 	src/ui/views/source_rows.c src/ui/views/source_rows.h \
 	src/ui/views/stacks.c \
+	src/ui/views/stats.c \
 	src/ui/views/tags.c \
 	src/ui/views/top.c \
 	src/ui/views/tree.c \

@@ -40,6 +40,10 @@ check_PROGRAMS += tests/unit/test_comparison
 tests_unit_test_comparison_SOURCES = tests/unit/test_comparison.c
 tests_unit_test_comparison_LDADD = $(TEST_LIBS)
 
+check_PROGRAMS += tests/unit/test_stats
+tests_unit_test_stats_SOURCES = tests/unit/test_stats.c
+tests_unit_test_stats_LDADD = $(TEST_LIBS)
+
 check_PROGRAMS += tests/screen/test_screens tests/screen/test_random_keys
 SCREEN_DRIVER = tests/screen/driver.c tests/screen/driver.h
 tests_screen_test_screens_SOURCES = tests/screen/test_screens.c $(SCREEN_DRIVER)

@@ -8,6 +8,7 @@ enum command_arguments {
     ARGS_NONE,
     ARGS_FILTERS,     /* [N] [focus]... [-ignore]... [-cum] [>file] */
     ARGS_TAG_FILTERS, /* the same, with the words taken as tagfocus and tagignore */
+    ARGS_STATS,       /* the same as ARGS_FILTERS, with by=KEY, and a column such as -p99 to sort by */
     ARGS_FUNCTION,    /* a pattern, then the same */
     ARGS_TEXT,        /* the rest of the line */
     ARGS_SOURCE,      /* the same, and it may follow = or += like the value of an option */

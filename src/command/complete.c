@@ -157,7 +157,11 @@ static void offer_arguments(struct completer *completer, const struct command *c
     } else if (command->arguments == ARGS_TAG_FILTERS) {
         completer->typed += *word == '-';
         offer_labels(completer, true);
-    } else if (command->arguments == ARGS_FILTERS || command->arguments == ARGS_FUNCTION) {
+    } else if (command->arguments == ARGS_STATS && text_starts_with(word, "by=")) {
+        completer->typed += strlen("by=");
+        offer_labels(completer, false);
+    } else if (command->arguments == ARGS_FILTERS || command->arguments == ARGS_FUNCTION ||
+               command->arguments == ARGS_STATS) {
         if (*word == '-') {
             offer(completer, "-cum", "");
             offer(completer, "-flat", "");

@@ -211,6 +211,12 @@ static bool check(struct invocation *invocation, struct error *err)
     return names->count || error_set(err, "no profile given; try pproftui cpu.pb.gz, or --help");
 }
 
+/* "-stats by=path", as at the prompt. */
+static bool follows_stats(const struct invocation *invocation, const char *word)
+{
+    return invocation->report && invocation->report->arguments == ARGS_STATS && text_starts_with(word, "by=");
+}
+
 bool flags_parse(struct invocation *invocation, int count, char *const *words, struct error *err)
 {
     struct parser parser = {invocation, words, words + count, {0}};
@@ -219,7 +225,9 @@ bool flags_parse(struct invocation *invocation, int count, char *const *words, s
     while (parser.next < parser.end) {
         const char *word = *parser.next++;
 
-        if (only_sources || word[0] != '-' || !word[1])
+        if (!only_sources && follows_stats(invocation, word))
+            invocation->session->settings.by = pool_keep(&invocation->session->pool, word + strlen("by="));
+        else if (only_sources || word[0] != '-' || !word[1])
             array_push(&invocation->session->sources.sides[SIDE_NEW], xstrdup(word));
         else if (text_equal(word, "--"))
             only_sources = true;

@@ -11,6 +11,8 @@ static const char *syntax(const struct command *command)
         return " [N] [FOCUS]... [-IGNORE]... [-cum] [>FILE]";
     case ARGS_TAG_FILTERS:
         return " [TAGFOCUS]... [-TAGIGNORE]... [>FILE]";
+    case ARGS_STATS:
+        return " [N] [by=KEY] [FOCUS]... [-IGNORE]... [-COLUMN] [>FILE]";
     case ARGS_FUNCTION:
         return " FUNCTION [FOCUS]... [-IGNORE]... [>FILE]";
     case ARGS_SOURCE:

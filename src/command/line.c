@@ -66,7 +66,8 @@ static void spot_typo(struct request *request, const char *flag)
 
 static bool read_filters(struct session *session, char *rest, struct request *request, struct error *err)
 {
-    bool tags = request->command->arguments == ARGS_TAG_FILTERS;
+    bool tags = request->command->arguments == ARGS_TAG_FILTERS,
+         stats = request->command->arguments == ARGS_STATS;
     struct settings *settings = &request->settings;
     text_buffer focus = {0}, ignore = {0};
     bool ok = true;
@@ -78,6 +79,10 @@ static bool read_filters(struct session *session, char *rest, struct request *re
             ok = error_set(err, "there are no pipes at this prompt; >FILE writes a report to a file");
         else if (word.sign == '>')
             ok = set_named(session, settings, "output", word.text, err);
+        else if (stats && !word.sign && !word.quoted && text_starts_with(word.text, "by="))
+            ok = set_named(session, settings, "by", word.text + strlen("by="), err);
+        else if (stats && option_has_choice(option_find("stats_sort"), flag))
+            ok = set_named(session, settings, "stats_sort", flag, err);
         else if (text_equal(flag, "cum") || text_equal(flag, "flat"))
             ok = set_named(session, settings, request->command->compares ? "measure" : "sort", flag, err);
         else if (!word.sign && !word.quoted && is_number(word.text))

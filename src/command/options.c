@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "base/units.h"
+#include "query/stats.h"
 
 #define AT(field) offsetof(struct settings, field)
 #define FILTER_AT(filter) (AT(query.filters) + (filter) * sizeof(const char *))
@@ -83,13 +84,16 @@ static const struct option rows[] = {
     {"split", OPTION_BOOL, AT(query.split), .help = "Of two merged files, take the first as the base"},
     {"fail_above", OPTION_PERCENT, AT(fail_above),
      .help = "Exit with 3 if a rise is over this share, such as 2%"},
+    {"by", OPTION_LABEL_KEYS, AT(by), .help = "Give stats a row for each value of this label"},
+    {"stats_sort", OPTION_CHOICE, AT(stats_sort), "Order of the rows of stats", .choices = figure_names},
     {"source_path", OPTION_PATH, AT(query.source_path),
      .help = "Folders to search for source, separated by colons"},
     {"base_source_path", OPTION_PATH, AT(base_source_path), .help = "Folders with the source of the base"},
     {"trim_path", OPTION_PATH, AT(query.trim_path),
      .help = "Prefixes to cut from recorded paths, separated by colons"},
     {"output", OPTION_PATH, AT(output), .help = "Write reports to this file"},
-    {"format", OPTION_CHOICE, AT(format), "Format of top, tags, compare and why", .choices = formats},
+    {"format", OPTION_CHOICE, AT(format), "Format of top, tags, stats, slowest, compare and why",
+     .choices = formats},
     {"watch", OPTION_DURATION, AT(watch), .help = "Read the sources again this often, such as 5s, in the UI"},
     {"theme", OPTION_CHOICE, AT(theme), "Colours of the views; auto suits any background", .choices = themes},
 };
@@ -112,10 +116,15 @@ static int choice_index(const struct option *option, const char *word)
     return -1;
 }
 
+bool option_has_choice(const struct option *option, const char *word)
+{
+    return choice_index(option, word) >= 0;
+}
+
 const struct option *option_of_choice(const char *word)
 {
     array_each (option, &options)
-        if (option->bare_choices && choice_index(option, word) >= 0)
+        if (option->bare_choices && option_has_choice(option, word))
             return option;
     return NULL;
 }

@@ -41,6 +41,7 @@ extern const struct option_table options;
 const struct option *option_find(const char *name);
 /* The option that a word such as "cum" or "lines" is a choice of. */
 const struct option *option_of_choice(const char *word);
+bool option_has_choice(const struct option *option, const char *word);
 bool option_takes_terms(const struct option *option);
 
 /* Settings borrow their strings from a pool, which only grows. */

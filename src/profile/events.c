@@ -1,5 +1,7 @@
 #include "profile/events.h"
 
+#include "base/units.h"
+
 void builder_event(struct builder *builder, struct sample sample, const int64_t *values, int64_t time)
 {
     struct profile *profile = builder->profile;
@@ -37,4 +39,28 @@ bool profile_has_events(const struct profile *profile)
         if (!input->has_events)
             return false;
     return profile->inputs.count > 0;
+}
+
+struct event_types profile_event_types(const struct profile *profile, uint32_t wanted)
+{
+    if (!profile_has_events(profile))
+        return (struct event_types){NONE, NONE};
+
+    uint32_t type =
+        units_is_time(profile_type_unit(profile, wanted)) ? wanted : profile_find_type(profile, "");
+
+    return (struct event_types){units_is_time(profile_type_unit(profile, type)) ? type : NONE,
+                                profile_find_type(profile, FAILED_TYPE)};
+}
+
+bool profile_is_other_event(const struct profile *profile, struct event_types types, size_t sample)
+{
+    const int64_t *values = profile_values(profile, sample);
+
+    if (types.duration == NONE || values[types.duration])
+        return false;
+    for (uint32_t type = 1; type < profile->types.count; type++)
+        if (values[type] && type != types.failed)
+            return true;
+    return false;
 }

@@ -21,6 +21,16 @@ void builder_end_events(struct builder *builder, enum event_clock clock);
 /* Whether all inputs are of single events. */
 bool profile_has_events(const struct profile *profile);
 
+/* The sample types that describe an event; NONE for one that the profile lacks. */
+struct event_types {
+    uint32_t duration, failed;
+};
+
+/* The duration is the `wanted` type if that is a time, or else the default one. */
+struct event_types profile_event_types(const struct profile *profile, uint32_t wanted);
+/* A capture may mix kinds of event, each with its own type of time. Whether this one is of another kind. */
+bool profile_is_other_event(const struct profile *profile, struct event_types types, size_t sample);
+
 /* On the clock of the sample's input; NO_TIME if it has none. */
 static inline int64_t profile_time(const struct profile *profile, size_t sample)
 {

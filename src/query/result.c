@@ -299,6 +299,7 @@ bool result_run(const struct profile *profile, const struct query *query, const 
 
     if (ok) {
         result->count_type = find_count_type(result);
+        result->event_types = profile_event_types(profile, result->type);
         ok = rows_select(result, progress, err);
     }
 

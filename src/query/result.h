@@ -6,7 +6,7 @@
 #define QUERY_RESULT_H
 
 #include "base/progress.h"
-#include "profile/profile.h"
+#include "profile/events.h"
 #include "query/query.h"
 
 /* A sum that keeps both sides. The base is not negated; result_net subtracts it. */
@@ -50,7 +50,7 @@ struct row {
     const uint32_t *locations; /* leaf first, already cut by the filters */
     uint32_t depth;
     uint32_t labels;
-    uint32_t input; /* of the first sample, where equal ones were added up */
+    uint32_t input, sample; /* of the first sample, where equal ones were added up */
     struct pair value;
     struct pair count; /* of the result's count type, which a mean divides by */
 };
@@ -61,6 +61,7 @@ struct result {
     uint8_t *sides; /* for each input, after any split or swap */
     uint32_t type;
     uint32_t count_type; /* the first; in a comparison of heaps, objects for bytes and bytes for objects */
+    struct event_types event_types;
     struct comparison *comparison; /* only if the query is comparing; see cache_get */
     double new_scale, count_scale; /* of the new side's values and counts: 1 unless normalizing */
 

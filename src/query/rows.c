@@ -62,14 +62,17 @@ static inline struct row row_of_sample(const struct result *result, size_t index
     struct sample sample = profile->samples.items[index];
     struct stack stack = profile_stack(profile, sample.stack);
     enum side side = result_side(result, sample.input);
+    bool counts = result->type != result->event_types.duration ||
+                  !profile_is_other_event(profile, result->event_types, index);
 
     return (struct row){stack.locations,
                         stack.depth,
                         marks_base(result, sample.input) ? profile->marked_sets.items[sample.labels]
                                                          : sample.labels,
                         sample.input,
+                        (uint32_t)index,
                         pair_on(side, profile_values(profile, index)[result->type]),
-                        pair_on(side, profile_values(profile, index)[result->count_type])};
+                        pair_on(side, counts ? profile_values(profile, index)[result->count_type] : 0)};
 }
 
 static bool all_zero(const uint64_t *values, size_t count)
@@ -119,11 +122,18 @@ static bool gather_merged(struct result *result, const struct progress *progress
     return ok;
 }
 
+/* Single events stay apart, unless those of a base are to cancel them. */
+static bool adds_up_equal_samples(const struct result *result)
+{
+    return result->profile->merged && !result->query.comparing &&
+           (!profile_has_events(result->profile) || result_has_base(result->profile, &result->query));
+}
+
 static bool gather(struct result *result, const struct progress *progress, struct error *err)
 {
     size_t count = result->profile->samples.count;
 
-    if (result->profile->merged && !result->query.comparing)
+    if (adds_up_equal_samples(result))
         return gather_merged(result, progress, err);
     array_reserve(&result->rows, count);
     for (size_t i = 0; i < count; i++) {

@@ -112,31 +112,61 @@ void tags_free(struct tag_table *table)
     intern_free(&table->texts);
 }
 
-char *tags_term(const struct tag_table *table, const struct result *result, const struct tag_key *key,
-                const struct tag_value *value)
+/* `text` is NULL for a range of numbers. */
+static char *make_term(const struct profile *profile, uint32_t key, const char *text, int64_t low,
+                       int64_t high)
 {
-    const char *name = profile_string(result->profile, key->key);
-    const char *unit = profile_string(result->profile, result->profile->label_units[key->key]);
+    const char *unit = profile_string(profile, profile->label_units[key]);
     text_buffer term = {0};
 
     unit = units_is_size(unit) || units_is_time(unit) ? unit : "";
-    text_addf(&term, "%s=", name);
-    if (!value && table->values.items[key->first].numeric) {
-        text_addf(&term, "%" PRId64 "%s:", INT64_MIN, unit);
-    } else if (value && value->numeric) {
-        text_addf(&term, "%" PRId64 "%s", value->low, unit);
-        if (value->high > value->low)
-            text_addf(&term, ":%" PRId64 "%s", value->high, unit);
-    } else if (value) {
-        char *quoted = pattern_quote(tags_text(table, value));
-
-        text_add(&term, "^");
-        for (const char *at = quoted; *at; at++) /* a comma would start another pattern */
-            text_addf(&term, *at == ',' ? "\\x%x" : "%c", *at);
-        text_add(&term, "$");
-        free(quoted);
+    text_addf(&term, "%s=", profile_string(profile, key));
+    if (!text) {
+        text_addf(&term, "%" PRId64 "%s%s", low, unit, high > low ? ":" : "");
+        if (high > low && high < INT64_MAX)
+            text_addf(&term, "%" PRId64 "%s", high, unit);
+        return text_take(&term);
     }
+
+    char *quoted = pattern_quote(text);
+
+    text_add(&term, "^");
+    for (const char *at = quoted; *at; at++) /* a comma would start another pattern */
+        text_addf(&term, *at == ',' ? "\\x%x" : "%c", *at);
+    text_add(&term, "$");
+    free(quoted);
     return text_take(&term);
+}
+
+char *tags_term_for_any(const struct profile *profile, uint32_t key, bool numeric)
+{
+    return numeric ? make_term(profile, key, NULL, INT64_MIN, INT64_MAX)
+                   : xformat("%s=", profile_string(profile, key));
+}
+
+char *tags_term_for_label(const struct profile *profile, const struct label *label)
+{
+    return make_term(profile, label->key, label->text == NONE ? NULL : profile_string(profile, label->text),
+                     label->number, label->number);
+}
+
+char *tags_term(const struct tag_table *table, const struct result *result, const struct tag_key *key,
+                const struct tag_value *value)
+{
+    if (!value)
+        return tags_term_for_any(result->profile, key->key, table->values.items[key->first].numeric);
+    return make_term(result->profile, key->key, value->numeric ? NULL : tags_text(table, value), value->low,
+                     value->high);
+}
+
+char *tags_spell_label(const struct profile *profile, const struct label *label)
+{
+    const char *unit = profile_string(profile, profile->label_units[label->key]);
+
+    if (label->text != NONE)
+        return xstrdup(profile_string(profile, label->text));
+    return xformat("%" PRId64 "%s", label->number,
+                   units_is_size(unit) || units_is_time(unit) ? units_convert(1, unit, unit).unit : "");
 }
 
 static bool set_has(const struct tag_table *table, const struct profile *profile, uint32_t labels,

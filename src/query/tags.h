@@ -33,6 +33,10 @@ enum verdict tags_judge(const struct tag_table *table, const struct result *resu
 /* A new string: the term of tagfocus for the value; for any value of the key if it is NULL. */
 char *tags_term(const struct tag_table *table, const struct result *result, const struct tag_key *key,
                 const struct tag_value *value);
+char *tags_term_for_label(const struct profile *profile, const struct label *label);
+char *tags_term_for_any(const struct profile *profile, uint32_t key, bool numeric);
+/* A new string: the label's value, with a number unrounded. */
+char *tags_spell_label(const struct profile *profile, const struct label *label);
 
 static inline const char *tags_text(const struct tag_table *table, const struct tag_value *value)
 {

@@ -1,5 +1,7 @@
 #include "report/settings.h"
 
+#include "query/stats.h"
+
 struct settings settings_default(void)
 {
     return (struct settings){
@@ -7,6 +9,8 @@ struct settings settings_default(void)
         .trimming = {.sort = SORT_FLAT, .node_count = -1, .node_fraction = 0.005, .edge_fraction = 0.001},
         .trim = true,
         .divide_by = 1,
+        .by = "",
+        .stats_sort = FIGURE_TOTAL,
         .output = "",
         .measure = SORT_CUM,
         .fail_above = -1,

@@ -25,6 +25,10 @@ struct settings {
     int order;         /* an `enum compare_order` */
     double fail_above; /* a share of the base total; negative for no gate */
 
+    /* For stats. */
+    const char *by; /* the key of a label, or "" */
+    int stats_sort; /* an `enum figure` */
+
     /* For the layers above; no report reads these. */
     const char *output;
     const char *base_source_path;

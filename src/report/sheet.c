@@ -176,7 +176,18 @@ void sheet_number(struct sheet *sheet, long double number, const char *readable)
     end_cell(sheet);
 }
 
-void sheet_list(struct sheet *sheet, const string_list *texts)
+void sheet_optional(struct sheet *sheet, long double number, const char *readable)
+{
+    if (isfinite(number) || sheet->format == FORMAT_MARKDOWN) {
+        sheet_number(sheet, number, readable);
+        return;
+    }
+    if (start_cell(sheet) && sheet->format == FORMAT_JSON)
+        fputs("null", sheet->out);
+    end_cell(sheet);
+}
+
+void sheet_list(struct sheet *sheet, const string_list *texts, const char *separator)
 {
     text_buffer joined = {0};
 
@@ -187,7 +198,7 @@ void sheet_list(struct sheet *sheet, const string_list *texts)
         return;
     }
     array_each (text, texts)
-        text_join(&joined, " > ", *text);
+        text_join(&joined, separator, *text);
     sheet_text(sheet, text_of(&joined));
     array_free(&joined);
 }

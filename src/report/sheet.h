@@ -38,7 +38,10 @@ void sheet_start_rows(struct sheet *sheet, const char *key, const struct sheet_c
 void sheet_text(struct sheet *sheet, const char *text);
 /* Readers get `readable`, and scripts the number. */
 void sheet_number(struct sheet *sheet, long double number, const char *readable);
-void sheet_list(struct sheet *sheet, const string_list *texts);
+/* The same, but null or an empty cell for a number that is not finite. */
+void sheet_optional(struct sheet *sheet, long double number, const char *readable);
+/* Only JSON has lists; the others join the texts. */
+void sheet_list(struct sheet *sheet, const string_list *texts, const char *separator);
 void sheet_close(struct sheet *sheet);
 
 #endif

@@ -100,7 +100,7 @@ static void add_cause(struct sheet *sheet, const struct causes *causes, const st
     sheet_text(sheet, line ? result_name(causes->lines, line->file) : "");
     sheet_number(sheet, line ? line->line : 0, "");
     sheet_text(sheet, described);
-    sheet_list(sheet, &path);
+    sheet_list(sheet, &path, " > ");
     for (int column = 0; causes->has_partner && column < HEAP_COLUMNS; column++) {
         bool is_partner = units_is_size(other.from) == (column == 0);
         double delta = is_partner ? cause->partner.delta : cause->change.delta;

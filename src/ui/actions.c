@@ -31,7 +31,6 @@ static void filter_on_selection(struct app *app, enum action action)
 
 static void cycle(struct scene *scene, const char *name)
 {
-    name = scene_compares(scene) && text_equal(name, "sort") ? "order" : name;
 
     const struct option *option = option_find(name);
     char *value = option_get(option, &scene->settings);
@@ -45,6 +44,25 @@ static void cycle(struct scene *scene, const char *name)
         next = "share";
     want(scene, name, "=", next);
     free(value);
+}
+
+static void next_sort(struct app *app)
+{
+    struct scene *scene = &app->scene;
+
+    if (app->current->ops == &stats_view && app->current->bound) {
+        enum figure figure = stats_order(&scene->stats, &scene->settings);
+
+        do
+            figure = (figure + 1) % FIGURES;
+        while (!stats_knows(&scene->stats, figure));
+        want(scene, "stats_sort", "=", figure_names[figure]);
+    } else if (watch_is_on(scene) && !scene->by_growth && !scene_compares(scene)) {
+        scene->by_growth = true; /* growth in flat, cum, growth in cum, flat */
+        app_open(app, app->current);
+    } else {
+        cycle(scene, scene_compares(scene) ? "order" : "sort");
+    }
 }
 
 static void next_granularity(struct scene *scene)
@@ -99,7 +117,10 @@ static void edit_selection(struct app *app)
 static void copy_selection(struct app *app)
 {
     struct selection selection = app_selection(app);
-    char *name = text_escaped(selection.label ? selection.label : selection.tag ? selection.tag : "");
+    char *name = text_escaped(selection.label   ? selection.label
+                              : selection.value ? selection.value
+                              : selection.tag   ? selection.tag
+                                                : "");
 
     if (*name && app->host.copy)
         app->host.copy(name);
@@ -215,13 +236,10 @@ static void run_app_action(struct app *app, enum action action, const char *argu
         start_search(app, false); /* it has served its purpose */
         break;
     case ACTION_CYCLE:
-        if (text_equal(argument, "sort") && watch_is_on(scene) && !scene->by_growth &&
-            !scene_compares(scene)) {
-            scene->by_growth = true; /* growth in flat, cum, growth in cum, flat */
-            app_open(app, app->current);
-        } else {
+        if (text_equal(argument, "sort"))
+            next_sort(app);
+        else
             cycle(scene, argument);
-        }
         break;
     case ACTION_COMMAND:
         if (app->current->ops == &help_view && text_equal(argument, "quit"))

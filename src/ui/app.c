@@ -10,13 +10,15 @@
 #define LOG_ROW_LIMIT 500
 
 static const struct view_ops *const all_views[] = {
-    &top_view,          &compare_view, &tree_view, &flame_view, &calls_view, &source_view,
-    &instructions_view, &stacks_view,  &tags_view, &log_view,   &why_view,   &help_view};
+    &top_view,    &compare_view, &tree_view, &flame_view, &calls_view,  &source_view, &instructions_view,
+    &stacks_view, &tags_view,    &log_view,  &stats_view, &events_view, &why_view,    &help_view};
 
 static bool applies(const struct app *app, const struct view_ops *ops)
 {
     const struct session *session = app->scene.session;
 
+    if (ops->needs_events && !profile_has_events(session->profile))
+        return false;
     return ops->sides == SIDES_ANY ||
            (ops->sides == SIDES_TWO) == result_has_base(session->profile, &session->settings.query);
 }
@@ -283,7 +285,8 @@ void app_init(struct app *app, struct session *session, struct host host)
     /* All goroutines wait in the same few leaves, so only cum shows whose they are. */
     if (of_goroutines && watching)
         app->scene.passing.sort = SORT_CUM;
-    app_open(app, of_goroutines && !watching ? app_view_named(app, "Stacks") : app->tabs.items[0].view);
+    app_open(app,
+             watching ? app->tabs.items[0].view : app_view_named(app, of_goroutines ? "Stacks" : "Stats"));
     run_config(app);
 }
 

@@ -18,7 +18,7 @@ static void draw_tabs(struct app *app, struct pen pen)
     array_each (tab, &app->tabs)
         needed += 4 + (int)strlen(tab->view->ops->name);
 
-    bool roomy = needed <= pen_room(&pen);
+    bool roomy = needed <= pen_room(&pen), named = needed - (int)app->tabs.count < pen_room(&pen);
 
     for (size_t i = 0; i < app->tabs.count; i++) {
         struct tab *tab = &app->tabs.items[i];
@@ -26,11 +26,11 @@ static void draw_tabs(struct app *app, struct pen pen)
 
         tab->x = pen.x;
         if (tab->view == app->current || tab->view->ops == app->current->ops->under_tab) {
-            pen_format(&pen, ROLE_HEADING, "[%zu %s]", i + 1, name);
+            pen_format(&pen, ROLE_HEADING, "[%zu %s]", (i + 1) % 10, name);
         } else {
-            pen_format(&pen, ROLE_DIM, roomy || pen.end > 40 ? " %zu " : " %zu", i + 1);
-            if (roomy)
-                pen_format(&pen, ROLE_TEXT, "%s ", name);
+            pen_format(&pen, ROLE_DIM, named || pen.end > 40 ? " %zu " : " %zu", (i + 1) % 10);
+            if (named)
+                pen_format(&pen, ROLE_TEXT, roomy ? "%s " : "%s", name);
         }
         tab->end = pen.x;
         tab->y = pen.y;
@@ -43,10 +43,11 @@ static void draw_selection(struct pen *pen, const struct selection *selection)
     char *place =
         xformat(selection->line > 0 ? "%s:%d" : "%s", has_place ? selection->file : "", selection->line);
     const char *extra = *selection->detail ? selection->detail : has_place ? place : "";
-    int room = pen_room(pen);
-    char *name = label_fit(selection->label, *selection->detail && !selection->detail_is_path
-                                                 ? MAX(room - canvas_measure(extra) - 3, room / 3)
-                                                 : room);
+    int room = *selection->detail && !selection->detail_is_path
+                   ? MAX(pen_room(pen) - canvas_measure(extra) - 3, pen_room(pen) / 3)
+                   : pen_room(pen);
+    char *name = !*selection->label && selection->value ? label_fit_path(selection->value, room)
+                                                        : label_fit(selection->label, room);
 
     pen_text(pen, ROLE_TEXT, name);
     if (*extra && pen_room(pen) > 12) {
@@ -144,7 +145,7 @@ static void draw_hints(const struct app *app, struct pen pen)
         draw_hint_list(&pen, "Enter:run,Tab:complete,↑:history,Esc:browse,Ctrl-C:clear", 0);
     } else if (app->focus == FOCUS_PROMPT) {
         snprintf(hints, sizeof hints, "Enter:run,Tab:complete,↑:history,↓:browse,1-%zu:views,/:search",
-                 app->tabs.count);
+                 MIN(app->tabs.count, 9));
         draw_hint_list(&pen, hints, (int)strlen(" ? help "));
         draw_hint_list(&pen, "?:help", 0);
     } else if (app->current->ops == &help_view) {

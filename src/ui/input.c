@@ -65,12 +65,12 @@ static void view_key(struct app *app, struct key key)
 {
     const struct binding *binding = binding_find(key.code);
     const char *bound = session_binding(app->scene.session, key.code);
-    size_t digit = (size_t)(key.code - '1');
+    size_t digit = key.code == '0' ? 9 : (size_t)(key.code - '1');
 
     if (bound) {
         app->scene.wanted_command = expand_binding(app, bound);
         app_settle(app, true);
-    } else if (key.code >= '1' && key.code <= '9' && digit < app->tabs.count) {
+    } else if (key.code >= '0' && key.code <= '9' && digit < app->tabs.count) {
         /* A selection that is lit up counts as chosen, even if the cursor never moved. */
         if (!app->scene.selection_is_chosen)
             app_settle(app, app->focus == FOCUS_VIEW);
@@ -83,7 +83,7 @@ static void view_key(struct app *app, struct key key)
 static void prompt_key(struct app *app, struct key key)
 {
     bool busy = editor_is_busy(), empty = !*editor_text() && !busy;
-    bool is_view_key = (key.code >= '1' && key.code <= '9') || key.code == '/' || key.code == '?';
+    bool is_view_key = (key.code >= '0' && key.code <= '9') || key.code == '/' || key.code == '?';
 
     if (key.code == KEY_CODE_ESCAPE && busy)
         editor_clear();

@@ -5,18 +5,19 @@
 
 #define MAX_LOG_LINES 200000
 
+static const struct passing nothing_passing = {.sort = -1, .measure = -1, .row_count = -1, .stats_sort = -1};
+
 void scene_init(struct scene *scene, struct session *session)
 {
-    *scene = (struct scene){.by_growth = true,
-                            .session = session,
-                            .settings = session->settings,
-                            .passing = {.sort = -1, .measure = -1, .row_count = -1}};
+    *scene = (struct scene){
+        .by_growth = true, .session = session, .settings = session->settings, .passing = nothing_passing};
     scene_select(scene, "", "");
 }
 
 static void drop_result(struct scene *scene)
 {
     causes_free(&scene->causes);
+    stats_free(&scene->stats);
     paths_free(&scene->paths);
     code_drop_lines(&scene->code);
     result_release(scene->result);
@@ -44,18 +45,23 @@ void scene_follow(struct scene *scene, const struct request *request)
 {
     const struct settings *session = &scene->session->settings, *wanted = &request->settings;
     const struct command *command = request->command;
+    size_t changed = request->option ? request->option->offset : SIZE_MAX;
 
-    if (request->option && request->option->offset == offsetof(struct settings, trimming.sort)) {
+    if (changed == offsetof(struct settings, trimming.sort)) {
         scene->passing.sort = -1;
         scene->by_growth = false;
     }
-    if (request->option && request->option->offset == offsetof(struct settings, trimming.node_count))
+    if (changed == offsetof(struct settings, trimming.node_count))
         scene->passing.row_count = -1;
-    if (request->option && request->option->offset == offsetof(struct settings, measure))
+    if (changed == offsetof(struct settings, measure))
         scene->passing.measure = -1;
+    if (changed == offsetof(struct settings, stats_sort))
+        scene->passing.stats_sort = -1;
+    if (changed == offsetof(struct settings, by))
+        scene->passing.by = scene->passing.events_of = NULL;
     if (!command || !(command->view || command->clears_filters) || *wanted->output)
         return;
-    scene->passing = (struct passing){.sort = -1, .measure = -1, .row_count = -1};
+    scene->passing = nothing_passing;
     if (!command->view)
         return;
     if (wanted->trimming.sort != session->trimming.sort)
@@ -65,6 +71,10 @@ void scene_follow(struct scene *scene, const struct request *request)
         scene->passing.measure = wanted->trimming.sort;
     else if (wanted->measure != session->measure)
         scene->passing.measure = wanted->measure;
+    if (wanted->stats_sort != session->stats_sort)
+        scene->passing.stats_sort = wanted->stats_sort;
+    if (!text_equal(wanted->by, session->by))
+        scene->passing.by = wanted->by;
     if (request->counted)
         scene->passing.row_count = wanted->trimming.node_count;
     for (int filter = 0; filter < FILTER_COUNT; filter++) {
@@ -118,6 +128,10 @@ bool scene_refresh(struct scene *scene, struct error *err)
         settings->measure = scene->passing.measure;
     if (result_has_base(scene->session->profile, &settings->query))
         settings->query = query_comparing(&settings->query);
+    if (scene->passing.stats_sort >= 0)
+        settings->stats_sort = scene->passing.stats_sort;
+    if (scene->passing.by)
+        settings->by = scene->passing.by;
     if (scene->passing.row_count >= 0)
         settings->trimming.node_count = scene->passing.row_count;
     if (!scene->result || scene->result->profile != scene->session->profile ||
@@ -152,6 +166,21 @@ void scene_select(struct scene *scene, const char *label, const char *function)
 bool scene_need_paths(struct scene *scene, struct error *err)
 {
     return scene->paths.result || paths_gather(&scene->paths, scene->result, &scene->session->progress, err);
+}
+
+bool scene_need_stats(struct scene *scene, struct error *err)
+{
+    struct stats *stats = &scene->stats;
+
+    if (stats->result && text_equal(stats->by, scene->settings.by)) {
+        stats_sort(stats, stats_order(stats, &scene->settings));
+        return true;
+    }
+    stats_free(stats);
+    if (stats_open(stats, &scene->session->cache, &scene->settings, err))
+        return true;
+    stats_free(stats);
+    return false;
 }
 
 uint32_t scene_heaviest_node(const struct scene *scene)

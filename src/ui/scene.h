@@ -5,6 +5,7 @@
 #include "command/commands.h"
 #include "query/paths.h"
 #include "report/changes.h"
+#include "report/stats.h"
 #include "ui/canvas.h"
 #include "ui/code.h"
 #include "ui/search.h"
@@ -15,6 +16,10 @@ struct passing {
     const char *replaced[FILTER_COUNT]; /* the session's at that time */
     int sort;                           /* negative for the session's */
     int measure, row_count;             /* likewise */
+    int stats_sort;                     /* likewise */
+    const char *by;                     /* NULL for the session's */
+    const char *events_of;              /* the row of Stats that was entered; NULL for all */
+    enum side events_side;
 };
 
 struct log_line {
@@ -31,6 +36,7 @@ struct scene {
     struct paths paths; /* see scene_need_paths */
     struct code code;
     struct causes causes; /* when comparing */
+    struct stats stats;   /* see scene_need_stats */
 
     /* By name, so that it outlives any result. */
     char *selected_label, *selected_function;
@@ -63,6 +69,8 @@ void scene_follow(struct scene *scene, const struct request *request);
 bool scene_refresh(struct scene *scene, struct error *err);
 /* Gathers the paths, unless that was done for this result. */
 bool scene_need_paths(struct scene *scene, struct error *err);
+/* Likewise. */
+bool scene_need_stats(struct scene *scene, struct error *err);
 
 void scene_select(struct scene *scene, const char *label, const char *function);
 /* The node with that label; else the heaviest of that function; else NONE. */

@@ -26,7 +26,7 @@ static bool fuzz_reader(const struct reader *reader, const uint8_t *bytes, size_
               reader->read(&(struct reading){.name = "fuzz", .stream = &stream, .builder = &builder}, &err);
 
     if (ok)
-        fuzz_run_script(builder_freeze(&builder), "top\ntree\ntags");
+        fuzz_run_script(builder_freeze(&builder), "top\ntree\ntags\nstats\nslowest");
     builder_discard(&builder);
     stream_close(&stream);
     return ok;

@@ -107,11 +107,14 @@ static void parse_sample(struct builder *builder, const string_list *words)
 {
     ARRAY(int64_t) values = {0};
     ARRAY(struct label) labels = {0};
+    int64_t time = NO_TIME;
 
     if (!builder->profile->types.count)
         builder_type(builder, "events", "count");
     for (size_t i = 1; i < words->count; i++) {
-        if (strpbrk(words->items[i], "=:"))
+        if (*words->items[i] == '@')
+            time = parse_number(words->items[i] + 1, 10);
+        else if (strpbrk(words->items[i], "=:"))
             array_push(&labels, parse_label(builder, words->items[i]));
         else
             array_push(&values, parse_number(words->items[i], 10));
@@ -121,7 +124,10 @@ static void parse_sample(struct builder *builder, const string_list *words)
     struct sample sample = {.stack = parse_stack(builder, words->items[0]),
                             .labels = builder_labels(builder, labels.items, labels.count)};
 
-    builder_sample(builder, sample, values.items);
+    if (builder->profile->inputs.items[0].has_events)
+        builder_event(builder, sample, values.items, time);
+    else
+        builder_sample(builder, sample, values.items);
     array_free(&values);
     array_free(&labels);
 }
@@ -143,6 +149,11 @@ static void parse_directive(struct builder *builder, const string_list *words)
                                                         .limit = (uint64_t)parse_number(words->items[3], 16),
                                                         .file = argument,
                                                         .has_functions = true});
+    } else if (text_equal(name, "@events")) {
+        profile->inputs.items[0].has_events = true;
+        profile->inputs.items[0].clock = text_equal(words->items[1], "epoch")      ? SINCE_EPOCH
+                                         : text_equal(words->items[1], "midnight") ? SINCE_MIDNIGHT
+                                                                                   : SINCE_START;
     } else if (text_equal(name, "@default")) {
         profile->default_type = argument;
     } else if (text_equal(name, "@drop")) {
@@ -177,6 +188,8 @@ struct profile *test_profile(const char *text)
     }
     if (!builder.profile->types.count)
         builder_type(&builder, "events", "count");
+    if (profile_has_events(builder.profile))
+        builder_end_events(&builder, builder.profile->inputs.items[0].clock);
     string_list_free(&lines);
     return builder_freeze(&builder);
 }

@@ -4,14 +4,15 @@
  * Each line is a sample: its stack from the root, a value for each type, then any labels.
  *
  *     main;parse;read 10 user=ann bytes:512 wait:3:ms
- *     main;parse+inlined@parse.go:12#4010 5      + joins the frames of one location, which ends in its
- * address main;operator~new;#4020 2                  ~ is a space; a location may have no frames
+ *     main;parse+inlined@parse.go:12#4010 5      + joins the frames of a location; # gives its address
+ *     main;operator~new;#4020 2                  ~ is a space; a location may have no frames
  *     - 1                                        the empty stack
  *
  * Or it describes the profile, ahead of the samples. Addresses are hexadecimal.
  *
  *     @types samples/count cpu/nanoseconds       without it, events/count
  *     @mapping /bin/app 4000 6000                holds the addresses in that range
+ *     @events start|midnight|epoch               samples are single events, with times such as @1500
  *     @default TYPE, @drop PATTERN, @keep PATTERN, @comment TEXT
  */
 #ifndef TESTS_SUPPORT_H

@@ -23,6 +23,11 @@ static const char *explain_type(const char *name, const char *unit)
         {"alloc_objects", "Objects ever allocated, freed or not"},
         {"contentions", "How often a goroutine or thread had to wait"},
         {"delay", "Time spent waiting"},
+        {"sched", "Time that a goroutine was ready to run, but had no processor"},
+        {"sync", "Time blocked on a channel, a select or a lock"},
+        {"syscall", "Time in system calls"},
+        {"net", "Time waiting for the network"},
+        {FAILED_TYPE, "Events that ended in an error"},
         {"goroutine", "Goroutines that were at this place"},
         {"threadcreate", "Threads that were started from this place"},
     };
@@ -69,6 +74,10 @@ static bool bind_help(struct view *view, struct scene *scene, struct error *err)
         add(help, "~", "Within noise");
         add(help, "?", "Untested: too few samples, or values that are not counts");
     }
+    if (profile_has_events(profile)) {
+        add(help, "median, p95", "Half of the events, or 95 in 100, took no longer than this");
+        add(help, "rate/s", "Events for each second of the capture");
+    }
     add(help, NULL, "This profile measures (t switches)");
     for (uint32_t type = 0; type < profile->types.count; type++)
         add(help, profile_type_name(profile, type),
@@ -77,7 +86,7 @@ static bool bind_help(struct view *view, struct scene *scene, struct error *err)
     add(help, "top 10 -cum", "Takes pprof's commands and options; \"help\" lists them");
     add(help, "Tab, Up, C-r", "Complete; recall a command; search the history");
     add(help, "Escape, Down", "Go to the view, where the keys below work");
-    add(help, "1 to 9", "Open a view, also from an empty prompt");
+    add(help, "1 to 9, 0", "Open a view, also from an empty prompt");
     array_each (binding, &bindings) {
         if (binding->group)
             add(help, NULL, binding->group);

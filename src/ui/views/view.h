@@ -12,6 +12,7 @@ struct selection {
     const char *file;
     int32_t line;
     const char *tag;    /* a term for tagfocus */
+    const char *value;  /* names a selection that has no label; of a long one, the end is shown */
     bool tag_is_absent; /* the selection is the samples that the term does not match */
     char detail[160];
     bool detail_is_path;
@@ -31,6 +32,7 @@ struct view_ops {
     size_t state_size; /* it begins as zeros */
     bool is_text;      /* needs no samples */
     bool has_side_pane;
+    bool needs_events;                              /* it applies only to single events */
     bool shows_one_function;                        /* so a search that finds nothing in it opens another */
     const struct view_ops *under_tab;               /* for a view that has no tab of its own */
     enum { SIDES_ANY, SIDES_ONE, SIDES_TWO } sides; /* when it applies */
@@ -52,7 +54,7 @@ struct view_ops {
 };
 
 extern const struct view_ops top_view, compare_view, why_view, tree_view, flame_view, calls_view, source_view,
-    instructions_view, stacks_view, tags_view, log_view, help_view;
+    instructions_view, stacks_view, tags_view, stats_view, events_view, log_view, help_view;
 
 /* Fills in the selection for a node of the scene's result. */
 void view_select_node(const struct scene *scene, uint32_t node, struct selection *selection);
