@@ -104,6 +104,7 @@ libpproftui_a_SOURCES = \
 	src/query/assembly.c src/query/assembly.h \
 	src/query/cache.c src/query/cache.h \
 	src/query/calltree.c src/query/calltree.h \
+	src/query/calltree_search.c src/query/calltree_search.h \
 	src/query/causes.c src/query/causes.h \
 	src/query/census.c src/query/census.h \
 	src/query/closures.c src/query/closures.h \
