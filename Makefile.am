@@ -116,6 +116,7 @@ libpproftui_a_SOURCES = \
 	src/query/label_filter.c src/query/label_filter.h \
 	src/query/name_filter.c src/query/name_filter.h \
 	src/query/nodes.c src/query/nodes.h \
+	src/query/owner.h \
 	src/query/package_pattern.c src/query/package_pattern.h \
 	src/query/pairing.c src/query/pairing.h \
 	src/query/paths.c src/query/paths.h \
@@ -131,6 +132,7 @@ libpproftui_a_SOURCES = \
 	src/query/tag_frames.c src/query/tag_frames.h \
 	src/query/tags.c src/query/tags.h \
 	src/query/trend.c src/query/trend.h \
+	src/report/annotation.c src/report/annotation.h \
 	src/report/callgraph.c src/report/callgraph.h \
 	src/report/callgrind.c \
 	src/report/changes.c src/report/changes.h \

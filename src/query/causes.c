@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "query/owner.h"
+
 #define MAX_SUSPECTS 256
 #define MAX_CAUSES 12
 /* A cause is at least this part of the largest one. */
@@ -108,16 +110,6 @@ static bool is_credible(const struct result *result, enum verdict verdict)
     return verdict_is_change(verdict) || result->comparison->tested == 0;
 }
 
-/* Library code is a suspect only where no own code calls it, as with a garbage collector. */
-static uint32_t owner_of(const struct result *result, const struct walk *walk)
-{
-    size_t depth = walk->frames.count;
-
-    while (depth && !result->nodes.items[frame_node(walk->frames.items[depth - 1])].is_own)
-        depth--;
-    return frame_node(walk->frames.items[(depth ? depth : walk->frames.count) - 1]);
-}
-
 /*
  * A function that merely wraps old work is new, and yet changes nothing. So the change below a suspect counts
  * only as far as the own functions that do the work have changed overall.
@@ -142,7 +134,7 @@ static void drop_wrappers(struct inquiry *inquiry)
         if (!walk.frames.count)
             continue;
 
-        uint32_t owner = owner_of(result, &walk);
+        uint32_t owner = walk_owner(result, &walk);
 
         overall[owner] += delta;
         array_each (step, &walk.frames) {
@@ -174,6 +166,7 @@ static void drop_wrappers(struct inquiry *inquiry)
     walk_free(&walk);
 }
 
+/* Library code is a suspect only where no own code calls it, as with a garbage collector. */
 static void find_suspects(struct inquiry *inquiry)
 {
     const struct result *result = inquiry->result;

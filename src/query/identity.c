@@ -9,12 +9,12 @@ static void pair_by_name(struct identity *identity)
     const struct census *census = &identity->census;
 
     for (uint32_t base = 0; base < census->symbols.count; base++) {
-        uint32_t new = census_find(census, SIDE_NEW, census->symbols.items[base].name);
+        uint32_t twin = census_find(census, SIDE_NEW, census->symbols.items[base].name);
 
-        if (new != NONE &&new != base && identity->partners[base] == NONE &&
-            identity->partners[new] == NONE) {
-            identity->partners[base] = new;
-            identity->partners[new] = base;
+        if (twin != NONE && twin != base && identity->partners[base] == NONE &&
+            identity->partners[twin] == NONE) {
+            identity->partners[base] = twin;
+            identity->partners[twin] = base;
         }
     }
 }

@@ -11,7 +11,7 @@
 #include "symbol/names.h"
 #include "symbol/package.h"
 
-struct census {
+struct survey {
     struct interner prefixes; /* patterns for the members whose names hold the package */
     struct interner places;   /* patterns for the files and binaries of the other members */
     struct interner names;    /* those members again, by name */
@@ -31,15 +31,15 @@ static void add_pattern(struct interner *set, const char *before, const char *te
     free(part);
 }
 
-static void count_frame(struct census *census, const char *wanted, const char *name, const char *file,
+static void count_frame(struct survey *survey, const char *wanted, const char *name, const char *file,
                         const char *binary)
 {
     struct package package = package_of(name, file, binary);
 
     if (!text_equal(package.name, wanted)) {
-        intern_string(&census->others, name);
-        intern_string(&census->others, file);
-        intern_string(&census->others, binary);
+        intern_string(&survey->others, name);
+        intern_string(&survey->others, file);
+        intern_string(&survey->others, binary);
     } else if (package.basis == PACKAGE_BY_NAME) {
         struct name_part part = name_find_package(name, file);
         size_t end = part.start + part.length + 1;
@@ -47,21 +47,21 @@ static void count_frame(struct census *census, const char *wanted, const char *n
                      (name[end - 1] == '.' && memchr(name, '.', end - 1) && !memchr(name, '/', end));
 
         /* In Java, a small letter would start a package inside this one. */
-        add_pattern(&census->prefixes, "^", name, end + (name[end - 1] == ':'),
+        add_pattern(&survey->prefixes, "^", name, end + (name[end - 1] == ':'),
                     nests && isupper((unsigned char)name[end]) ? "[A-Z]" : "");
     } else {
         const char *place = path_base(package.basis == PACKAGE_BY_BINARY ? binary : file);
 
         if (package.basis != PACKAGE_UNKNOWN)
-            add_pattern(&census->places, "(^|/)", place, strlen(place), "$");
+            add_pattern(&survey->places, "(^|/)", place, strlen(place), "$");
         if (*name)
-            add_pattern(&census->names, "^", name, strlen(name), "$");
-        census->unnamed |= !*name;
+            add_pattern(&survey->names, "^", name, strlen(name), "$");
+        survey->unnamed |= !*name;
     }
     free(package.name);
 }
 
-static void take_census(struct census *census, const struct profile *profile, const char *package)
+static void survey_profile(struct survey *survey, const struct profile *profile, const char *package)
 {
     struct interner seen = {0};
 
@@ -77,7 +77,7 @@ static void take_census(struct census *census, const struct profile *profile, co
             uint32_t known = intern_count(&seen);
 
             if (intern_pair(&seen, index, binary) == known)
-                count_frame(census, package, profile_string(profile, function.name),
+                count_frame(survey, package, profile_string(profile, function.name),
                             profile_string(profile, function.file), profile_string(profile, binary));
         }
     }
@@ -95,7 +95,7 @@ static char *alternatives(const struct interner *patterns)
 }
 
 /* A new string: the texts outside the package that the patterns match, as alternatives. */
-static char *find_strays(const struct census *census, const struct interner *patterns)
+static char *find_strays(const struct survey *survey, const struct interner *patterns)
 {
     char *source = alternatives(patterns);
     struct pattern *pattern = NULL;
@@ -103,8 +103,8 @@ static char *find_strays(const struct census *census, const struct interner *pat
     struct error ignored;
 
     if (*source && pattern_compile(source, &pattern, &ignored)) {
-        for (uint32_t i = 0; i < intern_count(&census->others); i++) {
-            const char *text = intern_item(&census->others, i);
+        for (uint32_t i = 0; i < intern_count(&survey->others); i++) {
+            const char *text = intern_item(&survey->others, i);
 
             if (pattern_matches(pattern, text))
                 add_pattern(&strays, "", text, strlen(text), "$");
@@ -117,9 +117,9 @@ static char *find_strays(const struct census *census, const struct interner *pat
     return source;
 }
 
-static void add_prefixes(text_buffer *out, const struct census *census)
+static void add_prefixes(text_buffer *out, const struct survey *survey)
 {
-    char *strays = find_strays(census, &census->prefixes), *prefixes = alternatives(&census->prefixes);
+    char *strays = find_strays(survey, &survey->prefixes), *prefixes = alternatives(&survey->prefixes);
 
     if (*strays)
         text_addf(out, "^(?!%s)(?:%s)", strays, prefixes);
@@ -130,11 +130,11 @@ static void add_prefixes(text_buffer *out, const struct census *census)
 }
 
 /* A file or binary may hold other packages too, and a name such as `run` may be in other files too. */
-static void add_the_rest(text_buffer *out, const struct census *census)
+static void add_the_rest(text_buffer *out, const struct survey *survey)
 {
-    char *by_place = find_strays(census, &census->places), *by_name = find_strays(census, &census->names);
-    bool use_places = intern_count(&census->places) && (!*by_place || *by_name || census->unnamed);
-    char *rest = alternatives(use_places ? &census->places : &census->names);
+    char *by_place = find_strays(survey, &survey->places), *by_name = find_strays(survey, &survey->names);
+    bool use_places = intern_count(&survey->places) && (!*by_place || *by_name || survey->unnamed);
+    char *rest = alternatives(use_places ? &survey->places : &survey->names);
 
     if (*rest)
         text_join(out, "|", rest);
@@ -145,16 +145,16 @@ static void add_the_rest(text_buffer *out, const struct census *census)
 
 char *package_pattern(const struct profile *profile, const char *package)
 {
-    struct census census = {0};
+    struct survey survey = {0};
     text_buffer out = {0};
 
-    take_census(&census, profile, package);
-    add_prefixes(&out, &census);
-    add_the_rest(&out, &census);
-    intern_free(&census.prefixes);
-    intern_free(&census.places);
-    intern_free(&census.names);
-    intern_free(&census.others);
+    survey_profile(&survey, profile, package);
+    add_prefixes(&out, &survey);
+    add_the_rest(&out, &survey);
+    intern_free(&survey.prefixes);
+    intern_free(&survey.places);
+    intern_free(&survey.names);
+    intern_free(&survey.others);
     if (out.count)
         return text_take(&out);
     array_free(&out);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/statistics.h"
+#include "query/owner.h"
 
 /* A part of the program has a say in the scale from this many samples a side on. */
 #define VOTING_SAMPLES 10
@@ -43,6 +44,16 @@ static double equalize_by(struct runs *runs, bool duration)
 }
 
 /* Own functions make better parts than leaves: each has more samples, and a change stays within one. */
+static uint32_t part_of(const struct result *result, const struct walk *walk, bool by_own_code)
+{
+    if (!walk->frames.count)
+        return EMPTY_STRING;
+
+    uint32_t node = by_own_code ? walk_owner(result, walk) : frame_node(array_last(&walk->frames));
+
+    return result->nodes.items[node].label;
+}
+
 static void assign_parts(struct parts *parts, const struct runs *runs, bool by_own_code)
 {
     const struct result *result = parts->result;
@@ -57,15 +68,7 @@ static void assign_parts(struct parts *parts, const struct runs *runs, bool by_o
             const struct row *row = &result->rows.items[order[at]];
 
             result_walk(result, row, &walk);
-
-            size_t depth = walk.frames.count;
-
-            while (by_own_code && depth &&
-                   !result->nodes.items[frame_node(walk.frames.items[depth - 1])].is_own)
-                depth--;
-            depth = depth ? depth : walk.frames.count;
-            parts->of_row[order[at]] =
-                depth ? result->nodes.items[frame_node(walk.frames.items[depth - 1])].label : EMPTY_STRING;
+            parts->of_row[order[at]] = part_of(result, &walk, by_own_code);
             values[parts->of_row[order[at]]] += (double)pair_either(row->value);
         }
         for (uint32_t part = 0; part < parts->count; part++) {
@@ -150,8 +153,10 @@ static bool scale_robustly(struct scaling *scaling, const struct result *result,
     struct runs *runs = &scaling->runs;
     struct parts parts = {result, indices_new(result->rows.count), result_count_names(result), NULL};
     double by_second = equalize_by(runs, true);
-    double expected = (scaling->factor = equalize_by(runs, false)) / (scaling->timed ? by_second : 1);
+    double by_share = equalize_by(runs, false); /* last, so that the runs keep these factors */
+    double expected = by_share / (scaling->timed ? by_second : 1);
 
+    scaling->factor = by_share;
     parts.moments = xcalloc(parts.count, sizeof *parts.moments);
     assign_parts(&parts, runs, true);
 

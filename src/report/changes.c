@@ -174,7 +174,7 @@ char *changes_describe_causes(const struct causes *causes)
     return xstrdup(comparison->tested ? "no change beyond noise" : "no change");
 }
 
-static void add_owned(text_buffer *lines, const char *title, char *text)
+void changes_add_line(text_buffer *lines, const char *title, char *text)
 {
     char *safe = text_escaped(text);
 
@@ -195,7 +195,7 @@ static void add_side(text_buffer *lines, const struct result *result, const stru
         text_join(&text, " ", files.items[i]);
     if (files.count > MAX_NAMED_FILES)
         text_addf(&text, " and %zu more", files.count - MAX_NAMED_FILES);
-    add_owned(lines, side == SIDE_BASE ? "Base" : "New", text_take(&text));
+    changes_add_line(lines, side == SIDE_BASE ? "Base" : "New", text_take(&text));
     sheet_fact_list(sheet, side == SIDE_BASE ? "base_files" : "new_files", &files);
     sheet_fact_number(sheet, side == SIDE_BASE ? "base_total" : "new_total",
                       comparison_mean(result->comparison, result->kept, side) * format->ratio);
@@ -211,14 +211,14 @@ void changes_print_header(const struct report *report, const struct result *resu
 
     sheet_fact(sheet, "sample_type", profile_type_name(result->profile, result->type));
     sheet_fact(sheet, "unit", result_unit(result));
-    add_owned(&lines, "Type", xstrdup(profile_type_name(result->profile, result->type)));
+    changes_add_line(&lines, "Type", xstrdup(profile_type_name(result->profile, result->type)));
     add_side(&lines, result, format, SIDE_BASE, sheet);
     add_side(&lines, result, format, SIDE_NEW, sheet);
     header_list_filters(&lines, &result->query);
-    add_owned(&lines, "Total", changes_describe_total(result));
-    add_owned(&lines, "Scale", changes_describe_scale(result));
+    changes_add_line(&lines, "Total", changes_describe_total(result));
+    changes_add_line(&lines, "Scale", changes_describe_scale(result));
     if (changes_caveat(result))
-        add_owned(&lines, "Note", xstrdup(changes_caveat(result)));
+        changes_add_line(&lines, "Note", xstrdup(changes_caveat(result)));
     sheet_fact(sheet, "total_verdict", verdict_name(comparison->total.verdict));
     sheet_fact(sheet, "scale", scale_names[comparison->scaling.scale]);
     sheet_fact_number(sheet, "scale_factor", comparison->scaling.factor);

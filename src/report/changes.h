@@ -24,6 +24,8 @@ char *changes_describe_scale(const struct result *result);
 const char *changes_caveat(const struct result *result);
 char *changes_describe_causes(const struct causes *causes);
 
+/* Adds a line of a header, and frees `text`. */
+void changes_add_line(text_buffer *lines, const char *title, char *text);
 /* Prints all that, or puts it in the sheet. */
 void changes_print_header(const struct report *report, const struct result *result,
                           const struct value_format *format, struct sheet *sheet);

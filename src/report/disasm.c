@@ -3,36 +3,24 @@
 
 #include "query/assembly.h"
 #include "query/subject.h"
-#include "report/values.h"
+#include "report/annotation.h"
 
 #define INSTRUCTION_WIDTH 40
-
-static struct short_text value_or_dot(const struct result *result, const struct value_format *format,
-                                      struct amount amount)
-{
-    int64_t value = amount_shown(result, amount);
-
-    return value ? values_text(format, value) : (struct short_text){"."};
-}
 
 static void print_symbol(FILE *out, const struct result *result, const struct value_format *format,
                          const struct symbol_code *symbol)
 {
-    int64_t cum = result_net(result, symbol->cum);
-
-    fputs("ROUTINE ======================== ", out);
-    text_print(out, symbol->name);
-    fprintf(out, "\n%10s %10s (flat, cum) %6s of Total\n",
-            values_text(format, result_net(result, symbol->flat)).text, values_text(format, cum).text,
-            values_percent(format, cum).text);
+    annotation_print_heading(out, format, symbol->name, NULL, result_net(result, symbol->flat),
+                             result_net(result, symbol->cum));
     for (size_t i = 0; i < symbol->instructions.count; i++) {
         const struct instruction *instruction = &symbol->instructions.items[i];
         char *text = instruction->place
                          ? xformat("%-*s ;%s", INSTRUCTION_WIDTH, instruction->text, instruction->place)
                          : xstrdup(instruction->text);
 
-        fprintf(out, "%10s %10s %10" PRIx64 ": ", value_or_dot(result, format, symbol->costs[i].flat).text,
-                value_or_dot(result, format, symbol->costs[i].cum).text, instruction->address);
+        annotation_print_costs(out, format, amount_shown(result, symbol->costs[i].flat),
+                               amount_shown(result, symbol->costs[i].cum));
+        fprintf(out, "%10" PRIx64 ": ", instruction->address);
         text_print(out, text);
         putc('\n', out);
         free(text);

@@ -20,6 +20,8 @@
 
 /* Viewers give up on a much taller picture. */
 #define MAX_DEPTH 1000
+/* Of the larger side. */
+#define LARGE_CHANGE 0.3
 
 enum shade { SHADE_UP, SHADE_DOWN, SHADE_GONE, SHADE_NOISE, SHADE_MAYBE_UP, SHADE_MAYBE_DOWN };
 
@@ -107,7 +109,7 @@ static enum shade shade_of(struct change change)
     if (verdict_is_change(change.verdict))
         return change.verdict == VERDICT_UP ? SHADE_UP : change.new == 0 ? SHADE_GONE : SHADE_DOWN;
     if (change.verdict == VERDICT_NOISE ||
-        fabs(change.delta) <= 0.3 * fmax(fabs(change.base), fabs(change.new)))
+        fabs(change.delta) <= LARGE_CHANGE * fmax(fabs(change.base), fabs(change.new)))
         return SHADE_NOISE;
     return change.delta > 0 ? SHADE_MAYBE_UP : SHADE_MAYBE_DOWN;
 }
@@ -212,12 +214,6 @@ static void print_key(FILE *out, size_t y)
     }
 }
 
-static void add_phrase(text_buffer *lines, const char *title, char *phrase)
-{
-    text_addf(lines, "%s: %s\n", title, phrase);
-    free(phrase);
-}
-
 static string_list describe(const struct flame *flame, const struct report *report)
 {
     const struct result *result = flame->result;
@@ -225,10 +221,10 @@ static string_list describe(const struct flame *flame, const struct report *repo
 
     if (result->comparison) {
         text_addf(&text, "Type: %s\n", profile_type_name(result->profile, result->type));
-        add_phrase(&text, "Base", changes_describe_files(result, SIDE_BASE));
-        add_phrase(&text, "New", changes_describe_files(result, SIDE_NEW));
-        add_phrase(&text, "Total", changes_describe_total(result));
-        add_phrase(&text, "Scale", changes_describe_scale(result));
+        changes_add_line(&text, "Base", changes_describe_files(result, SIDE_BASE));
+        changes_add_line(&text, "New", changes_describe_files(result, SIDE_NEW));
+        changes_add_line(&text, "Total", changes_describe_total(result));
+        changes_add_line(&text, "Scale", changes_describe_scale(result));
         if (changes_caveat(result))
             text_addf(&text, "Note: %s\n", changes_caveat(result));
         text_add(&text, "Width is base and new together.\n");

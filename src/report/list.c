@@ -3,7 +3,7 @@
 
 #include "query/routines.h"
 #include "query/subject.h"
-#include "report/values.h"
+#include "report/annotation.h"
 #include "symbol/source.h"
 
 /* Lines of context around those with samples. */
@@ -15,11 +15,6 @@ struct listing {
     struct value_format format;
     bool *shown; /* for each node of `lines` */
 };
-
-static struct short_text value_or_dot(const struct listing *listing, int64_t value)
-{
-    return value ? values_text(&listing->format, value) : (struct short_text){"."};
-}
 
 static void print_source(const struct listing *listing, const struct routine *routine,
                          const struct source_file *file)
@@ -45,8 +40,8 @@ static void print_source(const struct listing *listing, const struct routine *ro
                 cum += result_cum(listing->lines, routine->nodes[next]);
             }
         }
-        fprintf(listing->report->out, "%10s %10s %6" PRId64 ":", value_or_dot(listing, flat).text,
-                value_or_dot(listing, cum).text, line);
+        annotation_print_costs(listing->report->out, &listing->format, flat, cum);
+        fprintf(listing->report->out, "%6" PRId64 ":", line);
         text_print(listing->report->out, source_line(file, line));
         putc('\n', listing->report->out);
     }
@@ -55,17 +50,12 @@ static void print_source(const struct listing *listing, const struct routine *ro
 static void print_routine(const struct listing *listing, const struct routine *routine, uint32_t function)
 {
     FILE *out = listing->report->out;
-    int64_t cum = result_cum(listing->functions, function);
     struct source_file file;
     struct error err;
 
-    fputs("ROUTINE ======================== ", out);
-    text_print(out, routine->function);
-    fputs(" in ", out);
-    text_print(out, routine->file);
-    fprintf(out, "\n%10s %10s (flat, cum) %6s of Total\n",
-            values_text(&listing->format, result_flat(listing->functions, function)).text,
-            values_text(&listing->format, cum).text, values_percent(&listing->format, cum).text);
+    annotation_print_heading(out, &listing->format, routine->function, routine->file,
+                             result_flat(listing->functions, function),
+                             result_cum(listing->functions, function));
     if (source_open(&file, routine->file, listing->lines->query.source_path, &err)) {
         print_source(listing, routine, &file);
         source_close(&file);

@@ -5,7 +5,15 @@
 #include "symbol/origin.h"
 #include "symbol/words.h"
 
-enum verdict { UNDECIDED, FOREIGN, OWN, NO_FILE, OWN_GO, STANDARD_SHAPE };
+enum standing {
+    UNDECIDED,
+    FOREIGN,
+    OWN, /* of a file: unless a function's name or binary says otherwise */
+    /* The rest are for files only. */
+    NO_FILE,
+    OWN_GO,
+    STANDARD_SHAPE, /* lies as Go's standard library does, which a user's file may too */
+};
 
 void ownership_init(struct ownership *ownership, const struct profile *profile, struct pattern *pattern)
 {
@@ -39,7 +47,7 @@ void ownership_free(struct ownership *ownership)
     intern_free(&ownership->own_packages);
 }
 
-static enum verdict judge_go_file(const char *path, const char *main_file)
+static enum standing judge_go_file(const char *path, const char *main_file)
 {
     const char *version = origin_go_version(main_file), *standard = origin_go_standard(path);
 
@@ -70,24 +78,24 @@ static bool is_standard_script(const char *path)
                      "socket socketserver ssl subprocess threading traceback typing unittest urllib uuid");
 }
 
-static enum verdict judge_file(struct ownership *ownership, uint32_t file)
+static enum standing judge_file(struct ownership *ownership, uint32_t file)
 {
     if (ownership->files[file] == UNDECIDED) {
         const char *path = profile_string(ownership->profile, file);
-        enum verdict verdict;
+        enum standing standing;
 
         if (ownership->pattern)
-            verdict = *path && pattern_matches(ownership->pattern, path) ? OWN : FOREIGN;
+            standing = *path && pattern_matches(ownership->pattern, path) ? OWN : FOREIGN;
         else if (origin_is_unknown(path))
-            verdict = NO_FILE;
+            standing = NO_FILE;
         else if (origin_is_go(path))
-            verdict = judge_go_file(path, ownership->main_file);
+            standing = judge_go_file(path, ownership->main_file);
         else /* Julia records its Base as ./array.jl. */
-            verdict = origin_library(path) || is_standard_script(path) ||
-                              (text_starts_with(path, "./") && text_ends_with(path, ".jl"))
-                          ? FOREIGN
-                          : OWN;
-        ownership->files[file] = (uint8_t)verdict;
+            standing = origin_library(path) || is_standard_script(path) ||
+                               (text_starts_with(path, "./") && text_ends_with(path, ".jl"))
+                           ? FOREIGN
+                           : OWN;
+        ownership->files[file] = (uint8_t)standing;
     }
     return ownership->files[file];
 }
@@ -166,15 +174,15 @@ static void survey(struct ownership *ownership)
         const struct function *function = profile_function(profile, i);
         const char *name = profile_string(profile, function->name),
                    *file = profile_string(profile, function->file);
-        enum verdict verdict = judge_file(ownership, function->file);
+        enum standing standing = judge_file(ownership, function->file);
 
-        if (verdict == NO_FILE)
+        if (standing == NO_FILE)
             ownership->managed = ownership->managed || is_managed_runtime(name);
-        if (verdict == NO_FILE || seen[function->file])
+        if (standing == NO_FILE || seen[function->file])
             continue;
         seen[function->file] = true; /* one function speaks for its file */
         ownership->files_decide |= origin_is_go(file);
-        if (verdict == OWN_GO || (verdict == OWN && !is_known_library(name))) {
+        if (standing == OWN_GO || (standing == OWN && !is_known_library(name))) {
             struct name_part package = name_find_package(name, file);
 
             ownership->files_decide = true;
@@ -205,11 +213,11 @@ static bool decide(struct ownership *ownership, const struct function *function,
 {
     const char *name = profile_string(ownership->profile, function->name);
     const char *file = profile_string(ownership->profile, function->file);
-    enum verdict verdict = judge_file(ownership, function->file);
+    enum standing standing = judge_file(ownership, function->file);
 
     if (ownership->pattern)
-        return verdict == OWN || pattern_matches(ownership->pattern, name);
-    switch (verdict) {
+        return standing == OWN || pattern_matches(ownership->pattern, name);
+    switch (standing) {
     case OWN_GO:
         return true;
     case STANDARD_SHAPE: /* a package of the user's would be named after its module */

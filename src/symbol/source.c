@@ -77,10 +77,18 @@ static bool read_lines(struct source_file *file, struct error *err)
 }
 
 /* In pprof's words. */
-static bool fail_to_find(const char *path, const char *search_path, struct error *err)
+static bool fail_to_find(const char *path, const char *source_path, struct error *err)
 {
-    if (*path != '/')
-        return error_set(err, "could not find file %s on path %s", path, search_path);
+    if (*path != '/') {
+        char *here = getcwd(NULL, 0);
+
+        error_format(err, "could not find file %s on path %s", path,
+                     *source_path ? source_path
+                     : here       ? here
+                                  : ".");
+        free(here);
+        return false;
+    }
 
     const char *cause = access(path, F_OK) == 0 ? "empty, too large, or not a regular file" : strerror(errno);
 
@@ -89,16 +97,13 @@ static bool fail_to_find(const char *path, const char *search_path, struct error
 
 bool source_open(struct source_file *file, const char *path, const char *source_path, struct error *err)
 {
-    char *here = getcwd(NULL, 0);
-    const char *search_path = *source_path ? source_path : here ? here : ".";
     text_buffer places = {0};
 
     *file = (struct source_file){.path = source_search(path, source_path, &places)};
 
-    bool ok = file->path ? read_lines(file, err) : fail_to_find(path, search_path, err);
+    bool ok = file->path ? read_lines(file, err) : fail_to_find(path, source_path, err);
 
     array_free(&places);
-    free(here);
     if (!ok)
         source_close(file);
     return ok;

@@ -283,12 +283,13 @@ static void try_base_name(struct search *search)
     free(folder);
 }
 
-/* Longest first. A library's file keeps the folder that marks it, so that it is never taken for the user's.
- */
+/* Longest first. A library's file keeps the folder that marks it, lest it be taken for the user's. */
 static void try_suffixes(struct search *search, const char *library)
 {
-    const char *last = library ? library : path_base(search->path) - 1;
+    const char *last = library ? library : strrchr(search->path, '/');
 
+    if (!last)
+        return;
     for (const char *at = search->path; !search->found && (at = strchr(at, '/')) && ++at <= last;)
         try_roots(search, at);
     if (!library && *search->path == '/' && last > search->path)

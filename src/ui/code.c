@@ -40,15 +40,16 @@ void code_free(struct code *code)
         forget_file(&code->files[i]);
 }
 
-static double weight(const struct code *code, const struct routine *routine, bool own_cost)
+/* By flat, cum only breaks ties. */
+static double weight(const struct code *code, const struct routine *routine, bool by_flat)
 {
     double sum = 0;
 
     for (size_t i = 0; i < routine->count; i++) {
         const struct cost *cost = &code->lines->costs[routine->nodes[i]];
+        double cum = (double)pair_size(cost->cum);
 
-        sum += (double)pair_size(cost->cum) * (own_cost ? 1e-9 : 1) +
-               (own_cost ? (double)pair_size(cost->flat) : 0);
+        sum += by_flat ? (double)pair_size(cost->flat) + 1e-9 * cum : cum;
     }
     return sum;
 }

@@ -7,6 +7,9 @@
 #include "ui/label.h"
 #include "ui/views/view.h"
 
+/* "Unfold all" stops after this many stacks. */
+#define MOST_UNFOLDED 1000
+
 struct stack_row {
     uint32_t path;
     uint32_t frame; /* counting from the leaf; NONE in the row that stands for the stack */
@@ -280,7 +283,7 @@ static bool act_stacks(struct view *view, struct scene *scene, enum action actio
         return true;
     }
     if (action == ACTION_UNFOLD_ALL)
-        for (size_t i = 0; i < MIN(stacks->order.count, 1000); i++)
+        for (size_t i = 0; i < MIN(stacks->order.count, MOST_UNFOLDED); i++)
             set_open(stacks, stacks->order.items[i], true);
     else if (action == ACTION_ENTER || action == ACTION_LEFT || action == ACTION_RIGHT)
         set_open(stacks, row.path, action == ACTION_ENTER ? !stacks->open[row.path] : action == ACTION_RIGHT);
