@@ -86,6 +86,8 @@ static const struct screen screens[] = {
     {"tags-numeric", HEAP, 80, 14, .keys = "7"},
     {"tags-focus", CPU, 80, 14, .keys = "7<Down>jf1"},
     {"stacks-goroutines", "fixtures/go-waits.txt", 80, 12, .keys = "<Escape>\n"},
+    {"stacks-line-of-recursive-frame", NULL, 80, 12, "6<Down>\n<Down><Down>",
+     .made_up = "main@a.c:3;walk@a.c:20;walk@a.c:11 5\nmain@a.c:3;walk@a.c:21;walk@a.c:11 1"},
     {"tags-none", NULL, 80, 12, "7", .made_up = recursive},
     {"log", CPU, 80, 24, .keys = "top 3\nfocus=redact\ntop 2\n8"},
     {"log-outline", NULL, 80, 18, "outline\n", .made_up = recursive},

@@ -293,12 +293,53 @@ static bool act_stacks(struct view *view, struct scene *scene, enum action actio
     return true;
 }
 
+static const struct row *heaviest_row(const struct paths *paths, uint32_t path)
+{
+    const struct row *rows = paths->result->rows.items, *best = &rows[paths->items.items[path].first_row];
+
+    for (uint32_t row = paths->items.items[path].first_row; row != NONE; row = paths->next_row[row])
+        if (pair_size(rows[row].value) >= pair_size(best->value))
+            best = &rows[row];
+    return best;
+}
+
+/* Where the stack's heaviest sample is in that frame, or 0. The node of a whole function does not know. */
+static int32_t sampled_line(const struct stacks *stacks, struct stack_row row)
+{
+    const struct result *result = stacks->paths->result;
+    const struct row *sample = heaviest_row(stacks->paths, row.path);
+    uint32_t node = node_of(stacks, row), deeper_calls = 0;
+
+    for (uint32_t i = 0; row.frame != NONE && i < row.frame; i++)
+        deeper_calls += node_at(stacks, row.path, i) == node;
+    for (uint32_t at = 0; at < sample->depth && !result_reads_as_base(result, sample); at++) {
+        if (sample->locations[at] >= intern_count(&result->profile->locations)) /* a tag frame */
+            continue;
+
+        const struct location *location = profile_location(result->profile, sample->locations[at]);
+
+        for (uint32_t i = 0; i < location->line_count; i++) {
+            uint32_t name = profile_function(result->profile, location->lines[i].function)->name;
+
+            if (name == result->nodes.items[node].function && deeper_calls-- == 0)
+                return location->lines[i].number;
+        }
+    }
+    return 0;
+}
+
 static void select_stack(const struct view *view, const struct scene *scene, struct selection *selection)
 {
     const struct stacks *stacks = view->state;
 
-    if (stacks->rows.count)
-        view_select_node(scene, node_of(stacks, stacks->rows.items[view->list.cursor]), selection);
+    if (!stacks->rows.count)
+        return;
+
+    struct stack_row row = stacks->rows.items[view->list.cursor];
+
+    view_select_node(scene, node_of(stacks, row), selection);
+    if (!selection->line) /* as in a goroutine dump, which has no start lines */
+        selection->line = sampled_line(stacks, row);
 }
 
 static bool find_stack(struct view *view, struct scene *scene, int step)
