@@ -143,6 +143,7 @@ libpproftui_a_SOURCES = \
 	src/report/export.c src/report/export.h \
 	src/report/flamesvg.c \
 	src/report/folded_stacks.c \
+	src/report/gate.c src/report/gate.h \
 	src/report/graphs.h \
 	src/report/graphviz.c \
 	src/report/header.c src/report/header.h \

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "base/output.h"
-#include "report/changes.h"
+#include "report/gate.h"
 
 /* The report's own result is the latest in the cache. */
 static void note_why_empty(const struct session *session, const struct console *console)
@@ -56,7 +56,7 @@ static bool check_gate(struct session *session, const struct report *report, con
 {
     bool tripped;
 
-    if (!changes_check_gate(report, &tripped, err))
+    if (!gate_check(report, &tripped, err))
         return false;
     if (*err->message)
         console_notef(console, "%s", err->message);

@@ -30,7 +30,4 @@ void changes_add_line(text_buffer *lines, const char *title, char *text);
 void changes_print_header(const struct report *report, const struct result *result,
                           const struct value_format *format, struct sheet *sheet);
 
-/* Whether something rose by more than `fail_above`; `finding` says what, or why nothing could. */
-bool changes_check_gate(const struct report *report, bool *tripped, struct error *finding);
-
 #endif

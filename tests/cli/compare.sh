@@ -95,6 +95,19 @@ expect_text err 'cannot trip'
 run -compare -fail_above=lots -diff_base=old new
 expect_status 2
 
+describe "the gate blames what why blames, and not its caller"
+printf 'main;caller;%s\n' 'callee 1000' 'second 1000' 'other 1000' >calm.folded
+printf 'main;caller;%s\n' 'callee 2000' 'second 1600' 'other 1000' >risen.folded
+echo 'main;rest 3000' >>calm.folded
+echo 'main;rest 2000' >>risen.folded
+run -why -scale=raw -fail_above=2% -diff_base=calm.folded risen.folded
+expect_status 3
+expect_match out '^ +\+1000 .* callee$'
+expect_text err 'fail_above: callee rose by 1000,'
+run -why -scale=raw -fail_above=20% -diff_base=calm.folded risen.folded
+expect_status 3
+expect_match err 'fail_above: caller rose by 1600, .*; the largest cause is callee'
+
 describe "JSON"
 run -top -format=json $old
 expect_text out '"sample_type": "cpu"'
