@@ -101,6 +101,11 @@ libpproftui_a_SOURCES = \
 	src/input/strace/detect.c src/input/strace/detect.h \
 	src/input/strace/line.c src/input/strace/line.h \
 	src/input/strace/parts.c src/input/strace/parts.h \
+	src/input/request_log/batch.c src/input/request_log/batch.h \
+	src/input/request_log/request.c src/input/request_log/request.h \
+	src/input/request_log/request_log.c \
+	src/input/request_log/scalars.c src/input/request_log/scalars.h \
+	src/input/request_log/search.c src/input/request_log/search.h \
 	src/query/assembly.c src/query/assembly.h \
 	src/query/cache.c src/query/cache.h \
 	src/query/calltree.c src/query/calltree.h \
@@ -243,7 +248,7 @@ include tests/Makefile.inc
 include tests/fuzz/Makefile.inc
 
 TESTS = $(check_PROGRAMS) tests/cli/reference.sh tests/cli/differences.sh tests/cli/errors.sh tests/cli/sources.sh tests/cli/manual.sh \
-	tests/cli/json.sh tests/cli/packed.sh \
+	tests/cli/json.sh tests/cli/request_log.sh tests/cli/packed.sh \
 	tests/cli/compare.sh \
 	tests/cli/completion.sh \
 	tests/cli/exports.sh tests/cli/pprof_flags.sh \
@@ -277,10 +282,10 @@ uninstall-local:
 	for page in $(srcdir)/doc/*.md $(srcdir)/doc/*.png; do rm -f '$(DESTDIR)$(docdir)'/"$${page##*/}"; done
 
 # Built from a copy, since configure refuses a source folder that is itself configured.
-# The libraries that are loaded late are left out: a static program cannot load them.
+# The libraries that are loaded late are left out, or linked: a static program cannot load them.
 static:
 	$(MAKE) $(AM_MAKEFLAGS) distdir distdir=static-build
-	cd static-build && ./configure --quiet --without-libcurl --without-libarchive --without-jansson --without-libdw \
+	cd static-build && ./configure --quiet --without-libcurl --without-libarchive --with-jansson=linked --without-libdw \
 		CC='$(CC)' CFLAGS='$(CFLAGS)' LDFLAGS='$(LDFLAGS) -static -s' PKG_CONFIG='$(PKG_CONFIG) --static'
 	$(MAKE) -C static-build
 	mv static-build/pproftui pproftui-static

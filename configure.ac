@@ -35,7 +35,10 @@ AC_DEFUN([OPTIONAL_LIBRARY], [
 ])
 OPTIONAL_LIBRARY([CURL], [libcurl], [URLs], [libcurl4-openssl-dev])
 OPTIONAL_LIBRARY([ARCHIVE], [libarchive], [more compression formats], [libarchive-dev])
-OPTIONAL_LIBRARY([JANSSON], [jansson], [JSON profiles], [libjansson-dev])
+OPTIONAL_LIBRARY([JANSSON], [jansson], [JSON profiles and logs], [libjansson-dev])
+AS_IF([test "$with_jansson" = linked && test "$found" = yes],
+      [AC_DEFINE([JANSSON_IS_LINKED], [1], [For the static build, which cannot load it.])
+       DEPS_LIBS="$DEPS_LIBS $JANSSON_LIBS"])
 OPTIONAL_LIBRARY([DW], [libdw], [symbols from binaries], [libdw-dev])
 
 dnl libiberty comes only as a static library, with no pkg-config file.

@@ -18,6 +18,8 @@ struct library_symbol {
  */
 #define LIBRARY_MEMBER(name) __typeof__(name) *name; /* NOLINT(bugprone-macro-parentheses): a declaration */
 #define LIBRARY_SYMBOL(name) {#name, &lib.name},
+/* Initializes the struct in a build that links the library after all. */
+#define LIBRARY_LINKED(name) name,
 
 struct library {
     const char *file;    /* such as libcurl.so.4 */

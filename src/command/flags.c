@@ -2,6 +2,7 @@
 
 #include "command/fetch_flags.h"
 #include "command/help.h"
+#include "input/request_log/scalars.h"
 
 static bool add_base(struct invocation *invocation, const char *name, const char *value, struct error *err)
 {
@@ -54,6 +55,26 @@ static bool set_comment(struct invocation *invocation, const char *name, const c
     return true;
 }
 
+static bool set_log_field(struct invocation *invocation, const char *name, const char *value,
+                          struct error *err)
+{
+    struct session *session = invocation->session;
+    const char *kept = *value ? pool_keep(&session->pool, value) : NULL;
+    struct duration_field field;
+
+    if (text_equal(name, "log_name")) {
+        session->sources.log.name = kept;
+    } else if (text_equal(name, "log_status")) {
+        session->sources.log.status = kept;
+    } else {
+        if (!log_parse_duration_field(value, &field, err))
+            return error_wrap(err, "-%s", name);
+        free(field.key);
+        session->sources.log.duration = kept;
+    }
+    return true;
+}
+
 static bool set_mode(struct invocation *invocation, const char *name, const char *value, struct error *err)
 {
     invocation->repl |= text_equal(name, "repl");
@@ -90,6 +111,10 @@ static const struct flag rows[] = {
     {"unix_socket", true, "Connect to this socket in place of the URL's host", fetch_flag_path},
     {"max_input", true, "The most that one input may hold once inflated, such as 500MB; by default 2GB",
      fetch_flag_max_input},
+    {"log_name", true, "The field of a JSON log that names a request; dots reach nested ones", set_log_field},
+    {"log_duration", true, "The field with a request's duration, and its unit: took:ms, or took_ms",
+     set_log_field},
+    {"log_status", true, "The field with a request's HTTP status, gRPC code or job status", set_log_field},
     {"add_comment", true, "A comment to add to the profile, which proto saves", set_comment},
     {"symbolize", true,
      "none, local, fastlocal, remote, force, demangle=none|templates|full; join with colons", set_symbolize},
@@ -325,6 +350,12 @@ char *flags_describe(const struct session *session, const struct settings *setti
         free(value);
     }
     add_fetch_options(&line, &sources->fetch);
+    if (sources->log.name)
+        add_word(&line, "-log_name=", sources->log.name);
+    if (sources->log.duration)
+        add_word(&line, "-log_duration=", sources->log.duration);
+    if (sources->log.status)
+        add_word(&line, "-log_status=", sources->log.status);
     if (sources->comment)
         add_word(&line, "-add_comment=", sources->comment);
     if (sources->symbolize)

@@ -34,7 +34,7 @@ static bool read_json(const struct reading *reading, struct error *err)
 
 static bool read_json(const struct reading *reading, struct error *err)
 {
-    return library_absent("read JSON profiles", "libjansson-dev", err);
+    return library_absent("read JSON profiles or logs", "libjansson-dev", err);
 }
 
 #endif

@@ -6,12 +6,13 @@
 #include "input/gzip.h"
 #include "input/limits.h"
 #include "input/read_ahead.h"
+#include "input/request_log/search.h"
 
 /* The first to claim an input reads it, so the vaguest format comes last. */
 static const struct reader *const readers[] = {
-    &perf_data_reader,   &legacy_cpu_reader,  &pprof_reader,    &java_reader,     &cpp_contention_reader,
-    &cpp_threads_reader, &go_text_reader,     &tcmalloc_reader, &jemalloc_reader, &go_dump_reader,
-    &json_reader,        &perf_script_reader, &folded_reader,
+    &perf_data_reader,   &legacy_cpu_reader, &pprof_reader,       &java_reader,     &cpp_contention_reader,
+    &cpp_threads_reader, &go_text_reader,    &tcmalloc_reader,    &jemalloc_reader, &go_dump_reader,
+    &request_log_reader, &json_reader,       &perf_script_reader, &folded_reader,
 };
 
 static bool unpack(struct stream *stream, struct error *err)
@@ -69,6 +70,39 @@ static bool read_long_log(const struct reading *reading, struct error *err)
     return ok;
 }
 
+static bool read_unclaimed(const struct reading *reading, struct error *err)
+{
+    size_t size = stream_available(reading->stream);
+
+    return size >= READER_PEEK ? read_long_log(reading, err)
+                               : refuse((const char *)reading->stream->at, size, err);
+}
+
+/* A log's first request may lie beyond what detectors see, or have fields that only the flags name. */
+static bool read_log_or(const struct reader *claimant, const struct reading *reading, struct error *err)
+{
+    const struct log_fields *flags = &reading->log;
+    bool is_json = claimant == &json_reader;
+
+    if (claimant && !is_json && !flags->name && !flags->duration && !flags->status)
+        return claimant->read(reading, err);
+
+    struct log_search search = {0};
+    bool ok = log_search_run(&search, reading, err);
+
+    if (ok && search.found) {
+        ok = request_log_reader.read(reading, err);
+    } else if (ok) {
+        if (claimant == &request_log_reader) /* but not with the fields of the flags */
+            claimant = NULL;
+        ok = claimant ? claimant->read(reading, err) : read_unclaimed(reading, err);
+        if (!ok)
+            log_search_explain(&search, reading, is_json, err);
+    }
+    log_search_free(&search);
+    return ok;
+}
+
 static bool read_any(const struct reading *reading, struct error *err)
 {
     const char *head = (const char *)reading->stream->at;
@@ -84,8 +118,8 @@ static bool read_any(const struct reading *reading, struct error *err)
                               "convert it with `iconv -f UTF-16 -t UTF-8`");
     for (size_t i = 0; i < COUNT_OF(readers); i++)
         if (readers[i]->detect(head, size))
-            return readers[i]->read(reading, err);
-    return size == READER_PEEK ? read_long_log(reading, err) : refuse(head, size, err);
+            return read_log_or(readers[i], reading, err);
+    return read_log_or(NULL, reading, err);
 }
 
 bool reader_read(struct reading reading, struct profile **out, struct error *err)

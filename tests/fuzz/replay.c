@@ -14,7 +14,7 @@ static bool replay(const char *path, bool must_accept)
     bool ok = stream_open_file(&file, path, SIZE_MAX, NULL, &err) && stream_fill(&file, SIZE_MAX, &err);
 
 #ifndef HAVE_JANSSON
-    must_accept &= !text_equal(target, "json");
+    must_accept &= !text_starts_with(target, "json");
 #endif
 #ifndef HAVE_ARCHIVE
     must_accept &= !text_starts_with(array_last(&parts), "libarchive.");

@@ -1,0 +1,173 @@
+#!/bin/sh
+# JSON request logs.
+# shellcheck source=tests/cli/lib.sh
+. "${srcdir:?}/tests/cli/lib.sh"
+
+cp "$srcdir"/tests/fuzz/seeds/json-request-log/* .
+run -top grpc.log
+if ! built_with JANSSON; then
+    expect_error libjansson-dev
+    finish && exit 77
+fi
+
+# flat VALUE NAME
+flat() {
+    expect_match out "^ +$1 .*%  $2\$"
+}
+
+# repeat COUNT LINE
+repeat() {
+    yes "$2" | head -n "$1"
+}
+
+describe 'gRPC: a method has its service only where two share it'
+flat 4ms Add
+flat 6ms shop.Cart/Get
+flat 10ms shop.Stock/Get
+expect_match out '^ +0 .* 10ms .*shop.Cart$'
+expect_text out 'Duration: 4s'
+expect_text err 'skipped 3 lines that are not requests: 2 of other JSON (first in line 1), 1 of text or broken JSON (line 5)'
+expect_count err '' 1
+keep grpc
+run -top -sample_index=failed grpc.log
+expect_text out 'of 2 total'
+flat 1 Add
+flat 1 shop.Stock/Get
+
+describe 'Rails: duration is in milliseconds, and only 5xx fails'
+run -top rails.log
+flat 40ms 'BooksController#show'
+flat 50ms 'BooksController#create'
+flat 10ms 'GET /api/:version/books/:id'
+expect_empty err
+keep rails
+run -top -sample_index=failed rails.log
+expect_text out 'of 1 total'
+run -top -tagfocus=status=400:599 rails.log
+expect_text out 'for 60ms'
+run -tags rails.log
+expect_match out '50ms .*: 500$'
+expect_match out '40ms .*: ann$'
+expect_match out '30ms .*: /books/1$'
+
+describe 'Sidekiq: duration is in seconds'
+run -top sidekiq.log
+flat 2s MailJob
+flat 3s IndexJob
+expect_text err 'skipped 3 lines'
+run -top -sample_index=failed sidekiq.log
+expect_text out 'of 2 total'
+
+describe 'one flag overrides one field'
+run -top -log_name=username rails.log
+flat 40ms ann
+flat 10ms '\(no username\)'
+run -top -log_duration=db:ms rails.log
+flat 5ms 'BooksController#show'
+run -top -log_duration=duration sidekiq.log
+flat 1.50s MailJob
+run -top -log_status=method rails.log
+expect_text err 'a status of no known kind, such as "GET", in 4 requests'
+run -top -log_status=typo rails.log
+expect_text err 'no status in 4 requests'
+run -top -log_name=typo rails.log
+expect_error '(typo)' 'method, path, controller'
+run -top -log_duration=typo:ms rails.log
+expect_error '(typo:ms)' 'method, path, controller'
+
+cat >own.log <<'END'
+{"req":{"op":"read"},"took":2,"tookUs":7,"span":"1m30s","rc":"NOT_FOUND","ts":1772359200000}
+{"req":{"op":"read"},"took":3,"tookUs":8,"span":"1.5 s","rc":503,"ts":1772359201000000}
+{"req":{"op":"write"},"took":4,"tookUs":9,"span":"-1s","rc":0,"ts":1772359202000000000,"id":123456789012345678901}
+{"req":{"op":"write"},"took":5,"tookUs":1,"span":"500ms","rc":"meh","ts":"noon"}
+END
+
+describe 'unknown fields are listed'
+run -top own.log
+expect_error 'not a profile' '-log_name' 'req.op, took, tookUs, span, rc, ts, id'
+head -n 1 own.log >one.log
+run -top one.log
+expect_error 'not a profile' 'req.op'
+{ echo '{"req":{"op":"re' && cat own.log; } >cut.log
+run -top cut.log
+expect_error 'not a profile' 'req.op'
+
+describe 'named fields'
+run -top -log_name=req.op -log_duration=took:ms own.log
+flat 5ms read
+expect_text out 'Duration: 2s'
+expect_text err 'neither RFC 3339 nor a count from 1970 in 1 request (line 4)'
+run -top -log_name=req.op -log_duration=tookUs own.log
+flat 15us read
+run -top -log_name=req.op -log_duration=span own.log
+flat 91.50s read
+expect_text err 'skipped 1 request whose span is not a duration (line 3)'
+run -top -log_name=req.op -log_duration=took:s -log_status=rc -sample_index=failed own.log
+expect_text out 'of 2 total'
+expect_text err '"meh", in 1 request, not counted as failed (line 4)'
+run -top -log_name=req.op -log_duration=took:s -sample_index=failed own.log
+expect_error failed
+run_script cmdline -log_name=req.op -log_duration=took:s -log_status=rc own.log
+expect_text out '-log_name=req.op -log_duration=took:s -log_status=rc own.log'
+
+describe 'a unit is never guessed'
+run -top -log_name=req.op -log_duration=took own.log
+expect_error 'line 1' '-log_duration=took:ms'
+run -top -log_duration=took:miles own.log
+expect_status 2
+expect_text err 'ns, us, ms'
+echo '{"route":"/","duration":5}' >route.log
+run -top route.log
+expect_error 'duration has no unit'
+
+describe 'a log of one line, with no newline'
+head -n 1 rails.log | tr -d '\n' >one.log
+run -top one.log
+flat 30ms 'BooksController#show'
+
+describe 'a byte-order mark, CRLF, blank lines and gzip'
+{ printf '\357\273\277' && awk '{ printf "%s\r\n\r\n", $0 }' rails.log; } | gzip >marked
+run -top marked
+expect_output rails
+expect_empty err
+
+describe 'cut off at both ends'
+{ echo '{"key":"a"}],"duration":3}' && cat rails.log && printf '{"method":"GET","pa'; } >cut.log
+run -top cut.log
+expect_output rails
+expect_text err '2 of text or broken JSON (first in line 1)'
+
+for filler in 'the server is starting up' '{"msg":"the server is starting up"}'; do
+    describe "after more of '$filler' than a detector sees"
+    { repeat 9000 "$filler" && cat rails.log; } >late.log
+    run -top late.log
+    expect_output rails
+    expect_text err 'skipped 9000 lines'
+done
+
+describe 'several batches lose no line, and count them all'
+{ repeat 15000 "$(head -n 1 rails.log)" && echo 'goroutine 1 [running]:'; } >long.log
+run -top -sample_index=requests long.log
+expect_text out 'of 15000 total'
+expect_text err '(line 15001)'
+expect_text err 'tail -n +15001'
+
+describe 'a goroutine dump after a log with no requests'
+{ echo starting && repeat 9000 '{"msg":"all is well"}' && cat "$srcdir/tests/fixtures/go-panic.txt"; } >panic.log
+run -top panic.log
+expect_text out 'Type: goroutine'
+
+describe 'profiles in one line of JSON are not logs'
+for name in children.cpuprofile speedscope.json; do
+    tr -d '\n' <"$srcdir/tests/fuzz/seeds/json/$name" >"$name"
+    run -top -log_name=name "$name"
+    expect_text out 'of 10ms total'
+done
+
+describe 'a folder passes over a log with unknown fields'
+mkdir folder
+cp own.log rails.log folder
+run -top folder
+expect_text out 'of 100ms total'
+
+finish
