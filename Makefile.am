@@ -98,9 +98,15 @@ libpproftui_a_SOURCES = \
 	src/input/legacy/syntax.c src/input/legacy/syntax.h \
 	src/input/legacy/tcmalloc.c \
 	src/input/legacy/threads.c \
+	src/input/strace/ancestry.c src/input/strace/ancestry.h \
+	src/input/strace/arguments.c src/input/strace/arguments.h \
+	src/input/strace/calls.c src/input/strace/calls.h \
 	src/input/strace/detect.c src/input/strace/detect.h \
 	src/input/strace/line.c src/input/strace/line.h \
 	src/input/strace/parts.c src/input/strace/parts.h \
+	src/input/strace/samples.c src/input/strace/samples.h \
+	src/input/strace/strace.c \
+	src/input/strace/tasks.c src/input/strace/tasks.h \
 	src/input/request_log/batch.c src/input/request_log/batch.h \
 	src/input/request_log/request.c src/input/request_log/request.h \
 	src/input/request_log/request_log.c \
@@ -257,6 +263,7 @@ TESTS = $(check_PROGRAMS) tests/cli/reference.sh tests/cli/differences.sh tests/
 	tests/cli/legacy.sh \
 	tests/cli/limits.sh tests/cli/endings.sh tests/cli/threads.sh \
 	tests/cli/stacks_text.sh \
+	tests/cli/strace.sh tests/cli/strace_live.sh \
 	tests/cli/graphs.sh \
 	tests/cli/http.sh \
 	tests/screen/terminal.sh

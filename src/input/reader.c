@@ -10,9 +10,9 @@
 
 /* The first to claim an input reads it, so the vaguest format comes last. */
 static const struct reader *const readers[] = {
-    &perf_data_reader,   &legacy_cpu_reader, &pprof_reader,       &java_reader,     &cpp_contention_reader,
-    &cpp_threads_reader, &go_text_reader,    &tcmalloc_reader,    &jemalloc_reader, &go_dump_reader,
-    &request_log_reader, &json_reader,       &perf_script_reader, &folded_reader,
+    &perf_data_reader,   &legacy_cpu_reader,  &pprof_reader,    &java_reader,        &cpp_contention_reader,
+    &cpp_threads_reader, &go_text_reader,     &tcmalloc_reader, &jemalloc_reader,    &strace_reader,
+    &go_dump_reader,     &request_log_reader, &json_reader,     &perf_script_reader, &folded_reader,
 };
 
 static bool unpack(struct stream *stream, struct error *err)

@@ -116,7 +116,7 @@ static void read_ending(const char *text, struct strace_line *line)
     const char *end = text + strlen(text), *mark = memrchr(text, '<', (size_t)(end - text));
     int64_t duration = NO_DURATION;
 
-    if (mark && mark > text && mark[-1] == ' ') {
+    if (mark && (mark == text || mark[-1] == ' ')) {
         const char *at = mark + 1;
         bool has_fraction;
 
@@ -126,7 +126,7 @@ static void read_ending(const char *text, struct strace_line *line)
             return;
         }
         if (take_seconds(&at, &duration, &has_fraction) && text_equal(at, ">"))
-            end = mark - 1;
+            end = mark - (mark > text);
         else
             duration = NO_DURATION;
     }
@@ -144,12 +144,11 @@ static void read_ending(const char *text, struct strace_line *line)
     }
 }
 
-bool strace_has_ending(const char *text)
+bool strace_parse_rest(const char *text, struct strace_line *line)
 {
-    struct strace_line line = {0};
-
-    read_ending(text, &line);
-    return line.ending != STRACE_BROKEN_OFF;
+    *line = (struct strace_line){.time = NO_TIME, .kind = STRACE_RESUMED, .duration = NO_DURATION};
+    read_ending(text, line);
+    return line->ending != STRACE_BROKEN_OFF;
 }
 
 static bool read_call(const char *at, struct strace_line *line)

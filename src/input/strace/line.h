@@ -54,8 +54,8 @@ struct strace_frame {
 };
 
 bool strace_parse_line(const char *text, struct strace_line *line);
-/* Whether the text ends as the line of a call does. */
-bool strace_has_ending(const char *text);
+/* Takes the text for the rest of a call that was broken off, if it ends as a call does. */
+bool strace_parse_rest(const char *text, struct strace_line *line);
 bool strace_parse_frame(const char *text, struct strace_frame *frame);
 /* Reads "123" or "123<name>"; 0 if there is no pid. */
 uint32_t strace_take_pid(const char **at, struct strace_text *command);

@@ -12,9 +12,23 @@ uint32_t strace_pid_in_name(const char *name)
     return *digits == '0' || digits[strspn(digits, DIGITS)] ? 0 : strace_take_pid(&digits, NULL);
 }
 
+/* strace.1 and strace.2 are more likely two runs. A higher pid may differ because of a pid namespace. */
+static bool is_serial_number(uint32_t pid, const char *head, size_t size)
+{
+    const char *call = pid < 300 ? memmem(head, size, "set_tid_address(", strlen("set_tid_address(")) : NULL;
+    char *copy = call ? xstrndup(call, size - (size_t)(call - head)) : NULL, *rest = copy;
+    struct strace_line line;
+    bool differs = copy && strace_parse_line(strsep(&rest, "\r\n"), &line) && line.other_pid != pid;
+
+    free(copy);
+    return differs;
+}
+
 bool strace_is_part(const char *name, const char *head, size_t size, size_t *prefix_length)
 {
-    if (!strace_pid_in_name(name) || strace_detect(head, size) != STRACE_WITHOUT_PIDS)
+    uint32_t pid = strace_pid_in_name(name);
+
+    if (!pid || strace_detect(head, size) != STRACE_WITHOUT_PIDS || is_serial_number(pid, head, size))
         return false;
     *prefix_length = (size_t)(strrchr(name, '.') - name);
     return true;

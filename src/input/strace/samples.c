@@ -1,0 +1,175 @@
+#include "input/strace/samples.h"
+
+#include "input/strace/ancestry.h"
+
+enum { TYPE_CALLS, TYPE_FAILED, TYPE_TIME, TYPE_COUNT };
+
+struct sampling {
+    struct builder *builder;
+    const struct calls *calls;
+    struct ancestry ancestry;
+    struct interner stack_keys;
+    index_list stacks; /* for each key */
+    index_list locations;
+    uint32_t pid_key, tid_key, path_key, errno_key, state_key, unfinished;
+};
+
+static uint32_t named_location(struct builder *builder, uint32_t name)
+{
+    struct line line = {.function =
+                            builder_function(builder, (struct function){name, name, EMPTY_STRING, 0})};
+
+    return builder_location(builder, NONE, 0, &line, 1);
+}
+
+static uint32_t stack_of(struct sampling *sampling, const struct call *call)
+{
+    uint32_t link = sampling->ancestry.places[call->stage].link, key[] = {call->name, call->frames, link};
+    uint32_t index = intern(&sampling->stack_keys, key, sizeof key);
+    const uint32_t *frames = intern_item(&sampling->calls->frame_lists, call->frames);
+    index_list *locations = &sampling->locations;
+
+    if (index < sampling->stacks.count)
+        return sampling->stacks.items[index];
+    locations->count = 0;
+    array_push(locations, named_location(sampling->builder, call->name));
+    for (size_t i = 0; i < intern_size(&sampling->calls->frame_lists, call->frames) / sizeof *frames; i++)
+        array_push(locations, frames[i]);
+    for (; link != NONE; link = ancestry_link(&sampling->ancestry, link).parent)
+        array_push(locations,
+                   named_location(sampling->builder, ancestry_link(&sampling->ancestry, link).name));
+    array_push(&sampling->stacks, builder_stack(sampling->builder, locations->items, locations->count));
+    return array_last(&sampling->stacks);
+}
+
+/* Pids are numbers, since tagfocus=pid=12 is a range and would match no text. */
+static uint32_t labels_of(struct sampling *sampling, const struct call *call)
+{
+    const struct tasks *tasks = &sampling->calls->tasks;
+    uint32_t pid = sampling->ancestry.places[call->stage].pid;
+    uint32_t tid = tasks->all.items[tasks->stages.items[call->stage].task].pid;
+    struct label labels[5];
+    size_t count = 0;
+
+    if (pid)
+        labels[count++] = (struct label){.key = sampling->pid_key, .text = NONE, .number = pid};
+    if (tid != pid)
+        labels[count++] = (struct label){.key = sampling->tid_key, .text = NONE, .number = tid};
+    if (call->path)
+        labels[count++] = (struct label){.key = sampling->path_key, .text = call->path};
+    if (call->error)
+        labels[count++] = (struct label){.key = sampling->errno_key, .text = call->error};
+    if (call_is_unfinished(call))
+        labels[count++] = (struct label){.key = sampling->state_key, .text = sampling->unfinished};
+    return builder_labels(sampling->builder, labels, count);
+}
+
+static void describe(const struct reading *reading, const struct calls *calls)
+{
+    struct builder *builder = reading->builder;
+    int64_t first = INT64_MAX, last = 0;
+
+    builder_type(builder, "calls", "count");
+    builder_type(builder, FAILED_TYPE, "count");
+    if (calls->has_durations)
+        builder_type(builder, "time", "nanoseconds");
+    builder->profile->default_type = builder_string(builder, calls->has_durations ? "time" : "calls");
+    array_each (call, &calls->all) {
+        if (call->time != NO_TIME) {
+            first = MIN(first, call->time);
+            last = MAX(last, call->time + (calls->has_durations ? MAX(call->duration, 0) : 0));
+        }
+    }
+    builder_input(builder, (struct input){.name = builder_string(builder, reading->name),
+                                          .duration_nanos = last > first ? last - first : 0});
+}
+
+static void warn_of(const struct reading *reading, size_t count, const char *noun, const char *rest)
+{
+    if (!count)
+        return;
+
+    char *warning = xformat("%zu %s%s %s", count, noun, text_plural(count), rest);
+
+    reading_warn(reading, warning);
+    free(warning);
+}
+
+static void warn_of_calls(const struct reading *reading, const struct calls *calls)
+{
+    size_t unfinished = 0, untimed = 0, halves = 0;
+
+    array_each (call, &calls->all) {
+        bool lacks_time = call->stage != NONE && calls->has_durations && call->duration == NO_DURATION;
+
+        unfinished += lacks_time && call_is_unfinished(call);
+        untimed += lacks_time && call->returned;
+        halves += call->lacks_start;
+    }
+    if (!calls->has_durations)
+        reading_warn(reading, "counts only: for the time spent in each call, run strace with -T");
+    warn_of(reading, unfinished, "call",
+            "never returned, and the time spent there is unknown; "
+            "see sample_index=calls with tagfocus=state=unfinished");
+    warn_of(reading, untimed, "call", "returned with no time given");
+    warn_of(reading, halves, "call", "resumed with no start in the capture, and so no path");
+}
+
+static void warn_of_tasks(const struct reading *reading, const struct tasks *tasks)
+{
+    size_t roots = 0, traced = 0, children = 0;
+
+    array_each (task, &tasks->all) {
+        traced += task->last_call != NONE;
+        roots += task->last_call != NONE && task->parent == NONE;
+        children += task->last_call == NONE && task->parent != NONE && task->state == TASK_RUNNING;
+    }
+    if (roots > 1)
+        warn_of(reading, roots, "pid",
+                "have no parent in the capture, so each is a root: they ran before strace attached, "
+                "or -e trace= left out %process");
+    if (traced == 1 && children)
+        reading_warn(reading, "it starts threads or processes whose calls are missing: "
+                              "run strace with -f, or open all the files of -ff together");
+}
+
+bool strace_add_samples(const struct reading *reading, const struct calls *calls, struct error *err)
+{
+    struct builder *builder = reading->builder;
+    struct sampling sampling = {
+        .builder = builder,
+        .calls = calls,
+        .ancestry = ancestry_trace(&calls->tasks, builder),
+    };
+    bool ok = true;
+
+    sampling.pid_key = builder_string(builder, "pid");
+    sampling.tid_key = builder_string(builder, "tid");
+    sampling.path_key = builder_string(builder, "path");
+    sampling.errno_key = builder_string(builder, "errno");
+    sampling.state_key = builder_string(builder, "state");
+    sampling.unfinished = builder_string(builder, "unfinished");
+    describe(reading, calls);
+    for (size_t i = 0; ok && i < calls->all.count; i++) {
+        const struct call *call = &calls->all.items[i];
+        int64_t values[TYPE_COUNT] = {[TYPE_CALLS] = 1,
+                                      [TYPE_FAILED] = call->error != EMPTY_STRING,
+                                      [TYPE_TIME] = MAX(call->duration, 0)};
+
+        if (call->stage != NONE)
+            builder_event(builder, (struct sample){stack_of(&sampling, call), labels_of(&sampling, call), 0},
+                          values, call->time);
+        if (i % 65536 == 65535)
+            ok = progress_report(reading->progress, "Reading", (double)i / (double)calls->all.count, err);
+    }
+    builder_end_events(builder, calls->clock);
+    warn_of_calls(reading, calls);
+    warn_of_tasks(reading, &calls->tasks);
+    if (sampling.ancestry.is_cut)
+        warn_of(reading, MAX_ANCESTRY, "program", "are the most in a stack; longer chains lack their middle");
+    ancestry_free(&sampling.ancestry);
+    intern_free(&sampling.stack_keys);
+    array_free(&sampling.stacks);
+    array_free(&sampling.locations);
+    return ok;
+}
