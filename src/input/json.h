@@ -34,4 +34,9 @@ struct json_entry {
 /* Steps through an object's members, from an entry that is all zeros. */
 bool json_next_entry(const struct json_t *object, struct json_entry *entry);
 
+static inline bool json_has_entries(const struct json_t *value)
+{
+    return json_next_entry(value, &(struct json_entry){0});
+}
+
 #endif

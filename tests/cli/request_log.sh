@@ -34,6 +34,12 @@ expect_text out 'of 2 total'
 flat 1 Add
 flat 1 shop.Stock/Get
 
+describe 'gRPC with no codes'
+echo '{"msg":"served","grpc.method":"Add","grpc.time_ms":2}' >plain.log
+run -top plain.log
+flat 2ms Add
+expect_empty err
+
 describe 'Rails: duration is in milliseconds, and only 5xx fails'
 run -top rails.log
 flat 40ms 'BooksController#show'

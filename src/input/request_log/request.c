@@ -27,13 +27,19 @@ static const struct json_t *find_field(const struct json_t *object, const char *
     const struct json_t *found = json_member(object, path);
     char outer[256];
 
-    for (size_t i = 0; !found && path[i] && i < sizeof outer; i++) {
-        outer[i] = '\0';
+    for (const char *dot = path; !found && (dot = strchr(dot, '.')); dot++) {
+        size_t length = MIN((size_t)(dot - path), sizeof outer - 1);
 
-        const struct json_t *inner = path[i] == '.' ? json_member(object, outer) : NULL;
+        memcpy(outer, path, length);
+        outer[length] = '\0';
 
-        found = inner ? find_field(inner, path + i + 1) : NULL;
-        outer[i] = path[i];
+        const struct json_t *inner = json_member(object, outer);
+
+        if (json_has_entries(inner)) {
+            object = inner;
+            path = dot + 1;
+            found = json_member(object, path);
+        }
     }
     return found;
 }
@@ -49,12 +55,14 @@ static bool has_field(const struct json_t *object, const char *path)
     return *field_text(object, path, &(struct short_text){0});
 }
 
-/* The middleware's "started call" has a duration too, but no code. */
+/* The middleware's "started call" and its like have a duration too, but no code. Other loggers may have none.
+ */
 static bool call_is_finished(const struct json_t *object)
 {
-    const struct json_t *message = json_member(object, json_member(object, "msg") ? "msg" : "message");
+    const char *message = json_text(json_member(object, json_member(object, "msg") ? "msg" : "message"));
 
-    return has_field(object, "grpc.code") || !message || text_starts_with(json_text(message), "finished");
+    return has_field(object, "grpc.code") || text_starts_with(message, "finished") ||
+           !(text_starts_with(message, "started") || has_field(object, "grpc.start_time"));
 }
 
 /* What Sidekiq logs after a job's end, such as that it will not be retried, has the same context. */

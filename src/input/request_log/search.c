@@ -12,17 +12,34 @@
 
 #ifdef HAVE_JANSSON
 
-static void note_fields(struct interner *fields, const struct json_t *object, const char *prefix, int depth)
+static void note_fields(struct interner *fields, const struct json_t *object)
 {
-    for (struct json_entry entry = {0}; json_next_entry(object, &entry);) {
-        char path[MAX_FIELD_LENGTH];
+    struct level {
+        const struct json_t *object;
+        struct json_entry entry;
+        size_t prefix; /* how much of the path leads here */
+    } levels[MAX_FIELD_DEPTH] = {{.object = object}};
+    char path[MAX_FIELD_LENGTH];
 
-        if (snprintf(path, sizeof path, "%s%s%s", prefix, depth ? "." : "", entry.key) >= MAX_FIELD_LENGTH)
+    for (size_t depth = 1; depth;) {
+        struct level *level = &levels[depth - 1];
+
+        if (!json_next_entry(level->object, &level->entry)) {
+            depth--;
             continue;
-        if (depth + 1 < MAX_FIELD_DEPTH && json_next_entry(entry.value, &(struct json_entry){0}))
-            note_fields(fields, entry.value, path, depth + 1);
-        else
+        }
+
+        size_t length = level->prefix + strlen(level->entry.key);
+
+        if (length >= sizeof path)
+            continue;
+        memcpy(path + level->prefix, level->entry.key, length - level->prefix + 1);
+        if (depth < MAX_FIELD_DEPTH && json_has_entries(level->entry.value)) {
+            path[length] = '.';
+            levels[depth++] = (struct level){.object = level->entry.value, .prefix = length + 1};
+        } else {
             intern_string(fields, path);
+        }
     }
 }
 
@@ -44,7 +61,7 @@ static void search_lines(struct log_search *search, const struct request_rules *
 
         search->found = kind != LINE_NOT_JSON && kind != LINE_OTHER_JSON && !request.name_is_missing;
         search->objects += object && line.text[line.length - 1] == '}';
-        note_fields(&search->fields, object, "", 0);
+        note_fields(&search->fields, object);
         json_release(object);
         strings.count = 0;
     }
