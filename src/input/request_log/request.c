@@ -1,5 +1,7 @@
 #include "input/request_log/request.h"
 
+#include <math.h>
+
 #include "profile/events.h"
 
 #ifdef HAVE_JANSSON
@@ -52,7 +54,9 @@ static const char *field_text(const struct json_t *object, const char *path, str
 
 static bool has_field(const struct json_t *object, const char *path)
 {
-    return *field_text(object, path, &(struct short_text){0});
+    const struct json_t *value = path ? find_field(object, path) : NULL;
+
+    return !isnan(json_number(value)) || *json_scalar(value, &(struct short_text){0});
 }
 
 /* The middleware's "started call" and its like have a duration too, but no code. Other loggers may have none.
@@ -195,7 +199,6 @@ static const struct format *find_format(const struct json_t *object)
 static enum line_kind read_duration(const struct duration_field *wanted, const struct format *format,
                                     const struct json_t *object, struct request *request)
 {
-    struct short_text room;
     double unit = wanted->unit;
 
     request->duration_key = wanted->key;
@@ -207,12 +210,13 @@ static enum line_kind read_duration(const struct duration_field *wanted, const s
         }
     }
 
-    const char *text = field_text(object, request->duration_key, &room);
-
-    if (!*text)
+    if (!has_field(object, request->duration_key))
         return LINE_OTHER_JSON;
 
-    enum duration_outcome outcome = log_parse_duration(text, unit, &request->duration);
+    const struct json_t *value = find_field(object, request->duration_key);
+    enum duration_outcome outcome = isnan(json_number(value))
+                                        ? log_parse_duration(json_text(value), unit, &request->duration)
+                                        : log_scale_duration(json_number(value), unit, &request->duration);
 
     return outcome == DURATION_READ  ? LINE_REQUEST
            : outcome == DURATION_BAD ? LINE_BAD_DURATION

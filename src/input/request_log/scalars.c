@@ -58,6 +58,14 @@ bool log_parse_duration_field(const char *text, struct duration_field *field, st
     return true;
 }
 
+enum duration_outcome log_scale_duration(double number, double unit, int64_t *nanos)
+{
+    if (number < 0 || number * unit > MAX_NANOS)
+        return DURATION_BAD;
+    *nanos = llround(number * unit);
+    return unit > 0 ? DURATION_READ : DURATION_NEEDS_UNIT;
+}
+
 static bool take_decimal(const char **at, double *number)
 {
     char *end;
@@ -90,10 +98,7 @@ enum duration_outcome log_parse_duration(const char *text, double unit, int64_t 
         total += number * unit;
         at += length + strspn(at + length, " ");
     } while (*at);
-    if (total > MAX_NANOS)
-        return DURATION_BAD;
-    *nanos = llround(total);
-    return DURATION_READ;
+    return log_scale_duration(total, 1, nanos);
 }
 
 /* The digits after a decimal point, if there is one, as billionths. */

@@ -1,4 +1,4 @@
-/* Durations, times and statuses, in the ways that loggers write them. Numbers come as text too. */
+/* Durations, times and statuses, in the ways that loggers write them. */
 #ifndef INPUT_REQUEST_LOG_SCALARS_H
 #define INPUT_REQUEST_LOG_SCALARS_H
 
@@ -15,6 +15,7 @@ bool log_parse_duration_field(const char *text, struct duration_field *field, st
 
 enum duration_outcome { DURATION_READ, DURATION_NEEDS_UNIT, DURATION_BAD };
 
+enum duration_outcome log_scale_duration(double number, double unit, int64_t *nanos);
 /* "1.5ms" or "1m30s"; or a bare number of `unit`. */
 enum duration_outcome log_parse_duration(const char *text, double unit, int64_t *nanos);
 
