@@ -86,6 +86,13 @@ libpproftui_a_SOURCES = \
 	src/input/text_reading.c src/input/text_reading.h \
 	src/input/url.c src/input/url.h \
 	src/input/wire.h \
+	src/input/go_trace/event.c src/input/go_trace/event.h \
+	src/input/go_trace/generation.c src/input/go_trace/generation.h \
+	src/input/go_trace/order.c src/input/go_trace/order.h \
+	src/input/go_trace/tables.c src/input/go_trace/tables.h \
+	src/input/go_trace/threads.c src/input/go_trace/threads.h \
+	src/input/go_trace/trace.c \
+	src/input/go_trace/waits.c src/input/go_trace/waits.h \
 	src/input/legacy/contention.c \
 	src/input/legacy/cpu.c \
 	src/input/legacy/heap_counts.c src/input/legacy/heap_counts.h \
@@ -258,7 +265,7 @@ TESTS = $(check_PROGRAMS) tests/cli/reference.sh tests/cli/differences.sh tests/
 	tests/cli/compare.sh \
 	tests/cli/completion.sh \
 	tests/cli/exports.sh tests/cli/pprof_flags.sh \
-	tests/cli/go_text.sh \
+	tests/cli/go_text.sh tests/cli/go_trace.sh \
 	tests/cli/native.sh tests/cli/remote_symbols.sh \
 	tests/cli/legacy.sh \
 	tests/cli/limits.sh tests/cli/endings.sh tests/cli/threads.sh \

@@ -7,8 +7,8 @@
 #include "base/path.h"
 #include "input/http.h"
 
-/* The first is what Go's server assumes. */
-enum { DEFAULT_CPU_SECONDS = 30, SPARE_SECONDS = 60 };
+/* The defaults are what Go's server assumes. */
+enum { DEFAULT_CPU_SECONDS = 30, DEFAULT_TRACE_SECONDS = 1, SPARE_SECONDS = 60 };
 
 bool fetch_is_url(const char *source)
 {
@@ -36,6 +36,8 @@ static int capture_seconds(const struct url *url)
 
     if (seconds > 0)
         return (int)MIN(seconds, INT_MAX / 2);
+    if (text_ends_with(url->path, "/pprof/trace"))
+        return DEFAULT_TRACE_SECONDS;
     return text_ends_with(url->path, "/pprof/profile") ? DEFAULT_CPU_SECONDS : 0;
 }
 

@@ -14,9 +14,9 @@ static const struct {
     {"block", "Time spent waiting on channels and locks"},
     {"mutex", "Who held the locks that others waited for"},
     {"threadcreate", "What started each thread"},
+    {"trace", "Every wait of every goroutine, captured from now on"},
     {"cmdline", NULL},
     {"symbol", NULL},
-    {"trace", NULL},
 };
 
 bool fetch_is_index(const char *url)

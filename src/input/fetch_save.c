@@ -74,7 +74,7 @@ bool fetch_save(const struct fetched *fetched, const struct profile *profile, ch
     bool is_gzip = size > 1 && text_starts_with(bytes, "\x1f\x8b");
     bool is_binary = memchr(bytes, '\0', MIN(size, READER_PEEK)) != NULL;
     bool compress = is_binary && starts_like_protobuf(bytes);
-    const char *other_extension = is_binary ? "bin" : "txt";
+    const char *other_extension = go_trace_reader.detect(bytes, size) ? "trace" : is_binary ? "bin" : "txt";
 
     *path = NULL;
     if ((!folder || !*folder) && (!home || !*home))

@@ -10,9 +10,10 @@
 
 /* The first to claim an input reads it, so the vaguest format comes last. */
 static const struct reader *const readers[] = {
-    &perf_data_reader,   &legacy_cpu_reader,  &pprof_reader,    &java_reader,        &cpp_contention_reader,
-    &cpp_threads_reader, &go_text_reader,     &tcmalloc_reader, &jemalloc_reader,    &strace_reader,
-    &go_dump_reader,     &request_log_reader, &json_reader,     &perf_script_reader, &folded_reader,
+    &go_trace_reader,    &perf_data_reader,      &legacy_cpu_reader,  &pprof_reader,
+    &java_reader,        &cpp_contention_reader, &cpp_threads_reader, &go_text_reader,
+    &tcmalloc_reader,    &jemalloc_reader,       &strace_reader,      &go_dump_reader,
+    &request_log_reader, &json_reader,           &perf_script_reader, &folded_reader,
 };
 
 static bool unpack(struct stream *stream, struct error *err)
@@ -107,10 +108,6 @@ static bool read_any(const struct reading *reading, struct error *err)
 {
     const char *head = (const char *)reading->stream->at;
     size_t size = MIN(stream_available(reading->stream), READER_PEEK);
-
-    if (stream_starts_with(reading->stream, "go 1.", 5) && memmem(head, MIN(size, 16), " trace", 6))
-        return error_set(err,
-                         "not a profile but a Go execution trace; go tool trace -pprof=sched converts it");
 
     if (stream_starts_with(reading->stream, "\xff\xfe", 2) ||
         stream_starts_with(reading->stream, "\xfe\xff", 2))

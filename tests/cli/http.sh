@@ -39,8 +39,8 @@ expect_error "${index}heep" '404 Not Found: Unknown profile'
 describe 'the index page'
 run -top "$index"
 expect_status 1
-expect_match err 'profile.*heap.*allocs.*goroutine.*block.*mutex.*threadcreate'
-for name in cmdline symbol trace; do
+expect_match err 'profile.*heap.*allocs.*goroutine.*block.*mutex.*threadcreate.*trace'
+for name in cmdline symbol; do
     expect_no_text err $name
 done
 
@@ -64,6 +64,13 @@ run -top "$plain/$file"
 expect_output expected
 expect_text err 'cannot save'
 unset PPROF_TMPDIR
+
+describe 'an execution trace'
+gzip -dc "$srcdir/tests/fixtures/go_trace/go1.26.trace.gz" >trace
+run -top -seconds=2 "$plain/trace"
+expect_text out 'Type: sched'
+expect_match plain.log '^/trace.seconds=2'
+check 'the copy differs' cmp trace "$HOME"/pprof/pprof.events.sched.*.001.trace
 
 describe 'TLS'
 run -top "https://$secure/$file"

@@ -82,11 +82,6 @@ expect_error '2 kinds' 'base and new'
 run -top folded/both folded/plain
 expect_text err 'base of its own'
 
-describe "an execution trace is named"
-printf 'go 1.26 trace\0\0\0' >trace
-run -top trace
-expect_error trace 'go tool trace'
-
 describe "a watch needs the UI"
 run -top -watch=5s cpu-before.pb.gz
 expect_status 2

@@ -43,7 +43,7 @@ static void index_offers_profiles_only(void **state)
 
     array_each (choice, &choices)
         text_join(&offered, " ", choice->name);
-    assert_owned_equal(text_take(&offered), "profile heap conns");
+    assert_owned_equal(text_take(&offered), "profile heap trace conns");
     assert_string_equal(choices.items[0].sources.items[0], "me:word@a:1/app/debug/pprof/profile?token=t");
     choices_free(&choices);
     fetched_free(&page);
