@@ -70,6 +70,11 @@ run -traces windows.gz
 expect_output plain
 expect_empty err
 
+describe "carriage returns alone"
+tr '\n' '\r' <build.txt >returns
+run -top returns
+expect_error 'line 1: a carriage return'
+
 describe "standard error, with the program's output mixed in"
 expect_stacks -sample_index=calls -tagfocus=pid=200 stderr.txt <<END
 sh;execve 1
@@ -153,6 +158,18 @@ END
 expect_stacks '-tagfocus=path=^/dir/link$' filtered <<END
 sh;worker;symlinkat 1
 END
+
+describe "a dump of the bytes written"
+cat >dump <<END
+execve("/bin/echo", ["echo"], 0x7f /* 1 var */) = 0 <0.000001>
+write(1, "hi", 2) = 2 <0.000002>
+ | 00000  68 69                                             hi               |
+END
+expect_stacks dump <<END
+echo;execve 1000
+echo;write 2000
+END
+expect_empty err
 
 describe "-r adds up"
 printf '     0.000000 close(1) = 0\n     1.500000 close(2) = 0\n     1.500000 close(3) = 0\n' >relative

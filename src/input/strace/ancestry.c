@@ -70,6 +70,7 @@ struct ancestry ancestry_trace(const struct tasks *tasks, struct builder *builde
     bool *met = xcalloc(tasks->stages.count, sizeof *met);
     index_list waiting = {0};
 
+    intern_expect(&tracing.ancestry.links, tasks->stages.count);
     tracing.ancestry.places = xcalloc(tasks->stages.count, sizeof *tracing.ancestry.places);
     for (size_t i = 0; i < tasks->stages.count; i++)
         tracing.ancestry.places[i].link = NONE;

@@ -182,14 +182,20 @@ static bool add_rest(struct strace *strace, const char *text)
     return true;
 }
 
+/* A change between 32 and 64 bits, or a dump from -e read= or -e write=. */
+static bool is_aside(const char *text)
+{
+    return strstr(text, "[ Process PID=") || (text_starts_with(text, "| ") && text_ends_with(text, " |")) ||
+           (text_starts_with(text, "* ") && strstr(text, " bytes in buffer "));
+}
+
 static void add_text(struct strace *strace, const char *text)
 {
     if (!*text || add_frame(strace, text) || add_event(strace, text) || add_rest(strace, text))
         return;
     if (strace_is_summary_heading(text))
         strace->in_summary = strace->has_summary = true;
-    if (!strace->in_summary && !text_starts_with(text, "[ Process PID=") &&
-        !text_starts_with(text, "strace: [ Process PID="))
+    if (!strace->in_summary && !is_aside(text))
         skip(strace, text);
 }
 
@@ -197,7 +203,11 @@ static void add_text(struct strace *strace, const char *text)
 static bool add_process_note(struct strace *strace, char *text)
 {
     char *note = strstr(text, PROCESS_NOTE);
-    const char *at = note ? note + strlen(PROCESS_NOTE) : "";
+
+    if (!note)
+        return false;
+
+    const char *at = note + strlen(PROCESS_NOTE);
     uint32_t pid = strace_take_pid(&at, NULL);
     bool with_threads = text_starts_with(at, " attached with ") && text_ends_with(at, " threads");
     bool attached = with_threads || text_equal(at, " attached");
@@ -227,6 +237,21 @@ static bool start_part(struct strace *strace, const char *text)
     strace->lines.number = 0;
     calls_start_part(&strace->calls, pid);
     return true;
+}
+
+static bool add_lines(struct strace *strace, struct error *err)
+{
+    for (char *text; (text = lines_next(&strace->lines, err));) {
+        struct strace_line line;
+
+        text = text_trim(text);
+        /* Later on, one may come from the program's progress bar. */
+        if (strace->lines.number == 1 && strchr(text, '\r') && strace_parse_line(text, &line))
+            return error_set(err, "line 1: a carriage return with no newline after it");
+        if (!start_part(strace, text) && !add_process_note(strace, text))
+            add_text(strace, text);
+    }
+    return !strace->lines.failed || (strace->part && error_wrap(err, "%s", strace->part));
 }
 
 static bool finish(struct strace *strace, const struct reading *reading, struct error *err)
@@ -262,14 +287,8 @@ static bool read_strace(const struct reading *reading, struct error *err)
     /* The first mapping is kept for the program. */
     array_push(&reading->builder->profile->mappings, (struct mapping){.has_functions = true});
     calls_init(&strace.calls, reading->builder);
-    for (char *text; (text = lines_next(&strace.lines, err));) {
-        text = text_trim(text);
-        if (!start_part(&strace, text) && !add_process_note(&strace, text))
-            add_text(&strace, text);
-    }
 
-    bool ok = strace.lines.failed ? strace.part && error_wrap(err, "%s", strace.part)
-                                  : finish(&strace, reading, err);
+    bool ok = add_lines(&strace, err) && finish(&strace, reading, err);
 
     lines_free(&strace.lines);
     calls_free(&strace.calls);
