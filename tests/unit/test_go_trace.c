@@ -139,9 +139,9 @@ static void each_wait_has_its_type(void **state)
     BATCH(1, BLOCK, 200, SLEEP, 1, UNBLOCK, 50, 5, 5, 0, START, 5, 5, 6);
     BATCH(1, SYSCALL_BEGIN, 300, 1, 1, SYSCALL_END, 60, STOP, 1, PREEMPTED, 1, START, 6, 5, 7);
     BATCH(1, BLOCK, 400, CHANNEL, 1); /* never ends */
-    assert_owned_equal(outcome(), "waiter sync 10+20 (chan send) g5, waker sched 30+3 g5, "
-                                  "waiter net 100+40 (network) g5, <no stack> sched 140+4 g5, "
-                                  "<no stack> sched 250+5 g5, waiter syscall 300+60 g5, "
+    assert_owned_equal(outcome(), "waiter sync 10+20 (chan send) g5, waker sched 30+3 (chan send) g5, "
+                                  "waiter net 100+40 (network) g5, <no stack> sched 140+4 (network) g5, "
+                                  "<no stack> sched 250+5 (sleep) g5, waiter syscall 300+60 g5, "
                                   "waiter sched 361+6 (preempted) g5");
 }
 
@@ -159,8 +159,9 @@ static void sequence_numbers_overrule_clocks(void **state)
     BATCH(1, STATUS, 0, 5, 1, GO_RUNNING, BLOCK, 100, CHANNEL, 1);
     BATCH(2, UNBLOCK, 90, 5, 1, 2);
     BATCH(3, START, 80, 5, 2, SYSCALL_BEGIN, 120, 1, 1, SYSCALL_END, 9);
-    assert_owned_equal(outcome(),
-                       "waiter sync 100+1 (chan send) g5, waker sched 101+1 g5, waiter syscall 200+9 g5");
+    assert_owned_equal(
+        outcome(),
+        "waiter sync 100+1 (chan send) g5, waker sched 101+1 (chan send) g5, waiter syscall 200+9 g5");
 }
 
 static void waits_span_generations(void **state)
@@ -173,9 +174,8 @@ static void waits_span_generations(void **state)
     BATCH(1, UNBLOCK, 1000, 5, 1, 2);
     BATCH(2, SYSCALL_END_BLOCKED, 2000);
     BATCH(3, STATUS, 1009, 5, UINT64_MAX, GO_WAITING, STATUS, 1010, 6, 2, GO_SYSCALL, START, 11, 6, 1);
-    assert_owned_equal(
-        outcome(),
-        "waiter sync 10+1000 (chan send) g5, waiter syscall 20+2000 g6, <no stack> sched 2020+10 g6");
+    assert_owned_equal(outcome(), "waiter sync 10+1000 (chan send) g5, waiter syscall 20+2000 g6, <no stack> "
+                                  "sched 2020+10 (system call) g6");
 }
 
 static void coroutines_hand_over_their_thread(void **state)
@@ -246,6 +246,20 @@ static void damage_is_an_error(void **state)
     begin_trace();
     text_add(&made, "stray output");
     assert_owned_contains(outcome(), "no batch of events begins at byte 16");
+}
+
+/* Large tables come in turns, so a cut can leave strings at the end and yet lose stacks. */
+static void half_a_table_of_stacks_is_a_cut(void **state)
+{
+    struct error err;
+
+    begin_trace();
+    made.items[strlen("go 1.2")] = '5';
+    BATCH(1, STATUS, 0, 5, 1, GO_RUNNING, BLOCK, 1, CHANNEL, 3);
+    end_generation();
+    assert_null(read_bytes(made.items, made.count - 1, &err));
+    assert_contains(err.message, "cut off");
+    array_free(&made);
 }
 
 /* What a trace gives when cut at the end of its last whole generation so far. */
@@ -334,6 +348,7 @@ int main(void)
         cmocka_unit_test(the_wall_clock_dates_events),
         cmocka_unit_test(events_without_a_turn_are_reported),
         cmocka_unit_test(damage_is_an_error),
+        cmocka_unit_test(half_a_table_of_stacks_is_a_cut),
         cmocka_unit_test(a_cut_trace_keeps_its_whole_generations),
     };
 

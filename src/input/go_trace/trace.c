@@ -76,10 +76,27 @@ static bool play_generation(struct trace *trace, struct trace_tables *tables, st
     return order_play(&trace->order, generation, tables, err);
 }
 
+static bool has_every_stack(const struct generation *generation, const struct trace_tables *tables)
+{
+    struct trace_event event;
+    struct error ignored;
+    uint32_t stack;
+
+    array_each (batch, &generation->batches) {
+        struct wire data = batch_bytes(generation, batch);
+
+        while (batch->kind == BATCH_EVENTS && data.at < data.end && trace_take_event(&data, &event))
+            if (!tables_stack(tables, event.stack, &stack, &ignored))
+                return false;
+    }
+    return true;
+}
+
 /* Go writes the last of the strings last, and among them are names that the stacks need. */
 static bool looks_whole(const struct generation *generation, const struct trace_tables *tables)
 {
-    return tables->stacks.count && array_last(&generation->batches).kind == BATCH_STRINGS;
+    return tables->stacks.count && array_last(&generation->batches).kind == BATCH_STRINGS &&
+           has_every_stack(generation, tables);
 }
 
 static bool use_generation(struct trace *trace, struct error *err)

@@ -23,6 +23,10 @@ void waits_change(struct waits *waits, struct wait *current, struct state_change
         current->length = change.time - current->start;
         array_push(&waits->ended, *current);
     }
+    /* Time spent runnable often has no stack, and then only what it follows explains it. */
+    if (change.state == GO_RUNNABLE && change.reason == EMPTY_STRING)
+        change.reason =
+            current->kind == WAIT_SYSCALL ? builder_string(waits->builder, "system call") : current->reason;
     current->kind = kind_of(change.state, profile_string(waits->builder->profile, change.reason));
     current->start = change.time;
     current->stack = change.stack;
