@@ -105,6 +105,11 @@ libpproftui_a_SOURCES = \
 	src/input/legacy/syntax.c src/input/legacy/syntax.h \
 	src/input/legacy/tcmalloc.c \
 	src/input/legacy/threads.c \
+	src/input/request_log/batch.c src/input/request_log/batch.h \
+	src/input/request_log/request.c src/input/request_log/request.h \
+	src/input/request_log/request_log.c \
+	src/input/request_log/scalars.c src/input/request_log/scalars.h \
+	src/input/request_log/search.c src/input/request_log/search.h \
 	src/input/strace/ancestry.c src/input/strace/ancestry.h \
 	src/input/strace/arguments.c src/input/strace/arguments.h \
 	src/input/strace/calls.c src/input/strace/calls.h \
@@ -114,11 +119,6 @@ libpproftui_a_SOURCES = \
 	src/input/strace/samples.c src/input/strace/samples.h \
 	src/input/strace/strace.c \
 	src/input/strace/tasks.c src/input/strace/tasks.h \
-	src/input/request_log/batch.c src/input/request_log/batch.h \
-	src/input/request_log/request.c src/input/request_log/request.h \
-	src/input/request_log/request_log.c \
-	src/input/request_log/scalars.c src/input/request_log/scalars.h \
-	src/input/request_log/search.c src/input/request_log/search.h \
 	src/query/assembly.c src/query/assembly.h \
 	src/query/cache.c src/query/cache.h \
 	src/query/calltree.c src/query/calltree.h \

@@ -10,6 +10,10 @@
 /* The sample type that is 1 in an event that failed. A capture that cannot tell has no such type. */
 #define FAILED_TYPE "failed"
 
+/* The label of an event that never ended. If its duration is 0, it has none. */
+#define UNFINISHED_KEY "state"
+#define UNFINISHED_TEXT "unfinished"
+
 #define NO_TIME INT64_MIN
 
 /* In place of builder_sample, for all samples of the one input. `time` is in nanoseconds, or NO_TIME. */

@@ -9,6 +9,7 @@
 /* One term of tagfocus or tagignore: [key=]range or [key=]pattern,pattern... */
 struct label_test {
     char *key; /* NULL for any */
+    const char *value;
     bool numeric;
     double low, high;
     char unit[32];
@@ -47,10 +48,10 @@ static bool read_range(const char *text, struct label_test *test)
     snprintf(test->unit, sizeof test->unit, "%s", first.unit);
     test->low = open_below ? -HUGE_VAL : first.value;
     test->high = first.value;
-    if (!*text || open_below || *text++ != ':')
+    if (*text != ':' || open_below)
         return !*text;
     test->high = HUGE_VAL;
-    if (!*text)
+    if (!*++text)
         return true;
     if (!read_bound(&text, &value, unit) || *text)
         return false;
@@ -69,6 +70,7 @@ static bool test_init(struct label_test *test, const char *term, struct error *e
 
     *test =
         (struct label_test){.key = equals && equals > term ? xstrndup(term, (size_t)(equals - term)) : NULL};
+    test->value = value;
     test->numeric = read_range(value, test);
     for (const char *piece = value; ok && piece && !test->numeric;) {
         const char *comma = strchr(piece, ',');
@@ -101,8 +103,10 @@ static bool label_matches(const struct profile *profile, const struct label *lab
 {
     const char *key = profile_string(profile, label->key);
 
-    if ((label->text == NONE) != test->numeric || (test->key && !text_equal(key, test->key)))
+    if (test->key && !text_equal(key, test->key))
         return false;
+    if ((label->text == NONE) != test->numeric) /* an id such as 7abc only looks like a number */
+        return test->key && test->numeric && text_equal(profile_string(profile, label->text), test->value);
     if (test->numeric) {
         struct quantity value = units_convert(
             (double)label->number, profile_string(profile, profile->label_units[label->key]), test->unit);

@@ -95,11 +95,24 @@ static uint32_t group_of_labels(struct stats *stats, uint32_t labels)
     return group;
 }
 
-static void count_event(struct event_run *run, int64_t duration, bool failed)
+static bool is_unfinished(const struct profile *profile, uint32_t labels)
+{
+    struct label_set set = profile_labels(profile, labels);
+
+    array_each (label, &set)
+        if (label->text != NONE && text_equal(profile_string(profile, label->text), UNFINISHED_TEXT) &&
+            text_equal(profile_string(profile, label->key), UNFINISHED_KEY))
+            return true;
+    return false;
+}
+
+static void count_event(const struct stats *stats, struct event_run *run, const struct timed_event *event)
 {
     run->count++;
-    run->total += duration;
-    run->failed += failed;
+    run->untimed += !event->duration &&
+                    is_unfinished(stats->result->profile, stats->result->rows.items[event->row].labels);
+    run->total += event->duration;
+    run->failed += stats_has_failed(stats, event->row);
 }
 
 /* Fills `by_group` in the order of the capture, and counts the events of each run. */
@@ -125,9 +138,9 @@ static bool list_events(struct stats *stats, const struct progress *progress, st
 
         if (*group == NONE)
             *group = *stats->by ? group_of_labels(stats, row->labels) : group_of_leaf(stats, leaf);
-        *next++ = (struct timed_event){duration, i, *group};
-        count_event(&stats->groups.items[*group].sides[side], duration, stats_has_failed(stats, i));
-        count_event(&stats->all[side], duration, stats_has_failed(stats, i));
+        *next = (struct timed_event){duration, i, *group};
+        count_event(stats, &stats->groups.items[*group].sides[side], next);
+        count_event(stats, &stats->all[side], next++);
     }
     free(known);
     return ok;
@@ -274,8 +287,9 @@ bool stats_knows(const struct stats *stats, enum figure figure)
 /* By nearest rank: the shortest duration that this many percent of the events do not exceed. */
 static long double percentile(const struct event_run *run, size_t percent)
 {
-    return run->count ? (long double)run->items[run->count - (run->count * percent + 99) / 100].duration
-                      : NAN;
+    size_t timed = run->count - run->untimed;
+
+    return run->count ? (long double)run->items[timed - (timed * percent + 99) / 100].duration : NAN;
 }
 
 long double stats_figure(const struct stats *stats, const struct stats_group *group, enum side side,

@@ -28,6 +28,7 @@ struct timed_event {
 struct event_run {
     struct timed_event *items; /* slowest first, then in the order of the capture */
     size_t count;
+    size_t untimed; /* those that never ended; they count as 0 in the total, and in no percentile */
     int64_t total, failed;
 };
 

@@ -35,6 +35,16 @@ struct short_text slowest_time(const struct stats *stats, const struct timed_eve
     return out;
 }
 
+/* Long ones, such as ids, go last, where a narrow screen cuts them off in place of the others. */
+static int compare_labels(const void *left, const void *right, void *context)
+{
+    enum { LONG = 24 };
+    const char *a = *(char *const *)left, *b = *(char *const *)right;
+    int order = ORDER(strlen(a) > LONG, strlen(b) > LONG);
+
+    return order ? order : strcmp(a, b);
+}
+
 string_list slowest_labels(const struct stats *stats, const struct timed_event *event)
 {
     const struct profile *profile = stats->result->profile;
@@ -48,7 +58,7 @@ string_list slowest_labels(const struct stats *stats, const struct timed_event *
             array_push(&labels, xformat("%s=%s", profile_string(profile, label->key), value));
         free(value);
     }
-    string_list_sort(&labels);
+    array_sort(&labels, compare_labels, NULL);
     return labels;
 }
 

@@ -139,11 +139,16 @@ static void drop_scopes(text_buffer *out, const char *name)
     }
 }
 
+bool name_is_route(const char *name)
+{
+    return strstr(name, "/:") || strstr(name, "/{");
+}
+
 char *name_shorten(const char *name, enum shortening level)
 {
     char *text = xstrdup(name);
 
-    for (enum shortening step = SHORTEN_PATH; step <= level; step++) {
+    for (enum shortening step = SHORTEN_PATH; step <= level && !name_is_route(name); step++) {
         text_buffer out = {0};
 
         if (step == SHORTEN_PATH)

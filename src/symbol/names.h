@@ -26,4 +26,7 @@ struct name_part {
 /* Where the package is in the name; of length 0 without one. The file, if known, settles the language. */
 struct name_part name_find_package(const char *name, const char *file);
 
+/* Such as /books/:id, whose last part says least, so that it is not shortened as a function is. */
+bool name_is_route(const char *name);
+
 #endif

@@ -86,9 +86,11 @@ static void draw_search_result(struct pen *pen, struct app *app)
 {
     struct scene *scene = &app->scene;
     struct search *search = &scene->search;
+    struct selection selection = app_selection(app);
+    bool among_labels = !selection.label && (selection.tag || selection.value);
     char text[200];
 
-    if (!search->nodes || app->current->ops->is_text)
+    if (!search->nodes || app->current->ops->is_text || among_labels) /* what follows counts functions */
         return;
 
     snprintf(text, sizeof text, " %zu match%s: %s ", search->node_count, search->node_count == 1 ? "" : "es",

@@ -38,6 +38,12 @@ static const char *const lines[] = {
     "traces",
     "tags",
     "tags 1",
+    "stats",
+    "stats 2 by=path -max",
+    "stats by=pid",
+    "slowest",
+    "by=errno",
+    "sample_index=2",
     "outline",
     "comments",
     "help",
@@ -80,7 +86,7 @@ static const char *const lines[] = {
     "日本語",
 };
 
-static const char view_keys[] = "1122333444555667789jjjjkkhhllgG[]*H/nNfixrmuuURstaIc%wpeyWd=XAb :?";
+static const char view_keys[] = "112233344455566778999990jjjjkkhhllgG[]*H/nNfixrmuuURstaIc%wpeyWd=XAb :?";
 
 static const char *const named_keys[] = {
     "Up",      "Down",      "Down",   "Left",  "Right", "Home",      "End",    "PageUp", "PageDown",
@@ -234,6 +240,10 @@ int main(void)
         {"cpu", survives_random_keys, .initial_state = CPU},
         {"heap", survives_random_keys, .initial_state = HEAP},
         {"diff_base", survives_random_keys, .initial_state = "-diff_base=data/cpu-after.pb.gz " CPU},
+        {"events", survives_random_keys, .initial_state = "fixtures/strace/build.txt"},
+        {"events with a base", survives_random_keys,
+         .initial_state = "-diff_base=fixtures/strace/frames.txt fixtures/strace/build.txt"},
+        {"trace", survives_random_keys, .initial_state = "fixtures/go_trace/go1.26.trace.gz"},
         {"nasty", survives_random_keys, .initial_state = NULL},
     };
 

@@ -30,6 +30,15 @@ static const char long_names[] =
 static const char no_source[] = "main@/gone/app.c:4;work@/gone/app.c:12 7\n"
                                 "main@/gone/app.c:4;work@/gone/app.c:19 3";
 
+static const char requests[] =
+    "@types requests/count failed/count time/nanoseconds\n@events epoch\n"
+    "api;GET~/api/:version/books/:id 1 0 9000000 @1700000000000000000 id=a1 status:200\n"
+    "api;GET~/api/:version/books/:id 1 1 2500000000 @1700000001000000000 id=a2 status:503\n"
+    "api;login 1 0 1000000 id=a3\napi;login 1 0 2000000 id=a4\napi;login 1 0 3000000 id=a5\n"
+    "api;login 1 0 4000000 id=a6\napi;login 1 0 5000000 id=a7\napi;login 1 0 6000000 id=a8\n"
+    "api;login 1 0 7000000 id=a9\napi;login 1 0 500000 @1700000004000000000 id=b1";
+
+#define STRACE "fixtures/strace/build.txt"
 #define CPU_PAIR "-diff_base=data/cpu-before.pb.gz data/cpu-after.pb.gz"
 
 static const struct screen screens[] = {
@@ -89,6 +98,20 @@ static const struct screen screens[] = {
     {"stacks-line-of-recursive-frame", NULL, 80, 12, "6<Down>\n<Down><Down>",
      .made_up = "main@a.c:3;walk@a.c:20;walk@a.c:11 5\nmain@a.c:3;walk@a.c:21;walk@a.c:11 1"},
     {"tags-none", NULL, 80, 12, "7", .made_up = recursive},
+    {"tags-many-values", NULL, 80, 22, "7", .made_up = requests},
+    {"tags-search-opens-key", NULL, 80, 22, "7/b1\n", .made_up = requests},
+    {"stats", STRACE, 80, 16, .keys = ""},
+    {"stats-by-label", STRACE, 80, 14, .keys = "stats by=path -max\n"},
+    {"stats-narrow", NULL, 50, 12, "<Down>ss", .made_up = requests},
+    {"stats-focus-on-label", NULL, 80, 12, "<Down>aaf", .made_up = requests},
+    {"stats-events", NULL, 80, 12, "<Down>\n", .made_up = requests},
+    {"stats-events-and-back", NULL, 80, 12, "<Down>j\n<Backspace>", .made_up = requests},
+    {"stats-with-base", "-diff_base=fixtures/go_trace/go1.25.trace.gz fixtures/go_trace/go1.26.trace.gz", 80,
+     20, .keys = "sync\n"},
+    {"stats-does-not-apply", CPU, 80, 12, .keys = "stats\n"},
+    {"slowest", STRACE, 80, 12, .keys = "slowest\n"},
+    {"stacks-of-events", STRACE, 80, 12, .keys = "6"},
+    {"flame-of-routes", NULL, 24, 12, "3", .made_up = requests},
     {"log", CPU, 80, 24, .keys = "top 3\nfocus=redact\ntop 2\n8"},
     {"log-outline", NULL, 80, 18, "outline\n", .made_up = recursive},
     {"help", CPU, 80, 24, .keys = "?"},

@@ -95,6 +95,30 @@ static void percentiles_are_by_nearest_rank(void **state)
     }
 }
 
+static void an_unfinished_event_counts_but_has_no_rank(void **state)
+{
+    expect(test_profile(
+               CALLS "@events start\nread 1 0 0 state=unfinished\nread 1 0 0 state=unfinished\nread 1 0 9\n"
+                     "wait 1 0 0\nwait 1 0 4 state=unfinished\nexit 1 0 0 state=unfinished"),
+           "format=csv\nstats",
+           "name,count,rate,total,median,p95,p99,max,failed\n"
+           "read,3,,9,9,9,9,9,0\nwait,2,,4,0,4,4,4,0\nexit,1,,0,0,0,0,0,0\n");
+}
+
+static void an_id_that_looks_like_a_range_still_matches(void **state)
+{
+    struct session *session =
+        test_session(CALLS "a 1 0 1 id=12ab3\nb 1 0 2 id=7abc\nc 1 0 3 id=500\nd 1 0 4 id=5001");
+
+    test_run(session, "tagfocus=id=12ab3");
+    assert_stacks(session, "a 1");
+    test_run(session, "tagfocus=id=7abc");
+    assert_stacks(session, "b 2");
+    test_run(session, "tagfocus=id=500");
+    assert_stacks(session, "c 3");
+    test_session_free(session);
+}
+
 static void equal_events_of_merged_files_stay_apart(void **state)
 {
     const char *one = CALLS "@events start\nread 1 0 7 @0\nread 1 0 7 @1000000000";
@@ -189,6 +213,8 @@ int main(void)
         cmocka_unit_test(each_value_of_a_label_has_a_row),
         cmocka_unit_test(filters_apply),
         cmocka_unit_test(percentiles_are_by_nearest_rank),
+        cmocka_unit_test(an_unfinished_event_counts_but_has_no_rank),
+        cmocka_unit_test(an_id_that_looks_like_a_range_still_matches),
         cmocka_unit_test(equal_events_of_merged_files_stay_apart),
         cmocka_unit_test(a_base_gives_both_sides_and_their_ratio),
         cmocka_unit_test(other_kinds_of_event_do_not_count),

@@ -147,8 +147,8 @@ bool strace_add_samples(const struct reading *reading, const struct calls *calls
     sampling.tid_key = builder_string(builder, "tid");
     sampling.path_key = builder_string(builder, "path");
     sampling.errno_key = builder_string(builder, "errno");
-    sampling.state_key = builder_string(builder, "state");
-    sampling.unfinished = builder_string(builder, "unfinished");
+    sampling.state_key = builder_string(builder, UNFINISHED_KEY);
+    sampling.unfinished = builder_string(builder, UNFINISHED_TEXT);
     describe(reading, calls);
     for (size_t i = 0; ok && i < calls->all.count; i++) {
         const struct call *call = &calls->all.items[i];

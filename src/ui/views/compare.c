@@ -58,7 +58,7 @@ static void draw_compare(struct view *view, struct scene *scene, struct area are
         struct pen pen = list_pen(&view->list, row);
 
         if (row == compare->shown) {
-            view_draw_more(&pen, view, scene, compare->nodes.count - compare->shown, "");
+            view_draw_more(&pen, scene, compare->nodes.count - compare->shown, "", row == view->list.cursor);
             break;
         }
         change_draw(&pen, scene,

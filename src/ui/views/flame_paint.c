@@ -62,7 +62,7 @@ static char *block_label(const char *name, int width)
 
     char *text = name_shorten(name, SHORTEN_SCOPES);
 
-    if (canvas_measure(text) <= width) {
+    if (canvas_measure(text) <= width || name_is_route(name)) {
         free(text);
         return label_fit(name, width);
     }

@@ -22,6 +22,7 @@ struct stacks {
     bool *open;           /* for each path */
     uint64_t *label_keys; /* for each node */
     struct folds folds;
+    bool of_events;
     bool of_goroutines; /* and with no base, so that a row can be a sentence */
 };
 
@@ -30,13 +31,16 @@ static uint32_t node_at(const struct stacks *stacks, uint32_t path, uint32_t fro
     return paths_nodes(stacks->paths, path)[paths_depth(stacks->paths, path) - 1 - from_leaf];
 }
 
-/* A folded stack goes by its first own frame; without one, by the first outside Go's runtime. */
+/*
+ * A folded stack goes by its first own frame; without one, by the first outside Go's runtime. The leaf of an
+ * event only names its kind, so there the search starts above it.
+ */
 static uint32_t node_of(const struct stacks *stacks, struct stack_row row)
 {
     const struct result *result = stacks->paths->result;
     uint32_t fallback = NONE;
 
-    for (uint32_t i = 0; row.frame == NONE && i < paths_depth(stacks->paths, row.path); i++) {
+    for (uint32_t i = stacks->of_events; row.frame == NONE && i < paths_depth(stacks->paths, row.path); i++) {
         uint32_t node = node_at(stacks, row.path, i);
 
         if (result->nodes.items[node].is_own)
@@ -123,6 +127,7 @@ static bool bind_stacks(struct view *view, struct scene *scene, struct error *er
     if (!scene_need_paths(scene, err))
         return false;
     stacks->paths = &scene->paths;
+    stacks->of_events = profile_has_events(result->profile);
     stacks->of_goroutines = profile_counts_goroutines(result->profile) &&
                             !result_has_base(result->profile, &result->query) && !result->query.mean;
     stacks->order.count = 0;

@@ -4,7 +4,7 @@
 #include "ui/label.h"
 #include "ui/views/view.h"
 
-#define NAME_ROOM 20
+#define NAME_ROOM 18
 /* A ratio beyond this, either way, is worth a colour. */
 #define NOTABLE_RATIO 1.25
 
@@ -47,7 +47,7 @@ static bool bind_stats(struct view *view, struct scene *scene, struct error *err
     if (!scene_need_stats(scene, err))
         return false;
 
-    const char *wanted = *scene->stats.by             ? state->selected
+    const char *wanted = *scene->stats.by             ? (view->list.cursor ? state->selected : NULL)
                          : scene->selection_is_chosen ? scene->selected_label
                                                       : NULL;
 
@@ -76,7 +76,7 @@ static void lay_out(const struct scene *scene, int room, int widths[FIGURES])
     struct stats_group all = {.sides = {stats->all[SIDE_NEW], stats->all[SIDE_BASE]}};
 
     for (enum figure figure = 0; figure < FIGURES; figure++) {
-        int width = room >= 100 ? 8 : 6;
+        int width = room >= 100 ? 8 : MAX(6, (int)strlen(figure_names[figure]) + 1); /* with room for ▾ */
 
         for (size_t side = 0; side < SIDE_COUNT; side++)
             width = MAX(width, canvas_measure(spell(scene, &all, side, figure).text) +
@@ -135,7 +135,8 @@ static void draw_line(struct view *view, struct scene *scene, size_t line, const
     bool selected = line == view->list.cursor;
 
     if (!group) {
-        view_draw_more(&pen, view, scene, scene->stats.groups.count - line / lines_each(scene), "");
+        view_draw_more(&pen, scene, scene->stats.groups.count - line / lines_each(scene), "",
+                       line == view->list.cursor);
         return;
     }
     for (enum figure figure = 0; figure < FIGURES; figure++)

@@ -151,7 +151,7 @@ static void draw_more(const struct view *view, const struct scene *scene, size_t
     struct pen pen = list_pen(&view->list, row);
     char *remark = xformat(", each under %g%%", scene->settings.trimming.node_fraction * 100);
 
-    view_draw_more(&pen, view, scene, top->more, top->more_are_small ? remark : "");
+    view_draw_more(&pen, scene, top->more, top->more_are_small ? remark : "", row == view->list.cursor);
     free(remark);
 }
 

@@ -38,13 +38,12 @@ void view_draw_match_count(struct pen *pen, const struct scene *scene)
         pen_trailer(pen, ROLE_ACCENT, text);
 }
 
-void view_draw_more(struct pen *pen, const struct view *view, const struct scene *scene, size_t count,
-                    const char *remark)
+void view_draw_more(struct pen *pen, const struct scene *scene, size_t count, const char *remark,
+                    bool selected)
 {
-    bool selected = view->list.cursor + 1 == view->list.count && scene->view_has_focus;
 
     pen_text(pen, ROLE_TEXT, "  ");
-    pen_format(pen, selected ? ROLE_SELECTED : ROLE_ACCENT, "%zu more", count);
+    pen_format(pen, selected && scene->view_has_focus ? ROLE_SELECTED : ROLE_ACCENT, "%zu more", count);
     pen_format(pen, ROLE_DIM, "%s (Enter shows them)", remark);
 }
 

@@ -64,9 +64,9 @@ bool view_find_row(struct view *view, const struct scene *scene, int step);
 /* At the end of a row: which of the functions that peek or list matched is on show. */
 void view_draw_match_count(struct pen *pen, const struct scene *scene);
 
-/* The last row of a table, which offers the rest. */
-void view_draw_more(struct pen *pen, const struct view *view, const struct scene *scene, size_t count,
-                    const char *remark);
+/* A row that offers those which are left out. */
+void view_draw_more(struct pen *pen, const struct scene *scene, size_t count, const char *remark,
+                    bool selected);
 /* In place of a view that has nothing to show. */
 void view_draw_notice(struct area area, const char *text);
 /* What a row stands for: "function", "line"... */
