@@ -49,9 +49,17 @@ libpproftui_a_SOURCES = \
 	src/symbol/stable_name.c src/symbol/stable_name.h \
 	src/symbol/symbolize.c src/symbol/symbolize.h \
 	src/symbol/words.h \
-	src/input/archive.c src/input/archive.h \
+	src/input/archive/members.c src/input/archive/members.h \
+	src/input/archive/packing.c src/input/archive/packing.h \
+	src/input/bundle/bundle.c src/input/bundle/bundle.h \
+	src/input/bundle/entry.c src/input/bundle/entry.h \
+	src/input/bundle/offer.c src/input/bundle/offer.h \
+	src/input/bundle/passes.c src/input/bundle/passes.h \
+	src/input/bundle/selection.c src/input/bundle/selection.h \
+	src/input/bundle/source.c src/input/bundle/source.h \
+	src/input/bundle/triage.c src/input/bundle/triage.h \
 	src/input/call_paths.c src/input/call_paths.h \
-	src/input/choices.h \
+	src/input/choices.c src/input/choices.h \
 	src/input/cpuprofile.c \
 	src/input/expand.c src/input/expand.h \
 	src/input/fetch.c src/input/fetch.h \
@@ -72,6 +80,9 @@ libpproftui_a_SOURCES = \
 	src/input/limits.c src/input/limits.h \
 	src/input/lines.c src/input/lines.h \
 	src/input/load.c src/input/load.h \
+	src/input/load_bundles.c src/input/load_files.c src/input/load_urls.c src/input/loader.h \
+	src/input/part_sets.c src/input/part_sets.h \
+	src/input/sources.c \
 	src/input/packed_ids.c src/input/packed_ids.h \
 	src/input/perf_data.c \
 	src/input/perf_line.c src/input/perf_line.h \
@@ -262,6 +273,7 @@ include tests/fuzz/Makefile.inc
 
 TESTS = $(check_PROGRAMS) tests/cli/reference.sh tests/cli/differences.sh tests/cli/errors.sh tests/cli/sources.sh tests/cli/manual.sh \
 	tests/cli/json.sh tests/cli/request_log.sh tests/cli/packed.sh \
+	tests/cli/bundles.sh tests/cli/strace_parts.sh \
 	tests/cli/compare.sh \
 	tests/cli/completion.sh \
 	tests/cli/exports.sh tests/cli/pprof_flags.sh \

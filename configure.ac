@@ -34,7 +34,7 @@ AC_DEFUN([OPTIONAL_LIBRARY], [
   $3: $found"
 ])
 OPTIONAL_LIBRARY([CURL], [libcurl], [URLs], [libcurl4-openssl-dev])
-OPTIONAL_LIBRARY([ARCHIVE], [libarchive], [more compression formats], [libarchive-dev])
+OPTIONAL_LIBRARY([ARCHIVE], [libarchive], [bundles and more compression formats], [libarchive-dev])
 OPTIONAL_LIBRARY([JANSSON], [jansson], [JSON profiles and logs], [libjansson-dev])
 AS_IF([test "$with_jansson" = linked && test "$found" = yes],
       [AC_DEFINE([JANSSON_IS_LINKED], [1], [For the static build, which cannot load it.])

@@ -39,8 +39,11 @@ static int serve(const struct invocation *invocation, FILE *keys)
     }
     if (draws)
         return ui_run(invocation, keys);
-    if (!plain_open(invocation, &err))
+    if (!plain_open(invocation, &err)) {
+        if (session->choices.is_too_long)
+            choices_print(stderr, &session->choices);
         return plain_fail(&err);
+    }
     print_warnings(session);
     if (!keys)
         return plain_report(session, invocation->report, invocation->argument);

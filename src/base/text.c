@@ -216,6 +216,20 @@ string_list text_split(const char *text, const char *separators)
     return pieces;
 }
 
+char *text_for_shell(const char *word)
+{
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@%";
+    text_buffer quoted = {0};
+
+    if (*word && !word[strspn(word, plain)])
+        return xstrdup(word);
+    text_add(&quoted, "'");
+    for (; *word; word++)
+        text_addf(&quoted, *word == '\'' ? "'\\''" : "%c", *word);
+    text_add(&quoted, "'");
+    return text_take(&quoted);
+}
+
 size_t text_distance(const char *left, const char *right)
 {
     enum { LONGEST = 32 };

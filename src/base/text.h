@@ -60,6 +60,8 @@ char *text_trim(char *text);
 char *text_line_content(char *line);
 /* Empty pieces are left out. */
 string_list text_split(const char *text, const char *separators);
+/* A new string that a shell reads as this one word. */
+char *text_for_shell(const char *word);
 /* Edits between two short words, a swap of neighbours counting as one. */
 size_t text_distance(const char *left, const char *right);
 

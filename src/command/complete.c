@@ -67,6 +67,10 @@ static void offer_files(struct completer *completer)
             offer_any(completer, found.gl_pathv[i]);
     globfree(&found);
     free(pattern);
+    /* Only from the bundle on offer: listing another could take seconds. */
+    array_each (choice, &completer->session->choices)
+        if (choice->kind && choice->sources.count == 1 && strchr(completer->typed, ':'))
+            offer(completer, choice->sources.items[0], "");
 }
 
 /* The heaviest first. Filters are set aside, since the name may be for replacing one. */

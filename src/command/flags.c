@@ -282,17 +282,11 @@ bool flags_open(const struct invocation *invocation, struct error *err)
 
 static void add_word(text_buffer *line, const char *prefix, const char *word)
 {
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@%";
+    char *quoted = text_for_shell(word);
 
     text_join(line, " ", prefix);
-    if (*word && !word[strspn(word, plain)]) {
-        text_add(line, word);
-        return;
-    }
-    text_add(line, "'");
-    for (; *word; word++)
-        text_addf(line, *word == '\'' ? "'\\''" : "%c", *word);
-    text_add(line, "'");
+    text_add(line, quoted);
+    free(quoted);
 }
 
 static void add_option(text_buffer *line, const struct option *option, char *value)

@@ -23,6 +23,8 @@ struct session {
     string_list pool; /* the strings of all settings */
     ARRAY(struct key_binding) bindings;
     choice_list choices; /* what the last source offered in place of a profile */
+    size_t picked;       /* among them */
+    size_t offer_count;  /* grows each time that they are to be shown */
     struct watch watch;
     bool has_pinned_base;
     bool gate_tripped;
@@ -37,6 +39,8 @@ void session_free(struct session *session);
 
 /* Opens other sources in place of all, and keeps the settings that still apply. */
 bool session_open_other(struct session *session, const string_list *names, struct error *err);
+/* Opens one of the choices, which stay on offer. */
+bool session_pick(struct session *session, size_t index, struct error *err);
 /* Reads the new side again; the base stays. */
 bool session_reload(struct session *session, struct error *err);
 /* Likewise, from a copy of `fresh`. */

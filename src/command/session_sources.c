@@ -72,9 +72,11 @@ bool session_open_other(struct session *session, const string_list *names, struc
 
     bool ok = load_can_repeat(&sources, err) && load_sources(&sources, &load, &profile, err);
 
-    if (ok || choices.count) {
+    if (choices.count) {
         choices_free(&session->choices);
         session->choices = choices;
+        session->picked = 0;
+        session->offer_count++;
     }
     if (!ok) {
         sources_free(&sources);
@@ -87,6 +89,12 @@ bool session_open_other(struct session *session, const string_list *names, struc
     session->has_pinned_base = false;
     adapt_all(session, profile);
     return swap_in(session, profile, err);
+}
+
+bool session_pick(struct session *session, size_t index, struct error *err)
+{
+    session->picked = index;
+    return session_open_other(session, &session->choices.items[index].sources, err);
 }
 
 bool session_replace_new_side(struct session *session, const struct profile *fresh, struct error *err)

@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include "input/bundle/source.h"
+
 static bool note_warnings(const struct session *session, const struct console *console)
 {
     array_each (warning, &session->profile->warnings)
@@ -9,16 +11,42 @@ static bool note_warnings(const struct session *session, const struct console *c
     return true;
 }
 
+static bool is_inside_bundle(const char *source)
+{
+    char *archive = bundle_split_source(source, NULL);
+    bool found = archive != NULL;
+
+    free(archive);
+    return found;
+}
+
+/* A name with spaces needs no quotes. In a bundle, it goes on unless a later word is a source itself. */
+static string_list split_sources(const char *argument)
+{
+    string_list words = text_split(argument, " \t");
+    bool is_one = is_inside_bundle(argument);
+
+    for (size_t i = 1; i < words.count; i++)
+        is_one = is_one && access(words.items[i], F_OK) != 0 && !is_inside_bundle(words.items[i]) &&
+                 !fetch_is_url(words.items[i]);
+    if (!is_one && access(argument, F_OK) != 0)
+        return words;
+    string_list_free(&words);
+    return text_split(argument, "");
+}
+
 bool run_open(struct session *session, const struct request *request, const struct console *console,
               struct error *err)
 {
-    /* A name with spaces needs no quotes. */
-    string_list names = text_split(request->argument, access(request->argument, F_OK) == 0 ? "" : " \t");
+    string_list names = split_sources(request->argument);
+    size_t offer_count = session->offer_count;
     bool ok = (*request->argument != '-' ||
                error_set(err, "open takes no flags; give them when starting pproftui")) &&
               (names.count || error_set(err, "open needs a file, a folder or a URL")) &&
               session_open_other(session, &names, err);
 
+    if (session->offer_count != offer_count && session->choices.is_too_long && !console->has_views)
+        choices_print(console->out, &session->choices);
     string_list_free(&names);
     return ok && note_warnings(session, console);
 }
@@ -29,12 +57,19 @@ bool run_pick(struct session *session, const struct request *request, const stru
     char *end;
     size_t number = strtoul(request->argument, &end, 10);
 
+    if (!*request->argument && session->choices.count) {
+        if (!console->has_views)
+            choices_print(console->out, &session->choices);
+        session->offer_count++;
+        return true;
+    }
     if (*end || number < 1 || number > session->choices.count)
         return session->choices.count
                    ? error_set(err, "pick needs a number from 1 to %zu", session->choices.count)
-                   : error_set(err, "nothing is on offer: open a folder or a server's /debug/pprof/ first");
-    return session_open_other(session, &session->choices.items[number - 1].sources, err) &&
-           note_warnings(session, console);
+                   : error_set(
+                         err,
+                         "nothing is on offer: open a folder, a bundle or a server's /debug/pprof/ first");
+    return session_pick(session, number - 1, err) && note_warnings(session, console);
 }
 
 bool run_reload(struct session *session, const struct request *request, const struct console *console,

@@ -4,10 +4,9 @@
 #include "base/text.h"
 #include "base/units.h"
 
-size_t kinds_add(choice_list *kinds, const struct profile *profile, const char *file)
+char *kinds_name(const struct profile *profile)
 {
     text_buffer name = {0};
-    size_t at = 0;
 
     for (uint32_t type = 0; type < profile->types.count; type++) {
         const char *type_name = profile_type_name(profile, type), *unit = profile_type_unit(profile, type);
@@ -20,12 +19,20 @@ size_t kinds_add(choice_list *kinds, const struct profile *profile, const char *
     }
     if (profile_count_inputs(profile, SIDE_BASE))
         text_add(&name, ", base and new");
-    while (at < kinds->count && !text_equal(kinds->items[at].name, text_of(&name)))
+    return text_take(&name);
+}
+
+size_t kinds_add(choice_list *kinds, const struct profile *profile, const char *file)
+{
+    char *name = kinds_name(profile);
+    size_t at = 0;
+
+    while (at < kinds->count && !text_equal(kinds->items[at].name, name))
         at++;
     if (at == kinds->count)
-        array_push(kinds, (struct choice){.name = text_take(&name)});
+        array_push(kinds, (struct choice){.name = xstrdup(name)});
     array_push(&kinds->items[at].sources, xstrdup(file));
-    array_free(&name);
+    free(name);
     return kinds->count;
 }
 

@@ -6,6 +6,8 @@
 #include "input/choices.h"
 #include "profile/profile.h"
 
+/* A new string, the same for profiles that measure the same. */
+char *kinds_name(const struct profile *profile);
 /* Returns how many kinds there are now. */
 size_t kinds_add(choice_list *kinds, const struct profile *profile, const char *file);
 /* Fills in the details, and an error that lists the kinds. */

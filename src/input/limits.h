@@ -13,6 +13,9 @@
 #define MAX_SAMPLE_TYPES 4096
 /* A download of a .gz file is often compressed once more in transit. */
 #define MAX_LAYERS 4
+/* Of a tar or zip archive, folders included. */
+#define MAX_MEMBERS 200000
+#define MAX_MEMBER_NAME 1024
 
 /* Judges what a reader has made of an input. */
 bool limits_check(const struct profile *profile, size_t max_input, struct error *err);

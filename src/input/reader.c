@@ -2,7 +2,8 @@
 
 #include <ctype.h>
 
-#include "input/archive.h"
+#include "input/archive/members.h"
+#include "input/archive/packing.h"
 #include "input/gzip.h"
 #include "input/limits.h"
 #include "input/read_ahead.h"
@@ -16,7 +17,7 @@ static const struct reader *const readers[] = {
     &request_log_reader, &json_reader,           &perf_script_reader, &folded_reader,
 };
 
-static bool unpack(struct stream *stream, struct error *err)
+bool reader_unpack(struct stream *stream, struct error *err)
 {
     for (int layer = 0; stream_want(stream, READER_PEEK, err); layer++) {
         if (!gzip_detect(stream) && !archive_detect(stream))
@@ -27,9 +28,18 @@ static bool unpack(struct stream *stream, struct error *err)
             gzip_wrap(stream);
         else if (!archive_wrap(stream, err))
             return false;
-        read_ahead_wrap(stream);
+        if (!stream->is_borrowed)
+            read_ahead_wrap(stream);
     }
     return false;
+}
+
+const struct reader *reader_claiming(const struct stream *stream)
+{
+    for (size_t i = 0; i < COUNT_OF(readers); i++)
+        if (readers[i]->detect((const char *)stream->at, MIN(stream_available(stream), READER_PEEK)))
+            return readers[i];
+    return NULL;
 }
 
 static bool refuse(const char *head, size_t size, struct error *err)
@@ -106,17 +116,13 @@ static bool read_log_or(const struct reader *claimant, const struct reading *rea
 
 static bool read_any(const struct reading *reading, struct error *err)
 {
-    const char *head = (const char *)reading->stream->at;
-    size_t size = MIN(stream_available(reading->stream), READER_PEEK);
-
     if (stream_starts_with(reading->stream, "\xff\xfe", 2) ||
         stream_starts_with(reading->stream, "\xfe\xff", 2))
         return error_set(err, "not a profile as it stands: it is UTF-16 text, as PowerShell's > writes; "
                               "convert it with `iconv -f UTF-16 -t UTF-8`");
-    for (size_t i = 0; i < COUNT_OF(readers); i++)
-        if (readers[i]->detect(head, size))
-            return read_log_or(readers[i], reading, err);
-    return read_log_or(NULL, reading, err);
+    if (members_detect(reading->stream))
+        return error_set(err, "not a profile but an archive, which opens only when it is named itself");
+    return read_log_or(reader_claiming(reading->stream), reading, err);
 }
 
 bool reader_read(struct reading reading, struct profile **out, struct error *err)
@@ -126,7 +132,7 @@ bool reader_read(struct reading reading, struct profile **out, struct error *err
     builder_init(&builder);
     reading.builder = &builder;
 
-    bool ok = unpack(reading.stream, err) && read_any(&reading, err) &&
+    bool ok = reader_unpack(reading.stream, err) && read_any(&reading, err) &&
               limits_check(builder.profile, reading.stream->limit, err);
 
     if (ok)

@@ -39,6 +39,12 @@ extern const struct reader perf_data_reader, perf_script_reader, folded_reader;
 /* A row of the table of readers, or NULL past its end. */
 const struct reader *reader_at(size_t index);
 
+/* Takes off any compression, and leaves the first READER_PEEK bytes in the window; on failure, those that
+ * came. */
+bool reader_unpack(struct stream *stream, struct error *err);
+/* The reader for what is in the window of an unpacked stream, or NULL. */
+const struct reader *reader_claiming(const struct stream *stream);
+
 /* Unpacks the stream if it is compressed, and reads it into a builder of its own. Errors do not name the
  * source. */
 bool reader_read(struct reading reading, struct profile **out, struct error *err);

@@ -21,6 +21,7 @@ void stream_wrap(struct stream *stream, struct stream *inner, struct stream_sour
     *inner = *stream;
     *stream = stream_over(source, inner->limit);
     stream->progress = inner->progress;
+    stream->is_borrowed = inner->is_borrowed;
 }
 
 struct stream stream_over_memory(const void *bytes, size_t size)

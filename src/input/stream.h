@@ -23,6 +23,7 @@ struct stream {
     size_t total;
     size_t limit;     /* more bytes than this are an error */
     bool fixed_limit; /* it is not that of -max_input */
+    bool is_borrowed; /* its source outlives it, so no reading of it may be broken off to close it */
     bool ended;
 };
 

@@ -197,7 +197,7 @@ bool app_run(struct app *app, const char *line)
                               LOG_ROW_LIMIT,         .has_views = true, .shown = &scene->settings};
     struct request request;
     struct error err;
-    const struct choice *offered = scene->session->choices.items;
+    size_t offer_count = scene->session->offer_count;
 
     scene->log_mark = scene->log.count;
     scene_log(scene, ROLE_HEADING, *line ? echo : "");
@@ -220,8 +220,9 @@ bool app_run(struct app *app, const char *line)
     }
     if (ok || !app->current->bound)
         app_open(app, ok ? view_after(app, &request, size > 0) : app->current);
-    app->picking = !ok && scene->session->choices.items != offered;
-    app->picker = (struct list){.count = scene->session->choices.count};
+    app->picking = scene->session->offer_count != offer_count;
+    app->picker = (struct list){
+        .count = scene->session->choices.count, .cursor = scene->session->picked, .recenter = true};
     if (!ok && !app->picking) {
         scene_say(scene, ROLE_ERROR, "%s", err.message);
         scene_log(scene, ROLE_ERROR, err.message);

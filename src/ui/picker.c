@@ -1,13 +1,18 @@
 #include "ui/picker.h"
 
+#include "base/units.h"
 #include "ui/label.h"
+
+enum { SIZE_COLUMNS = 9, LONG_LIST = 20 };
 
 enum picker_outcome picker_key(struct list *list, struct key key)
 {
     const struct binding *binding = binding_find(key.code);
-    size_t row = key.code == KEY_CODE_CLICK           ? list_row_at(list, key.x, key.y)
-                 : key.code >= '1' && key.code <= '9' ? (size_t)(key.code - '1')
-                                                      : list->count;
+    /* In a long list, whoever types 12 does not mean the first. */
+    bool is_shortcut = key.code >= '1' && key.code <= '9' && list->count < LONG_LIST;
+    size_t row = key.code == KEY_CODE_CLICK ? list_row_at(list, key.x, key.y)
+                 : is_shortcut              ? (size_t)(key.code - '1')
+                                            : list->count;
 
     if (row < list->count)
         list->cursor = row;
@@ -21,27 +26,85 @@ enum picker_outcome picker_key(struct list *list, struct key key)
     return PICKER_GOES_ON;
 }
 
+struct widths {
+    int number, name, kind;
+};
+
+static struct widths measure(const choice_list *choices, int room)
+{
+    struct widths widths = {.number = MAX(2, snprintf(NULL, 0, "%zu", choices->count))};
+
+    array_each (choice, choices) {
+        widths.name = MAX(widths.name, canvas_measure(choice->name));
+        widths.kind = MAX(widths.kind, choice->kind ? MIN(canvas_measure(choice->kind), room / 4) : 0);
+    }
+    /* The cursor's mark and the gaps take six columns. */
+    room = widths.kind ? room - widths.number - widths.kind - SIZE_COLUMNS - 6 : room * 2 / 3;
+    widths.name = MIN(widths.name, MAX(room, 8));
+    return widths;
+}
+
+static void draw_cell(struct pen *pen, enum role role, char *text, int width)
+{
+    pen_text(pen, role, text);
+    pen_repeat(pen, ROLE_TEXT, " ", width - canvas_measure(text));
+    free(text);
+}
+
+static void draw_row(const struct list *list, size_t row, const struct choice *choice, struct widths widths)
+{
+    struct pen pen = list_pen(list, row);
+    bool is_group = choice->kind && choice->sources.count > 1;
+
+    pen_format(&pen, ROLE_DIM, "%*zu ", widths.number, row + 1);
+    draw_cell(&pen,
+              row == list->cursor ? ROLE_SELECTED
+              : is_group          ? ROLE_STRONG
+                                  : ROLE_TEXT,
+              label_fit_path(choice->name, widths.name), widths.name + 2);
+    if (choice->kind) {
+        draw_cell(&pen, choice->is_faulty ? ROLE_ERROR : ROLE_TEXT, label_fit_path(choice->kind, widths.kind),
+                  widths.kind + 1);
+        pen_right(&pen, ROLE_DIM, units_format((double)choice->size, "B", "auto").text, SIZE_COLUMNS);
+    } else {
+        pen_clipped(&pen, ROLE_DIM, choice->detail);
+    }
+}
+
+/* What the row had no room for. */
+static void draw_footnote(struct area area, const struct choice *choice, struct widths widths)
+{
+    if (choice->is_faulty)
+        area_paragraph(area, 0, ROLE_ERROR, choice->detail);
+    else if (canvas_measure(choice->name) > widths.name)
+        area_paragraph(area, 0, ROLE_DIM, choice->name);
+}
+
 void picker_draw(struct list *list, const choice_list *choices, const char *message, struct area area)
 {
-    struct pen title = area_pen(area_take_top(&area, area.height > 5 ? 2 : 0), 0);
-    struct pen hints = area_pen(area_take_bottom(&area, area.height > 3), 0);
-    int width = 0;
+    struct area top = area_take_top(&area, area.height > 5 ? 2 + (choices->summary != NULL) : 0);
+    struct pen title = area_pen(top, 0), hints = area_pen(area_take_bottom(&area, area.height > 3), 0);
+    struct area footnote = area_take_bottom(&area, area.height <= 5   ? 0
+                                                   : message          ? 3
+                                                   : choices->summary ? 2
+                                                                      : 0);
+    struct widths widths = measure(choices, area.width);
 
     pen_text(&title, ROLE_STRONG, " Which profile?");
-    pen_text(&hints, ROLE_DIM, " ↑↓ move  Enter open  Esc leave");
-    if (message)
-        area_paragraph(area_take_bottom(&area, area.height > 5 ? 3 : 0), 0, ROLE_ERROR, message);
-    array_each (choice, choices)
-        width = MAX(width, MIN(canvas_measure(choice->name), area.width * 2 / 3));
-    list->count = choices->count;
-    for (size_t end = list_layout(list, area), row = list->top; row < end; row++) {
-        struct pen pen = list_pen(list, row);
-        char *name = label_fit_path(choices->items[row].name, width);
+    if (choices->summary) {
+        struct pen summary = area_pen(top, 1);
 
-        pen_format(&pen, ROLE_DIM, "%2zu ", row + 1);
-        pen_text(&pen, row == list->cursor ? ROLE_SELECTED : ROLE_TEXT, name);
-        pen_repeat(&pen, ROLE_TEXT, " ", width - canvas_measure(name) + 2);
-        pen_clipped(&pen, ROLE_DIM, choices->items[row].detail);
-        free(name);
+        pen_text(&summary, ROLE_DIM, " ");
+        pen_clipped(&summary, ROLE_DIM, choices->summary);
     }
+    pen_text(&hints, ROLE_DIM, " ↑↓ move  Enter open  Esc leave  :pick comes back");
+    if (choices->count > (size_t)area.height)
+        pen_format(&hints, ROLE_DIM, "  %zu of %zu", list->cursor + 1, choices->count);
+    if (message)
+        area_paragraph(footnote, 0, ROLE_ERROR, message);
+    else if (list->cursor < choices->count)
+        draw_footnote(footnote, &choices->items[list->cursor], widths);
+    list->count = choices->count;
+    for (size_t end = list_layout(list, area), row = list->top; row < end; row++)
+        draw_row(list, row, &choices->items[row], widths);
 }

@@ -1,4 +1,4 @@
-/* Offers the session's choices: a server's profiles, or the kinds in a folder. */
+/* Offers the session's choices: a server's profiles, the kinds in a folder, or the captures in a bundle. */
 #ifndef UI_PICKER_H
 #define UI_PICKER_H
 

@@ -180,8 +180,10 @@ static bool pick(struct screen *screen)
 
         if (event == TERMINAL_GONE || outcome == PICKER_GAVE_UP)
             return false;
-        if (outcome == PICKER_CHOSE)
-            session_open_other(session, &session->choices.items[list.cursor].sources, &err);
+        if (event == TERMINAL_KEY)
+            *err.message = '\0';
+        if (outcome == PICKER_CHOSE && !session_pick(session, list.cursor, &err))
+            list.cursor = session->picked;
     }
     return true;
 }

@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "base/text.h"
+#include "input/bundle/bundle.h"
 #include "input/reader.h"
 
 /* Keeps a compression bomb within the fuzzer's time and memory. */
@@ -47,6 +48,34 @@ static bool fuzz_file(const uint8_t *bytes, size_t size)
     return ok;
 }
 
+/* The base asks for the same archive by a glob, so that matching and copying run too. */
+static bool fuzz_bundle(const uint8_t *bytes, size_t size)
+{
+    struct stream stream = stream_over_memory(bytes, size);
+    struct bundle bundle = {.path = xstrdup("fuzz"), .stream = &stream, .max_input = MAX_UNPACKED};
+    profile_list profiles = {0};
+    string_list notes = {0};
+    choice_list choices = {0};
+    struct error err;
+
+    stream.limit = MAX_UNPACKED;
+    bundle_ask(&bundle, SIDE_NEW, "");
+    bundle_ask(&bundle, SIDE_BASE, "*");
+
+    bool ok = reader_unpack(&stream, &err) && members_detect(&stream) &&
+              bundle_take(&bundle, SIDE_NEW, &profiles, &notes, &choices, &err) &&
+              bundle_take(&bundle, SIDE_BASE, &profiles, &notes, &choices, &err);
+
+    for (size_t i = 0; i < profiles.count; i++)
+        profile_free(profiles.items[i]);
+    array_free(&profiles);
+    string_list_free(&notes);
+    choices_free(&choices);
+    bundle_free(&bundle);
+    stream_close(&stream);
+    return ok;
+}
+
 static bool fuzz_text(bool (*run)(const char *text), const uint8_t *bytes, size_t size)
 {
     char *text = memcpy(xcalloc(size + 1, 1), bytes, size);
@@ -69,6 +98,8 @@ bool fuzz_one(const char *target, const uint8_t *bytes, size_t size)
 {
     if (text_equal(target, "file"))
         return fuzz_file(bytes, size);
+    if (text_equal(target, "bundle"))
+        return fuzz_bundle(bytes, size);
     for (size_t i = 0; i < COUNT_OF(text_targets); i++)
         if (text_equal(text_targets[i].name, target))
             return fuzz_text(text_targets[i].run, bytes, size);

@@ -268,6 +268,19 @@ see 'Which profile'
 press Down Enter
 see 'heap-before.pb.gz .* inuse_space'
 
+if built_with ARCHIVE; then
+    tar czf mixed.tgz mixed
+    new_shell "back to the list of a bundle"
+    enter './pproftui mixed.tgz'
+    see 'mixed/heap-before.pb.gz +heap +[0-9.]+kB'
+    press Down Enter
+    see 'heap-before.pb.gz .* inuse_space'
+    press : p i c k Enter
+    see '^› 2 mixed/heap-before'
+    press Up Enter
+    see 'cpu-before.pb.gz .* cpu'
+fi
+
 cp heap-before.pb.gz watched
 start "a watch" './pproftui -watch=50ms watched'
 see 'every 50ms · [2-9] captures'

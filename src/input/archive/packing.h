@@ -1,6 +1,6 @@
-/* zstd, lz4 and xz, as a layer on a stream. The only module that calls libarchive. */
-#ifndef INPUT_ARCHIVE_H
-#define INPUT_ARCHIVE_H
+/* zstd, lz4, xz and bzip2, as a layer on a stream. Only this folder calls libarchive. */
+#ifndef INPUT_ARCHIVE_PACKING_H
+#define INPUT_ARCHIVE_PACKING_H
 
 #include "input/stream.h"
 

@@ -1,9 +1,9 @@
-#include "input/archive.h"
+#include "input/archive/packing.h"
 
 #include "base/library.h"
 #include "base/text.h"
 
-enum packing { PACKING_ZSTD, PACKING_LZ4, PACKING_XZ };
+enum packing { PACKING_ZSTD, PACKING_LZ4, PACKING_XZ, PACKING_BZIP2 };
 
 static const struct signature {
     const char *name, *magic;
@@ -16,12 +16,17 @@ static const struct signature {
     {"lz4", "\x02\x21\x4c\x18", 4, PACKING_LZ4}, /* lz4 -l */
     {"xz", "\xfd\x37\x7a\x58\x5a", 5, PACKING_XZ},
 };
+/* The block size, a digit, stands between the two parts of its signature. */
+static const struct signature bzip2 = {"bzip2", "BZh", 3, PACKING_BZIP2};
 
 static const struct signature *find_signature(const struct stream *stream)
 {
     for (size_t i = 0; i < COUNT_OF(signatures); i++)
         if (stream_starts_with(stream, signatures[i].magic, signatures[i].size))
             return &signatures[i];
+    if (stream_starts_with(stream, bzip2.magic, bzip2.size) && stream_available(stream) >= 10 &&
+        memcmp(stream->at + 4, "1AY&SY", 6) == 0)
+        return &bzip2;
     return NULL;
 }
 
@@ -41,7 +46,8 @@ bool archive_detect(const struct stream *stream)
     X(archive_read_data) X(archive_error_string) \
     X(archive_filter_code) X(archive_read_support_format_raw) \
     X(archive_read_support_format_empty) X(archive_read_support_filter_zstd) \
-    X(archive_read_support_filter_lz4) X(archive_read_support_filter_xz)
+    X(archive_read_support_filter_lz4) X(archive_read_support_filter_xz) \
+    X(archive_read_support_filter_bzip2)
 /* clang-format on */
 
 static struct {
@@ -142,7 +148,8 @@ bool archive_wrap(struct stream *stream, struct error *err)
 
     int (*const enable[])(struct archive *) = {[PACKING_ZSTD] = lib.archive_read_support_filter_zstd,
                                                [PACKING_LZ4] = lib.archive_read_support_filter_lz4,
-                                               [PACKING_XZ] = lib.archive_read_support_filter_xz};
+                                               [PACKING_XZ] = lib.archive_read_support_filter_xz,
+                                               [PACKING_BZIP2] = lib.archive_read_support_filter_bzip2};
     struct archive *archive = lib.archive_read_new();
 
     if (!archive)
@@ -167,7 +174,7 @@ bool archive_wrap(struct stream *stream, struct error *err)
 
 bool archive_wrap(struct stream *stream, struct error *err)
 {
-    return library_absent("unpack zstd, lz4 or xz", "libarchive-dev", err);
+    return library_absent("unpack zstd, lz4, xz or bzip2", "libarchive-dev", err);
 }
 
 #endif

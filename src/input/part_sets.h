@@ -1,0 +1,30 @@
+/* Finds the sets of strace -ff files among those of one side, and reads each set as one input. */
+#ifndef INPUT_PART_SETS_H
+#define INPUT_PART_SETS_H
+
+#include "input/reader.h"
+
+struct part_set {
+    string_list files;
+    bool is_read; /* for the caller */
+};
+
+struct part_sets {
+    struct interner files;
+    index_list owners; /* numbered like the files */
+    ARRAY(struct part_set) sets;
+};
+
+/* The files must be regular ones. A set has at least two. */
+struct part_sets part_sets_find(const string_list *files);
+/* NULL for a file that is in no set. */
+struct part_set *part_sets_owner(const struct part_sets *sets, const char *file);
+/* Opens one file at a time. `reading` has no stream or builder. */
+bool part_set_read(const struct part_set *set, struct reading reading, size_t max_input, struct profile **out,
+                   struct error *err);
+void part_sets_free(struct part_sets *sets);
+
+/* A new string with a glob for the set of which this file is a part. */
+char *part_sets_glob(const char *file);
+
+#endif
