@@ -61,7 +61,7 @@ struct part_sets part_sets_find(const string_list *files)
 
         uint32_t group = intern(&prefixes, *file, (size_t)(strrchr(*file, '.') + 1 - *file));
 
-        if (group == groups.count)
+        if (group >= groups.count)
             array_push(&groups, (string_list){0});
         array_push(&groups.items[group], xstrdup(*file));
     }

@@ -57,18 +57,19 @@ static void draw_row(const struct list *list, size_t row, const struct choice *c
     bool is_group = choice->kind && choice->sources.count > 1;
 
     pen_format(&pen, ROLE_DIM, "%*zu ", widths.number, row + 1);
+    if (choice->kind) {
+        draw_cell(&pen, choice->is_faulty ? ROLE_ERROR : ROLE_TEXT, label_fit_path(choice->kind, widths.kind),
+                  widths.kind + 1);
+        pen_right(&pen, ROLE_DIM, units_format((double)choice->size, "B", "auto").text, SIZE_COLUMNS);
+        pen_text(&pen, ROLE_TEXT, "  ");
+    }
     draw_cell(&pen,
               row == list->cursor ? ROLE_SELECTED
               : is_group          ? ROLE_STRONG
                                   : ROLE_TEXT,
               label_fit_path(choice->name, widths.name), widths.name + 2);
-    if (choice->kind) {
-        draw_cell(&pen, choice->is_faulty ? ROLE_ERROR : ROLE_TEXT, label_fit_path(choice->kind, widths.kind),
-                  widths.kind + 1);
-        pen_right(&pen, ROLE_DIM, units_format((double)choice->size, "B", "auto").text, SIZE_COLUMNS);
-    } else {
+    if (!choice->kind)
         pen_clipped(&pen, ROLE_DIM, choice->detail);
-    }
 }
 
 /* What the row had no room for. */

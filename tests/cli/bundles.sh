@@ -118,6 +118,7 @@ tar cf many.tar many heap-before.pb.gz
 top many.tar
 expect_status 1
 expect_count err '^ +[0-9]+ .* many.tar:many/run-[0-9]+.folded$' 40
+expect_match err '^ +2  heap '
 top many.tar:many
 expect_match out ' of 820 total'
 
@@ -165,6 +166,12 @@ cp cpu-before.pb.gz twice && tar rf twice.tar twice
 top twice.tar
 expect_output before.txt
 expect_text err '1 earlier copy'
+
+describe "a name beyond ASCII"
+cp cpu-before.pb.gz odd/größe
+(cd odd && LC_ALL=C.UTF-8 zip -q ../wide.zip größe)
+top wide.zip:größe
+expect_output before.txt
 
 describe "archives that are cut off, corrupt or encrypted"
 tar cf two.tar small.folded junk/program

@@ -272,11 +272,11 @@ if built_with ARCHIVE; then
     tar czf mixed.tgz mixed
     new_shell "back to the list of a bundle"
     enter './pproftui mixed.tgz'
-    see 'mixed/heap-before.pb.gz +heap +[0-9.]+kB'
+    see 'heap +[0-9.]+kB +mixed/heap-before.pb.gz'
     press Down Enter
     see 'heap-before.pb.gz .* inuse_space'
     press : p i c k Enter
-    see '^› 2 mixed/heap-before'
+    see '^› 2 heap '
     press Up Enter
     see 'cpu-before.pb.gz .* cpu'
 fi

@@ -5,6 +5,8 @@
 
 /* What a list may take of an error, and how many examples stand for one that is longer. */
 enum { LIST_ROOM = 640, EXAMPLES = 3 };
+/* More rows than this may not fit a screen. */
+enum { SCREENFUL = 16 };
 
 /* A row has no room for the four types of a heap profile. */
 static const char *shorten_kind(const char *kind)
@@ -66,6 +68,20 @@ static void choose_kinds(const struct bundle *bundle, const struct selection *se
     intern_free(&kinds);
 }
 
+/* In a long list, a capture that is the only one of its kind would be lost among the rest. */
+static void choose_each(const struct bundle *bundle, const struct selection *selection, choice_list *choices)
+{
+    struct interner merged = {0};
+
+    for (size_t i = 0; selection->captures.count > SCREENFUL && i < choices->count; i++)
+        intern_string(&merged, choices->items[i].kind);
+    for (int common = 0; common < 2; common++)
+        array_each (capture, &selection->captures)
+            if (common == (capture->kind && intern_find_string(&merged, shorten_kind(capture->kind)) != NONE))
+                array_push(choices, choose_one(bundle, capture));
+    intern_free(&merged);
+}
+
 /* Returns how many it has listed. */
 static size_t list_choices(const choice_list *choices, size_t first, size_t most, text_buffer *list)
 {
@@ -109,8 +125,7 @@ bool offer_captures(const struct bundle *bundle, const struct selection *selecti
 
     size_t first = choices->count;
 
-    array_each (capture, &selection->captures)
-        array_push(choices, choose_one(bundle, capture));
+    choose_each(bundle, selection, choices);
     if (bundle->stream)
         return refuse_once_only(selection, choices, err);
 
