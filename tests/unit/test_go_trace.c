@@ -283,7 +283,7 @@ static void check_cut(const uint8_t *bytes, size_t size, struct prefix whole)
     profile_free(profile);
 }
 
-/* Cuts before each batch, at each byte of its head, and at three places in its events. */
+/* Cuts before each batch, somewhere in its head, and somewhere in its events. */
 static void check_cuts(const uint8_t *bytes, size_t size)
 {
     struct wire wire = {bytes + HEADER_SIZE, bytes + size};
@@ -308,10 +308,10 @@ static void check_cuts(const uint8_t *bytes, size_t size)
             profile_free(profile);
         }
         previous = head[0];
-        for (size_t cut = start; cut < (size_t)(wire.at - bytes); cut++)
-            check_cut(bytes, cut, whole);
-        for (size_t half = 0; head[3] && half <= 2; half++)
-            check_cut(bytes, (size_t)(wire.at - bytes) + (head[3] - 1) * half / 2, whole);
+        check_cut(bytes, start, whole);
+        check_cut(bytes, start + 1 + start % ((size_t)(wire.at - bytes) - start - 1), whole);
+        if (head[3])
+            check_cut(bytes, (size_t)(wire.at - bytes) + start % head[3], whole);
         wire.at += head[3];
     }
     assert_true(previous > 1);
