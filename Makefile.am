@@ -49,15 +49,6 @@ libpproftui_a_SOURCES = \
 	src/symbol/stable_name.c src/symbol/stable_name.h \
 	src/symbol/symbolize.c src/symbol/symbolize.h \
 	src/symbol/words.h \
-	src/input/archive/members.c src/input/archive/members.h \
-	src/input/archive/packing.c src/input/archive/packing.h \
-	src/input/bundle/bundle.c src/input/bundle/bundle.h \
-	src/input/bundle/entry.c src/input/bundle/entry.h \
-	src/input/bundle/offer.c src/input/bundle/offer.h \
-	src/input/bundle/passes.c src/input/bundle/passes.h \
-	src/input/bundle/selection.c src/input/bundle/selection.h \
-	src/input/bundle/source.c src/input/bundle/source.h \
-	src/input/bundle/triage.c src/input/bundle/triage.h \
 	src/input/call_paths.c src/input/call_paths.h \
 	src/input/choices.c src/input/choices.h \
 	src/input/cpuprofile.c \
@@ -80,10 +71,12 @@ libpproftui_a_SOURCES = \
 	src/input/limits.c src/input/limits.h \
 	src/input/lines.c src/input/lines.h \
 	src/input/load.c src/input/load.h \
-	src/input/load_bundles.c src/input/load_files.c src/input/load_urls.c src/input/loader.h \
-	src/input/part_sets.c src/input/part_sets.h \
-	src/input/sources.c \
+	src/input/load_bundles.c \
+	src/input/load_files.c \
+	src/input/load_urls.c \
+	src/input/loader.h \
 	src/input/packed_ids.c src/input/packed_ids.h \
+	src/input/part_sets.c src/input/part_sets.h \
 	src/input/perf_data.c \
 	src/input/perf_line.c src/input/perf_line.h \
 	src/input/perf_script.c \
@@ -92,11 +85,21 @@ libpproftui_a_SOURCES = \
 	src/input/pprof_samples.c src/input/pprof_samples.h \
 	src/input/read_ahead.c src/input/read_ahead.h \
 	src/input/reader.c src/input/reader.h \
+	src/input/sources.c \
 	src/input/speedscope.c \
 	src/input/stream.c src/input/stream.h \
 	src/input/text_reading.c src/input/text_reading.h \
 	src/input/url.c src/input/url.h \
 	src/input/wire.h \
+	src/input/archive/members.c src/input/archive/members.h \
+	src/input/archive/packing.c src/input/archive/packing.h \
+	src/input/bundle/bundle.c src/input/bundle/bundle.h \
+	src/input/bundle/entry.c src/input/bundle/entry.h \
+	src/input/bundle/offer.c src/input/bundle/offer.h \
+	src/input/bundle/passes.c src/input/bundle/passes.h \
+	src/input/bundle/selection.c src/input/bundle/selection.h \
+	src/input/bundle/source.c src/input/bundle/source.h \
+	src/input/bundle/triage.c src/input/bundle/triage.h \
 	src/input/go_trace/event.c src/input/go_trace/event.h \
 	src/input/go_trace/generation.c src/input/go_trace/generation.h \
 	src/input/go_trace/order.c src/input/go_trace/order.h \

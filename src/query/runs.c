@@ -38,6 +38,10 @@ static enum counting count_samples(const struct result *result, uint32_t input, 
     *samples = total;
     if (profile->types.items[result->type].divisor > 1) /* fractions are weights, not counts */
         return COUNTS_NONE;
+    if (profile->inputs.items[input].has_events) { /* one may take a million times as long as another */
+        *samples = units_is_time(unit) ? partner : total;
+        return COUNTS_ROUGH;
+    }
     if (counts_samples(profile, result->type))
         return COUNTS_EXACT;
     *samples = partner;

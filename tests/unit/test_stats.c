@@ -153,6 +153,27 @@ static void a_base_gives_both_sides_and_their_ratio(void **state)
     test_session_free(session);
 }
 
+/* Were events taken for samples of equal weight, this would pass for a certain rise. */
+static void one_capture_a_side_is_untested(void **state)
+{
+    text_buffer texts[SIDE_COUNT] = {0};
+
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        text_add(&texts[side], "@types events/count sync/nanoseconds\n@events start\n");
+        for (int i = 0; i < 200; i++)
+            text_addf(&texts[side], "wait 1 %d\nlock 1 10\n", side == SIDE_NEW && i == 0 ? 100000 : 10);
+    }
+
+    struct session *session =
+        test_session_on(test_merged(text_of(&texts[SIDE_NEW]), NULL, text_of(&texts[SIDE_BASE])));
+    char *rows = test_output(session, "format=csv\ncompare wait");
+
+    assert_owned_contains(rows, "untested");
+    test_session_free(session);
+    array_free(&texts[SIDE_NEW]);
+    array_free(&texts[SIDE_BASE]);
+}
+
 static void other_kinds_of_event_do_not_count(void **state)
 {
     const char *mixed =
@@ -217,6 +238,7 @@ int main(void)
         cmocka_unit_test(an_id_that_looks_like_a_range_still_matches),
         cmocka_unit_test(equal_events_of_merged_files_stay_apart),
         cmocka_unit_test(a_base_gives_both_sides_and_their_ratio),
+        cmocka_unit_test(one_capture_a_side_is_untested),
         cmocka_unit_test(other_kinds_of_event_do_not_count),
         cmocka_unit_test(without_durations_there_are_counts),
         cmocka_unit_test(slowest_gives_times_and_labels),
