@@ -218,7 +218,11 @@ static void choose_automatically(struct scaling *scaling, const struct result *r
     if (is_snapshot(result)) {
         scaling->scale = SCALE_RAW;
         scaling->reason = "these are snapshots";
-    } else if (scaling->runs.counting != COUNTS_NONE && scale_robustly(scaling, result, ENOUGH_VOTERS)) {
+    } else if (profile_has_events(result->profile) && !scaling->timed) {
+        scaling->scale = SCALE_RAW;
+        scaling->reason = "all events may be slower";
+    } else if (!profile_has_events(result->profile) && scaling->runs.counting != COUNTS_NONE &&
+               scale_robustly(scaling, result, ENOUGH_VOTERS)) {
         scaling->scale = SCALE_ROBUST;
         scaling->reason = "evens out speed and length";
     } else {

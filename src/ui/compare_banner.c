@@ -45,15 +45,18 @@ static void draw_outcome(struct pen *pen, const struct scene *scene)
     free(causes);
 }
 
-void compare_banner_draw(struct area *area, const struct scene *scene, bool in_full)
+void compare_banner_draw(struct area *area, const struct scene *scene, enum banner_detail detail)
 {
     int rows = area->height;
+
+    draw_sides(area_pen(area_take_top(area, rows >= 9), 0), scene);
+    if (detail == BANNER_SIDES)
+        return;
+
+    bool in_full = detail == BANNER_IN_FULL;
     char *scale = changes_describe_scale(scene->result);
     const char *title = scene->result->comparison->scaling.scale == SCALE_RAW ? "scale" : "rows scaled:";
     const char *caveat = changes_caveat(scene->result);
-
-    draw_sides(area_pen(area_take_top(area, rows >= 9), 0), scene);
-
     struct pen pen = area_pen(area_take_top(area, rows >= 12), 0);
 
     draw_outcome(&pen, scene);

@@ -4,7 +4,13 @@
 
 #include "ui/scene.h"
 
-/* Takes its rows off the top of the area: more of them if `in_full`. */
-void compare_banner_draw(struct area *area, const struct scene *scene, bool in_full);
+enum banner_detail {
+    BANNER_SIDES, /* for a view that neither scales nor judges */
+    BANNER_OUTCOME,
+    BANNER_IN_FULL, /* with the scale and any caveat, even on lines of their own */
+};
+
+/* Takes its lines off the top of the area. */
+void compare_banner_draw(struct area *area, const struct scene *scene, enum banner_detail detail);
 
 #endif

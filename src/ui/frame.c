@@ -219,7 +219,10 @@ void app_draw(struct app *app, struct canvas *canvas)
     /* On a small screen the view keeps its rows longest. */
     label_begin_screen(&app->scene);
     if (scene_compares(&app->scene))
-        compare_banner_draw(&area, &app->scene, app->current->ops->sides == SIDES_TWO);
+        compare_banner_draw(&area, &app->scene,
+                            app->current->ops->needs_events         ? BANNER_SIDES
+                            : app->current->ops->sides == SIDES_TWO ? BANNER_IN_FULL
+                                                                    : BANNER_OUTCOME);
     else
         banner_draw_profile(area_pen(area_take_top(&area, rows >= 9), 0), &app->scene);
     if (watch_is_on(&app->scene))

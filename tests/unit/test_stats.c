@@ -174,6 +174,25 @@ static void one_capture_a_side_is_untested(void **state)
     array_free(&texts[SIDE_BASE]);
 }
 
+static void a_slowdown_of_every_event_is_not_scaled_away(void **state)
+{
+    text_buffer texts[SIDE_COUNT] = {0};
+
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        text_add(&texts[side], CALLS "@events start\n");
+        for (int i = 0; i < 1000; i++)
+            text_addf(&texts[side], "call%d 1 0 %d\n", i % 10, side == SIDE_NEW ? 20 : 10);
+    }
+
+    struct session *session =
+        test_session_on(test_merged(text_of(&texts[SIDE_NEW]), NULL, text_of(&texts[SIDE_BASE])));
+
+    assert_owned_contains(test_output(session, "format=csv\ncompare"), "call0,1000,2000,");
+    test_session_free(session);
+    array_free(&texts[SIDE_NEW]);
+    array_free(&texts[SIDE_BASE]);
+}
+
 static void other_kinds_of_event_do_not_count(void **state)
 {
     const char *mixed =
@@ -239,6 +258,7 @@ int main(void)
         cmocka_unit_test(equal_events_of_merged_files_stay_apart),
         cmocka_unit_test(a_base_gives_both_sides_and_their_ratio),
         cmocka_unit_test(one_capture_a_side_is_untested),
+        cmocka_unit_test(a_slowdown_of_every_event_is_not_scaled_away),
         cmocka_unit_test(other_kinds_of_event_do_not_count),
         cmocka_unit_test(without_durations_there_are_counts),
         cmocka_unit_test(slowest_gives_times_and_labels),
