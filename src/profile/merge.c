@@ -332,6 +332,35 @@ static void transfer_free(struct transfer *transfer)
     array_free(&transfer->frames);
 }
 
+static void warn_of_lost_types(struct profile *whole, const struct profile *richer,
+                               const struct profile *poorer)
+{
+    for (uint32_t type = 0; type < richer->types.count; type++) {
+        char *warning = xformat("not every file has the sample type \"%s\", so it is left out",
+                                profile_type_name(richer, type));
+
+        if (profile_find_type(poorer, profile_type_name(richer, type)) == NONE &&
+            !string_list_has(&whole->warnings, warning))
+            array_push(&whole->warnings, xstrdup(warning));
+        free(warning);
+    }
+}
+
+/* Events of two kinds would share only types such as "failed", and the first of those would pass for their
+ * count. */
+static bool check_events(struct profile *whole, const struct profile *part, struct error *err)
+{
+    if (!profile_has_events(whole) || !profile_has_events(part))
+        return true;
+
+    if (!text_equal(profile_type_name(whole, 0), profile_type_name(part, 0)))
+        return error_set(err, "it has %s, but %s has %s", profile_type_name(part, 0),
+                         profile_string(whole, whole->inputs.items[0].name), profile_type_name(whole, 0));
+    warn_of_lost_types(whole, whole, part);
+    warn_of_lost_types(whole, part, whole);
+    return true;
+}
+
 bool merger_add(struct merger *merger, const struct profile *part, enum merge_mode mode, struct error *err)
 {
     size_t type_count = MAX(part->types.count, merger->builder.profile->types.count);
@@ -352,7 +381,8 @@ bool merger_add(struct merger *merger, const struct profile *part, enum merge_mo
     move_header(merger, &transfer);
     merger->types_differ |= !has_same_types(merger->builder.profile, part);
 
-    bool ok = share_types(&transfer, err) && share_units(&transfer, err) && share_divisors(&transfer, err) &&
+    bool ok = check_events(merger->builder.profile, part, err) && share_types(&transfer, err) &&
+              share_units(&transfer, err) && share_divisors(&transfer, err) &&
               share_period(&transfer, &period_ratio, err);
 
     if (ok) {

@@ -27,6 +27,18 @@ bool stats_has_failed(const struct stats *stats, uint32_t row)
            profile_values(result->profile, result->rows.items[row].sample)[result->event_types.failed];
 }
 
+int stats_order_keys(const char *left, const char *right)
+{
+    int order = ORDER(text_ends_with(left, "_id"), text_ends_with(right, "_id"));
+
+    return order ? order : strcmp(left, right);
+}
+
+static int compare_keys(const void *left, const void *right, void *context)
+{
+    return stats_order_keys(*(char *const *)left, *(char *const *)right);
+}
+
 string_list stats_list_keys(const struct profile *profile)
 {
     bool *seen = xcalloc(intern_count(&profile->strings), sizeof *seen);
@@ -42,7 +54,7 @@ string_list stats_list_keys(const struct profile *profile)
         }
     }
     free(seen);
-    string_list_sort(&keys);
+    array_sort(&keys, compare_keys, NULL);
     return keys;
 }
 
@@ -106,11 +118,18 @@ static bool is_unfinished(const struct profile *profile, uint32_t labels)
     return false;
 }
 
+long double stats_duration(const struct stats *stats, const struct timed_event *event)
+{
+    return event->duration ||
+                   !is_unfinished(stats->result->profile, stats->result->rows.items[event->row].labels)
+               ? (long double)event->duration
+               : NAN;
+}
+
 static void count_event(const struct stats *stats, struct event_run *run, const struct timed_event *event)
 {
     run->count++;
-    run->untimed += !event->duration &&
-                    is_unfinished(stats->result->profile, stats->result->rows.items[event->row].labels);
+    run->untimed += isnan(stats_duration(stats, event)) != 0;
     run->total += event->duration;
     run->failed += stats_has_failed(stats, event->row);
 }
@@ -207,18 +226,32 @@ static void fill_runs(struct stats *stats, size_t count)
     }
 }
 
+static int compare_starts(const void *left, const void *right, void *context)
+{
+    return ORDER(((const struct input *)left)->time_nanos, ((const struct input *)right)->time_nanos);
+}
+
+/* Captures with dates may be of several machines at once, so time that they share counts once. */
 static double seconds_of_side(const struct result *result, enum side side)
 {
-    double seconds = 0;
+    ARRAY(struct input) inputs = {0};
+    long double nanos = 0, covered = 0; /* up to this date */
+    bool known = true;
 
-    for (uint32_t input = 0; input < result->profile->inputs.count; input++) {
-        int64_t duration = result->profile->inputs.items[input].duration_nanos;
+    for (uint32_t input = 0; input < result->profile->inputs.count; input++)
+        if (result_side(result, input) == side)
+            array_push(&inputs, result->profile->inputs.items[input]);
+    array_sort(&inputs, compare_starts, NULL);
+    array_each (input, &inputs) {
+        long double end = (long double)input->time_nanos + input->duration_nanos;
 
-        if (result_side(result, input) == side && duration <= 0)
-            return 0;
-        seconds += result_side(result, input) == side ? (double)duration / 1e9 : 0;
+        known &= input->duration_nanos > 0 || input->time_nanos > 0;
+        nanos +=
+            input->time_nanos > 0 ? fmaxl(end - fmaxl(covered, input->time_nanos), 0) : input->duration_nanos;
+        covered = input->time_nanos > 0 ? fmaxl(covered, end) : covered;
     }
-    return seconds;
+    array_free(&inputs);
+    return known ? (double)(nanos / 1e9) : 0;
 }
 
 /* It measures time, whatever else is selected, and keeps the events of both sides apart. */
@@ -289,7 +322,7 @@ static long double percentile(const struct event_run *run, size_t percent)
 {
     size_t timed = run->count - run->untimed;
 
-    return run->count ? (long double)run->items[timed - (timed * percent + 99) / 100].duration : NAN;
+    return timed ? (long double)run->items[timed - (timed * percent + 99) / 100].duration : NAN;
 }
 
 long double stats_figure(const struct stats *stats, const struct stats_group *group, enum side side,

@@ -67,7 +67,11 @@ long double stats_ratio(const struct stats *stats, const struct stats_group *gro
 /* The node at the end of the event's stack, or NONE. */
 uint32_t stats_leaf(const struct stats *stats, uint32_t row);
 bool stats_has_failed(const struct stats *stats, uint32_t row);
-/* The keys of the profile's labels, sorted. */
+/* NAN if the event never ended, and the capture cannot tell how long it lasted. */
+long double stats_duration(const struct stats *stats, const struct timed_event *event);
+/* By name, but ids last, since they say least about a group and take most room. */
+int stats_order_keys(const char *left, const char *right);
+/* The keys of the profile's labels, in that order. */
 string_list stats_list_keys(const struct profile *profile);
 
 static inline const char *stats_name(const struct stats *stats, const struct stats_group *group)

@@ -35,31 +35,31 @@ struct short_text slowest_time(const struct stats *stats, const struct timed_eve
     return out;
 }
 
-/* Long ones, such as ids, go last, where a narrow screen cuts them off in place of the others. */
-static int compare_labels(const void *left, const void *right, void *context)
+static int compare_labels(const void *left, const void *right, void *profile)
 {
-    enum { LONG = 24 };
-    const char *a = *(char *const *)left, *b = *(char *const *)right;
-    int order = ORDER(strlen(a) > LONG, strlen(b) > LONG);
-
-    return order ? order : strcmp(a, b);
+    return stats_order_keys(profile_string(profile, ((const struct label *)left)->key),
+                            profile_string(profile, ((const struct label *)right)->key));
 }
 
 string_list slowest_labels(const struct stats *stats, const struct timed_event *event)
 {
     const struct profile *profile = stats->result->profile;
     struct label_set set = profile_labels(profile, row_of(stats, event)->labels);
-    string_list labels = {0};
+    ARRAY(struct label) shown = {0};
+    string_list texts = {0};
 
-    array_each (label, &set) {
+    array_each (label, &set)
+        if (!stats->result->hidden_keys[label->key])
+            array_push(&shown, *label);
+    array_sort(&shown, compare_labels, profile);
+    array_each (label, &shown) {
         char *value = tags_spell_label(profile, label);
 
-        if (!stats->result->hidden_keys[label->key])
-            array_push(&labels, xformat("%s=%s", profile_string(profile, label->key), value));
+        array_push(&texts, xformat("%s=%s", profile_string(profile, label->key), value));
         free(value);
     }
-    array_sort(&labels, compare_labels, NULL);
-    return labels;
+    array_free(&shown);
+    return texts;
 }
 
 string_list slowest_stack(const struct stats *stats, const struct timed_event *event)
@@ -87,8 +87,9 @@ static void print_event(const struct report *report, const struct stats *stats,
     string_list labels = slowest_labels(stats, event);
     struct short_text time = slowest_time(stats, event, true);
 
-    fprintf(report->out, "%9s  %s%s", stats_spell(report->settings, FIGURE_MAX, event->duration).text,
-            time.text, *time.text ? "  " : "");
+    fprintf(report->out, "%9s  %s%s",
+            stats_spell(report->settings, FIGURE_MAX, stats_duration(stats, event)).text, time.text,
+            *time.text ? "  " : "");
     text_print(report->out, slowest_name(stats, event));
     fputs(stats_has_failed(stats, event->row) ? " (failed)" : "", report->out);
     array_each (label, &labels) {
@@ -114,8 +115,8 @@ static void write_sheet(const struct report *report, const struct stats *stats, 
         bool failed = stats_has_failed(stats, event->row);
 
         sheet_text(&sheet, slowest_name(stats, event));
-        sheet_number(&sheet, event->duration,
-                     stats_spell(report->settings, FIGURE_MAX, event->duration).text);
+        sheet_optional(&sheet, stats_duration(stats, event),
+                       stats_spell(report->settings, FIGURE_MAX, stats_duration(stats, event)).text);
         sheet_text(&sheet, slowest_time(stats, event, true).text);
         sheet_number(&sheet, failed, failed ? "yes" : "");
         sheet_list(&sheet, &labels, "; ");

@@ -101,11 +101,18 @@ static int count_parts(const struct stats *stats)
     return stats_has_base(stats) ? PARTS : 1;
 }
 
+static const char *name_part(const struct stats *stats, const struct stats_group *group, int part)
+{
+    return part == SIDE_NEW ? stats_name(stats, group) : part == SIDE_BASE ? "  base" : "  new/base";
+}
+
 static void print_table(const struct report *report, const struct stats *stats, size_t count)
 {
+    int width = units_is_time(report->settings->query.unit) ? 14 : 8;
+
     for (enum figure figure = 0; figure < FIGURES; figure++)
         if (stats_knows(stats, figure))
-            fprintf(report->out, " %8s", stats_title(figure));
+            fprintf(report->out, " %*s", width, stats_title(figure));
     fputs("  ", report->out);
     text_print(report->out, *stats->by ? stats->by : "name");
     putc('\n', report->out);
@@ -113,11 +120,9 @@ static void print_table(const struct report *report, const struct stats *stats, 
         for (int part = 0; part < count_parts(stats); part++) {
             for (enum figure figure = 0; figure < FIGURES; figure++)
                 if (stats_knows(stats, figure))
-                    fprintf(report->out, " %8s", spell_part(report, stats, group, part, figure).text);
+                    fprintf(report->out, " %*s", width, spell_part(report, stats, group, part, figure).text);
             fputs("  ", report->out);
-            text_print(report->out, part == SIDE_NEW    ? stats_name(stats, group)
-                                    : part == SIDE_BASE ? "  base"
-                                                        : "  new/base");
+            text_print(report->out, name_part(stats, group, part));
             putc('\n', report->out);
         }
     }
@@ -141,8 +146,9 @@ static void write_sheet(const struct report *report, const struct stats *stats, 
     struct sheet_column columns[1 + PARTS * FIGURES] = {{"name", FOR_ALL, false}};
     string_list keys = {0}, unknown = {0};
     struct sheet sheet = sheet_open(report);
+    bool in_lines = sheet.format == FORMAT_MARKDOWN; /* readers get the parts one below another, as in text */
 
-    for (int part = 0; part < count_parts(stats); part++) {
+    for (int part = 0; part < (in_lines ? 1 : count_parts(stats)); part++) {
         for (enum figure figure = 0; figure < FIGURES; figure++) {
             array_push(&keys, xformat("%s%s", prefixes[part], figure_names[figure]));
             columns[keys.count] = (struct sheet_column){
@@ -158,11 +164,13 @@ static void write_sheet(const struct report *report, const struct stats *stats, 
     sheet_fact_list(&sheet, "unknown", &unknown);
     sheet_start_rows(&sheet, "rows", columns, 1 + keys.count);
     for (const struct stats_group *group = stats->groups.items; count-- > 0; group++) {
-        sheet_text(&sheet, stats_name(stats, group));
-        for (int part = 0; part < count_parts(stats); part++)
+        for (int part = 0; part < count_parts(stats); part++) {
+            if (part == SIDE_NEW || in_lines)
+                sheet_text(&sheet, name_part(stats, group, part));
             for (enum figure figure = 0; figure < FIGURES; figure++)
                 sheet_optional(&sheet, value_of_part(stats, group, part, figure),
                                spell_part(report, stats, group, part, figure).text);
+        }
     }
     sheet_close(&sheet);
     string_list_free(&keys);

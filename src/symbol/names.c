@@ -118,7 +118,10 @@ static const char *last_scopes(const char *name)
         }
         at++;
     }
-    return starts[dotted ? 0 : 1];
+    return starts[dotted ? 0
+                  : strchr(starts[2], '#') && isupper((unsigned char)*starts[2])
+                      ? 2
+                      : 1]; /* Ruby's Class#method is two parts */
 }
 
 static void drop_scopes(text_buffer *out, const char *name)

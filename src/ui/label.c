@@ -15,7 +15,9 @@ static char *cut_middle(const char *text, int width)
         return xstrdup("");
     /* Whole parts read best: the method if it fits at all, and more while the head keeps its share. */
     for (const char *at = text + strlen(text) - 1; at >= longest && at > text + 1; at--)
-        if ((at[-1] == '.' || (at[-1] == ':' && at[-2] == ':')) && (!tail || at >= usual))
+        if ((at[-1] == '.' || (*at == '#' && isalpha((unsigned char)at[1])) ||
+             (at[-1] == ':' && at[-2] == ':')) &&
+            (!tail || at >= usual))
             tail = at;
     tail = tail ? tail : usual;
     return xformat("%.*s…%s", (int)canvas_head(text, width - 1 - canvas_measure(tail)), text, tail);

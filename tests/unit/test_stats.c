@@ -1,6 +1,7 @@
 /* stats and slowest. */
 #include <inttypes.h>
 
+#include "profile/merge.h"
 #include "query/stats.h"
 #include "support.h"
 
@@ -102,7 +103,7 @@ static void an_unfinished_event_counts_but_has_no_rank(void **state)
                      "wait 1 0 0\nwait 1 0 4 state=unfinished\nexit 1 0 0 state=unfinished"),
            "format=csv\nstats",
            "name,count,rate,total,median,p95,p99,max,failed\n"
-           "read,3,,9,9,9,9,9,0\nwait,2,,4,0,4,4,4,0\nexit,1,,0,0,0,0,0,0\n");
+           "read,3,,9,9,9,9,9,0\nwait,2,,4,0,4,4,4,0\nexit,1,,0,,,,,0\n");
 }
 
 static void an_id_that_looks_like_a_range_still_matches(void **state)
@@ -125,6 +126,36 @@ static void equal_events_of_merged_files_stay_apart(void **state)
 
     expect(test_merged(one, one, NULL), "format=csv\nstats",
            "name,count,rate,total,median,p95,p99,max,failed\nread,4,2,28,7,7,7,7,0\n");
+}
+
+static void time_that_captures_share_counts_once(void **state)
+{
+    const char *first = CALLS "@events epoch\nget 1 0 1 @1000000000\nget 1 0 1 @5000000000";
+    const char *overlapping = CALLS "@events epoch\nget 1 0 1 @2000000000\nget 1 0 1 @9000000000";
+    const char *later = CALLS "@events epoch\nget 1 0 1 @90000000000\nget 1 0 1 @96000000000";
+
+    expect(test_merged(overlapping, first, NULL), "format=csv\nstats",
+           "name,count,rate,total,median,p95,p99,max,failed\nget,4,0.5,4,1,1,1,1,0\n");
+    expect(test_merged(first, later, NULL), "format=csv\nstats",
+           "name,count,rate,total,median,p95,p99,max,failed\nget,4,0.4,4,1,1,1,1,0\n");
+}
+
+static void captures_merge_only_with_their_kind(void **state)
+{
+    struct profile *strace = test_profile(calls), *merged;
+    struct profile *log =
+        test_profile("@types requests/count failed/count time/nanoseconds\n@events start\nget 1 1 5");
+    struct error err;
+
+    assert_false(merge_two(strace, MERGE_KEEP_SIDES, log, MERGE_AS_BASE, &merged, &err));
+    assert_string_equal(err.message, "it has requests, but test.pb has calls");
+    merged = test_merged(calls, "@types calls/count failed/count\n@events start\nread 1 0", NULL);
+    require(merged->warnings.count == 1);
+    assert_string_equal(merged->warnings.items[0],
+                        "not every file has the sample type \"time\", so it is left out");
+    profile_free(merged);
+    profile_free(strace);
+    profile_free(log);
 }
 
 static void a_base_gives_both_sides_and_their_ratio(void **state)
@@ -150,6 +181,7 @@ static void a_base_gives_both_sides_and_their_ratio(void **state)
     assert_owned_contains(test_output(session, "format=json\nstats"),
                           "\"base_max\": 3000, \"base_failed\": 0, \"ratio_count\": 0.5,");
     assert_owned_contains(test_output(session, "swap\nstats"), "{\"name\": \"read\", \"count\": 2,");
+    assert_owned_contains(test_output(session, "format=markdown\nstats"), "|   base | 1 | 1 | 6us |");
     test_session_free(session);
 }
 
@@ -256,6 +288,8 @@ int main(void)
         cmocka_unit_test(an_unfinished_event_counts_but_has_no_rank),
         cmocka_unit_test(an_id_that_looks_like_a_range_still_matches),
         cmocka_unit_test(equal_events_of_merged_files_stay_apart),
+        cmocka_unit_test(time_that_captures_share_counts_once),
+        cmocka_unit_test(captures_merge_only_with_their_kind),
         cmocka_unit_test(a_base_gives_both_sides_and_their_ratio),
         cmocka_unit_test(one_capture_a_side_is_untested),
         cmocka_unit_test(a_slowdown_of_every_event_is_not_scaled_away),

@@ -140,6 +140,8 @@ static void the_method_survives_shortening(void **state)
         {"var\"#text!#53\"(::Base.Pairs{Symbol, T} where T<:Real)", "var\"#text!#53\"(…)"},
         {"Microsoft.AspNetCore.Auth!Middleware.<Invoke>d__6.MoveNext", "Middleware.<Invoke>d__6.MoveNext"},
         {"gems/puma-5.6.7/lib/puma/server.rb:-1 - block in run", "block in run"},
+        {"Shop::Admin::BooksController#show", "BooksController#show"},
+        {"GET /api/:version/books/:id", "GET /api/:version/books/:id"},
         {"f<a->", "f<a->"},
         {"", ""},
     };

@@ -75,9 +75,9 @@ static void draw_events(struct view *view, struct scene *scene, struct area area
 
         time_width = MAX(time_width, canvas_measure(slowest_time(stats, event, area.width >= 140).text));
         if (duration_width)
-            duration_width =
-                MAX(duration_width,
-                    canvas_measure(stats_spell(&scene->settings, FIGURE_MAX, event->duration).text));
+            duration_width = MAX(
+                duration_width,
+                canvas_measure(stats_spell(&scene->settings, FIGURE_MAX, stats_duration(stats, event)).text));
     }
     for (size_t row = view->list.top; row < end; row++) {
         const struct timed_event *event = &events->run.items[row];
@@ -85,7 +85,8 @@ static void draw_events(struct view *view, struct scene *scene, struct area area
         const char *text = event_text(view, scene, row);
 
         if (duration_width)
-            pen_right(&pen, ROLE_STRONG, stats_spell(&scene->settings, FIGURE_MAX, event->duration).text,
+            pen_right(&pen, ROLE_STRONG,
+                      stats_spell(&scene->settings, FIGURE_MAX, stats_duration(stats, event)).text,
                       duration_width);
         if (time_width)
             pen_right(&pen, ROLE_DIM, slowest_time(stats, event, area.width >= 140).text, time_width + 2);

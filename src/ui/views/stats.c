@@ -226,7 +226,7 @@ static char *next_grouping(const struct stats *stats)
     string_list keys = stats_list_keys(stats->result->profile);
     size_t next = 0;
 
-    while (next < keys.count && strcmp(keys.items[next], stats->by) <= 0)
+    while (*stats->by && next < keys.count && stats_order_keys(keys.items[next], stats->by) <= 0)
         next++;
 
     char *command = xformat("by=%s", next < keys.count ? keys.items[next] : "");
