@@ -103,11 +103,7 @@ static bool detect_folded(const char *head, size_t size)
 
 static uint32_t locate(struct builder *builder, const char *frame)
 {
-    uint32_t name = builder_string(builder, frame);
-    struct line line = {.function =
-                            builder_function(builder, (struct function){name, name, EMPTY_STRING, 0})};
-
-    return builder_location(builder, NONE, 0, &line, 1);
+    return builder_named_location(builder, NONE, 0, builder_string(builder, frame));
 }
 
 /* A semicolon in brackets is part of a Go or Rust type. A bracket that never closes is a Java array. */
@@ -211,12 +207,8 @@ static int64_t choose_divisor(const struct folded *folded, bool two_columns, con
     }
     for (; decimals < MIN(wanted, MAX_DECIMALS) && total * divisor * 10 < MAX_VALUE; decimals++)
         divisor *= 10;
-    if (decimals < wanted) {
-        char *warning = xformat("counts are rounded to %d decimals", decimals);
-
-        reading_warn(reading, warning);
-        free(warning);
-    }
+    if (decimals < wanted)
+        reading_warn(reading, "counts are rounded to %d decimals", decimals);
     return divisor;
 }
 

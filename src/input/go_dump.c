@@ -197,13 +197,9 @@ static bool finish(struct dump *dump, struct error *err)
         return error_set(err, "not a profile: it has no goroutines");
     if (dump->call != NONE || lacks_frames || dump->unfinished)
         reading_warn(dump->reading, "may be cut off: it ends within a goroutine");
-    if (dump->first_skipped) {
-        char *warning =
-            xformat("line %zu: skipped, as it is within a stack but no frame", dump->first_skipped);
-
-        reading_warn(dump->reading, warning);
-        free(warning);
-    }
+    if (dump->first_skipped)
+        reading_warn(dump->reading, "line %zu: skipped, as it is within a stack but no frame",
+                     dump->first_skipped);
     return true;
 }
 

@@ -85,7 +85,7 @@ static bool prepare_symbolizer(struct loader *loader, struct error *err)
 
 static bool finish(struct loader *loader, bool ok, struct profile **out, struct error *err)
 {
-    loader_start_files(loader);
+    ok = ok && loader_start_files(loader, err);
     loader_start_bundles(loader);
     ok = ok && prepare_symbolizer(loader, err) && loader_fetch(loader, err);
     for (enum side side = 0; side < SIDE_COUNT; side++)

@@ -1,6 +1,4 @@
 /* The sources that are files, pipes, globs or folders. */
-#include <sys/stat.h>
-
 #include "input/bundle/source.h"
 #include "input/expand.h"
 #include "input/kinds.h"
@@ -18,13 +16,6 @@ static bool read_alone(const void *context, const char *name, const struct progr
     return ok;
 }
 
-static bool is_regular(const char *name)
-{
-    struct stat status;
-
-    return !text_equal(name, "-") && stat(name, &status) == 0 && S_ISREG(status.st_mode);
-}
-
 /* In the order in which they will be wanted. */
 static string_list list_regular_files(const string_list *sources)
 {
@@ -36,32 +27,38 @@ static string_list list_regular_files(const string_list *sources)
 
         expand_source(*source, &files, &(bool){false}, &ignored);
         array_each (file, &files)
-            if (is_regular(*file))
+            if (stream_is_regular_file(*file))
                 array_push(&regular, xstrdup(*file));
         string_list_free(&files);
     }
     return regular;
 }
 
-void loader_start_files(struct loader *loader)
+bool loader_start_files(struct loader *loader, struct error *err)
 {
     string_list alone = {0};
+    bool ok = true;
 
     for (int side = 0; side < SIDE_COUNT; side++) {
         string_list files = list_regular_files(&loader->sources->sides[side]);
 
-        loader->part_sets[side] = part_sets_find(&files);
+        ok = ok && part_sets_find(&loader->part_sets[side], &files, loader->load->progress, err);
         array_each (file, &files)
             if (!part_sets_owner(&loader->part_sets[side], *file))
                 array_push(&alone, xstrdup(*file));
         string_list_free(&files);
     }
-    loader->queue = file_queue_start(alone, read_alone, loader);
+    if (ok)
+        loader->queue = file_queue_start(alone, read_alone, loader);
+    else
+        string_list_free(&alone);
+    return ok;
 }
 
 void loader_end_files(struct loader *loader)
 {
-    file_queue_free(loader->queue);
+    if (loader->queue)
+        file_queue_free(loader->queue);
     for (int side = 0; side < SIDE_COUNT; side++)
         part_sets_free(&loader->part_sets[side]);
 }
@@ -120,7 +117,7 @@ static bool add_file(struct loader *loader, const char *name, enum side side, st
     if (set)
         return read_set(loader, set, &part, err) &&
                (loader_add_part(loader, part, NULL, side, err) || blame(name, err));
-    if (!is_regular(name))
+    if (!stream_is_regular_file(name))
         return add_pipe(loader, name, side, err);
     if (file_queue_read(loader->queue, name, loader->load->progress, &part, err))
         return loader_add_part(loader, part, NULL, side, err) || blame(name, err);

@@ -41,7 +41,7 @@ bool loader_add_part(struct loader *loader, struct profile *part, const char *ur
 bool loader_offer(const struct loader *loader, choice_list *choices, enum side side);
 
 /* load_files.c */
-void loader_start_files(struct loader *loader);
+bool loader_start_files(struct loader *loader, struct error *err);
 /* A file, pipe, glob or folder. */
 bool loader_add_files(struct loader *loader, const char *source, enum side side, struct error *err);
 void loader_end_files(struct loader *loader);

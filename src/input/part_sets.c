@@ -14,42 +14,45 @@ static enum content look_into(const char *file)
     if (stream_open_file(&stream, file, SIZE_MAX, NULL, &ignored) && reader_unpack(&stream, &ignored)) {
         size_t size = MIN(stream_available(&stream), READER_PEEK);
 
-        content = !size                                                               ? CONTENT_EMPTY
-                  : strace_is_part(file, (const char *)stream.at, size, &(size_t){0}) ? CONTENT_PART
-                                                                                      : CONTENT_OTHER;
+        content = !size                                                 ? CONTENT_EMPTY
+                  : strace_is_part(file, (const char *)stream.at, size) ? CONTENT_PART
+                                                                        : CONTENT_OTHER;
     }
     stream_close(&stream);
     return content;
 }
 
-/* Takes the files, which share their prefix. A thread that made no traced call leaves an empty one. */
-static void add_set(struct part_sets *sets, string_list *files)
+/* The files share their prefix. A thread that made no traced call leaves an empty one. */
+static bool add_set(struct part_sets *sets, const string_list *files, const struct progress *progress,
+                    struct error *err)
 {
     struct part_set set = {0};
-    bool has_part = false;
+    bool has_part = false, ok = true;
 
-    for (size_t i = 0; files->count > 1 && i < files->count; i++) {
+    for (size_t i = 0; ok && files->count > 1 && i < files->count; i++) {
         enum content content = look_into(files->items[i]);
 
         has_part |= content == CONTENT_PART;
         if (content != CONTENT_OTHER)
             array_push(&set.files, xstrdup(files->items[i]));
+        ok = progress_report(progress, "Reading files", -1, err);
     }
-    string_list_free(files);
     if (!has_part || set.files.count < 2) {
         string_list_free(&set.files);
-        return;
+        return ok;
     }
     array_each (file, &set.files) {
         intern_string(&sets->files, *file);
         array_push(&sets->owners, (uint32_t)sets->sets.count);
     }
     array_push(&sets->sets, set);
+    return ok;
 }
 
-struct part_sets part_sets_find(const string_list *files)
+bool part_sets_find(struct part_sets *sets, const string_list *files, const struct progress *progress,
+                    struct error *err)
 {
-    struct part_sets sets = {0};
+    bool ok = true;
     struct interner prefixes = {0}, seen = {0};
     ARRAY(string_list) groups = {0};
 
@@ -65,12 +68,14 @@ struct part_sets part_sets_find(const string_list *files)
             array_push(&groups, (string_list){0});
         array_push(&groups.items[group], xstrdup(*file));
     }
-    array_each (group, &groups)
-        add_set(&sets, group);
+    array_each (group, &groups) {
+        ok = ok && add_set(sets, group, progress, err);
+        string_list_free(group);
+    }
     array_free(&groups);
     intern_free(&prefixes);
     intern_free(&seen);
-    return sets;
+    return ok;
 }
 
 struct part_set *part_sets_owner(const struct part_sets *sets, const char *file)

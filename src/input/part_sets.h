@@ -15,8 +15,9 @@ struct part_sets {
     ARRAY(struct part_set) sets;
 };
 
-/* The files must be regular ones. A set has at least two. */
-struct part_sets part_sets_find(const string_list *files);
+/* The files must be regular ones. A set has at least two. Fails only when it is cancelled. */
+bool part_sets_find(struct part_sets *sets, const string_list *files, const struct progress *progress,
+                    struct error *err);
 /* NULL for a file that is in no set. */
 struct part_set *part_sets_owner(const struct part_sets *sets, const char *file);
 /* Opens one file at a time. `reading` has no stream or builder. */

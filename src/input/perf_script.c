@@ -89,11 +89,8 @@ static uint32_t locate(struct perf_script *script, struct perf_frame frame)
         text_addf(&script->name, *object == '[' ? "%s" : "[%s]", object);
     }
 
-    uint32_t name = builder_string(builder, text_of(&script->name));
-    struct line line = {.function =
-                            builder_function(builder, (struct function){name, name, EMPTY_STRING, 0})};
-
-    return builder_location(builder, mapping, frame.address, &line, 1);
+    return builder_named_location(builder, mapping, frame.address,
+                                  builder_string(builder, text_of(&script->name)));
 }
 
 /* With -F +srcline, a frame is followed by FILE:LINE, or by OBJECT[ADDRESS] if that is not known. */

@@ -326,7 +326,7 @@ static bool read_pprof(const struct reading *reading, struct error *err)
     bool ok = pprof_file_read(&linker.file, reading->stream, reading->builder, err) && link_all(&linker, err);
 
     if (ok && linker.flaw)
-        reading_warn(reading, linker.flaw);
+        reading_warn(reading, "%s", linker.flaw);
     pprof_file_free(&linker.file);
     id_map_free(&linker.mappings);
     id_map_free(&linker.functions);

@@ -1,6 +1,6 @@
 #include "input/reader.h"
 
-#include <ctype.h>
+#include <stdarg.h>
 
 #include "input/archive/members.h"
 #include "input/archive/packing.h"
@@ -146,9 +146,17 @@ const struct reader *reader_at(size_t index)
     return index < COUNT_OF(readers) ? readers[index] : NULL;
 }
 
-void reading_warn(const struct reading *reading, const char *warning)
+void reading_warn(const struct reading *reading, const char *format, ...)
 {
+    va_list arguments;
+    char *warning;
+
+    va_start(arguments, format);
+    if (vasprintf(&warning, format, arguments) < 0)
+        memory_exhausted();
+    va_end(arguments);
     array_push(&reading->builder->profile->warnings, xformat("%s: %s", reading->name, warning));
+    free(warning);
 }
 
 bool reader_found_no_profile(const struct error *err)

@@ -53,6 +53,6 @@ bool reader_read(struct reading reading, struct profile **out, struct error *err
 bool reader_found_no_profile(const struct error *err);
 
 /* Adds a warning that names the source. */
-void reading_warn(const struct reading *reading, const char *warning);
+void reading_warn(const struct reading *reading, const char *format, ...) PRINTF_LIKE(2, 3);
 
 #endif

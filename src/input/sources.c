@@ -6,12 +6,10 @@
 
 bool load_is_executable(const char *path)
 {
-    struct stat status;
     struct stream stream = {0};
     struct error ignored;
     /* A look into a pipe would use up its bytes. */
-    bool found = stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-                 stream_open_file(&stream, path, SIZE_MAX, NULL, &ignored) &&
+    bool found = stream_is_regular_file(path) && stream_open_file(&stream, path, SIZE_MAX, NULL, &ignored) &&
                  stream_want(&stream, SELFMAG, &ignored) && stream_starts_with(&stream, ELFMAG, SELFMAG);
 
     stream_close(&stream);

@@ -109,6 +109,13 @@ static void close_file(void *context)
     free(context);
 }
 
+bool stream_is_regular_file(const char *path)
+{
+    struct stat status;
+
+    return !text_equal(path, "-") && stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 bool stream_open_file(struct stream *stream, const char *path, size_t limit, const struct progress *progress,
                       struct error *err)
 {

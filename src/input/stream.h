@@ -53,6 +53,8 @@ void stream_wrap(struct stream *stream, struct stream *inner, struct stream_sour
 /* A file, device or pipe; "-" is standard input. */
 bool stream_open_file(struct stream *stream, const char *path, size_t limit, const struct progress *progress,
                       struct error *err);
+/* Whether stream_open_file can read it more than once. */
+bool stream_is_regular_file(const char *path);
 /* Borrows the bytes. */
 struct stream stream_over_memory(const void *bytes, size_t size);
 

@@ -35,6 +35,16 @@ bool take_number(const char **at, int64_t *number)
     return true;
 }
 
+int64_t take_fraction(const char **at)
+{
+    int64_t fraction = 0, weight = 1000000000;
+
+    if (**at == '.' || **at == ',')
+        while (isdigit((unsigned char)*++*at))
+            fraction += (**at - '0') * (weight /= 10);
+    return fraction;
+}
+
 bool take_address(const char **at, uint64_t *address)
 {
     const char *start = skip_blanks(*at);

@@ -49,6 +49,14 @@ uint32_t builder_location(struct builder *builder, uint32_t mapping, uint64_t ad
     return intern(&builder->profile->locations, location, size);
 }
 
+uint32_t builder_named_location(struct builder *builder, uint32_t mapping, uint64_t address, uint32_t name)
+{
+    struct line line = {.function =
+                            builder_function(builder, (struct function){.name = name, .system_name = name})};
+
+    return builder_location(builder, mapping, address, &line, 1);
+}
+
 uint32_t builder_stack(struct builder *builder, const uint32_t *locations, size_t depth)
 {
     return intern(&builder->profile->stacks, locations, depth * sizeof *locations);

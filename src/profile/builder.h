@@ -22,6 +22,8 @@ uint32_t builder_bytes(struct builder *builder, const char *bytes, size_t length
 uint32_t builder_function(struct builder *builder, struct function function);
 uint32_t builder_location(struct builder *builder, uint32_t mapping, uint64_t address,
                           const struct line *lines, size_t line_count);
+/* A location whose one line has only a function's name, which is a string. */
+uint32_t builder_named_location(struct builder *builder, uint32_t mapping, uint64_t address, uint32_t name);
 uint32_t builder_stack(struct builder *builder, const uint32_t *locations, size_t depth);
 /* Replaces every location in the stacks so far. */
 void builder_relink_stacks(struct builder *builder, uint32_t (*relink)(void *context, uint32_t old),

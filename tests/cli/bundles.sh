@@ -109,6 +109,16 @@ expect_match out '^pproftui .*sos.zip:2024/cpu-before.pb.gz$'
 run_script 'open sos.zip:my node/heap-before.pb.gz\ntop\n' cpu-after.pb.gz
 expect_output heap.txt
 
+describe "many names that look like globs"
+mkdir brackets
+for number in $(seq 70); do
+    echo 'main;work 1' >"brackets/run[$number]"
+done
+cp heap-before.pb.gz junk/vmstat brackets
+tar cf brackets.tar brackets
+run_script 'open brackets.tar\npick 1\nfolded\n' heap-after.pb.gz
+expect_match out '^main;work 70$'
+
 describe "a list too long for the error is printed whole"
 mkdir many
 for number in $(seq 40); do

@@ -23,6 +23,19 @@ expect_tree
 run -folded run
 expect_tree
 expect_no_text err skipped
+expect_no_text err 'separate runs'
+
+describe "separate runs that are named like the files of -ff"
+mkdir runs
+for number in 1 2 3; do
+    cp run/out.9 "runs/run.$number"
+    cp run/out.9 "run$number.txt"
+done
+run -top -diff_base='runs/run.*' run1.txt run2.txt run3.txt
+expect_status 0
+expect_text err 'runs/run.[0-9]*: read as one run of strace -ff, but 3 files start a program and have no parent'
+expect_count err 'separate runs' 1
+expect_no_text err 'before strace attached'
 
 describe "more files than may be open"
 mkdir crowd
@@ -45,6 +58,26 @@ if built_with ARCHIVE; then
     expect_tree
     run -folded mixed.tgz:run/out.9 mixed.tgz:run/out.10
     expect_tree
+    tar cf runs.tar runs
+    run -top runs.tar
+    expect_text err 'if they are separate runs, rename them'
+
+    describe "the pick of all sets takes their files and no others"
+    mkdir sets
+    cp run/out.9 run/out.10 sets
+    cp run/out.9 sets/again.9
+    cp run/out.10 sets/again.10
+    cp heap-before.pb.gz sets/out.1.pb.gz
+    tar cf sets.tar sets
+    run_script 'open sets.tar\npick 1\npick\nsample_index=calls\nfolded\n' heap-before.pb.gz
+    expect_match out '^ +1  strace .* all 2 of this kind'
+    expect_match out '^parent;child;close 2$'
+
+    describe "a file alone keeps the times of -r"
+    printf '     %s close(3) = 0 <0.000001>\n' 0.000000 2.000000 >alone.400
+    tar cf alone.tar alone.400
+    run -top alone.tar
+    expect_text out 'Duration: 2s'
 fi
 
 finish

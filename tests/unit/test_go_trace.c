@@ -335,6 +335,29 @@ static void a_cut_trace_keeps_its_whole_generations(void **state)
     }
 }
 
+static bool refuse(void *context, const char *activity, double done)
+{
+    return false;
+}
+
+static void making_the_samples_can_be_cancelled(void **state)
+{
+    struct profile *profile = NULL;
+    struct error err;
+
+    begin_trace();
+    for (uint64_t ticks = 0; ticks < 2000; ticks++)
+        BATCH(0, TRACE_CPU_SAMPLES, TRACE_CPU_SAMPLE, ticks, 1, 0, 1, WAITER);
+    end_generation();
+
+    struct stream stream = stream_over_memory(made.items, made.count);
+    struct reading reading = {.name = "t", .stream = &stream, .progress = &(struct progress){refuse, NULL}};
+
+    assert_false(reader_read(reading, &profile, &err));
+    assert_string_equal(err.message, "cancelled");
+    stream_close(&stream);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -350,6 +373,7 @@ int main(void)
         cmocka_unit_test(damage_is_an_error),
         cmocka_unit_test(half_a_table_of_stacks_is_a_cut),
         cmocka_unit_test(a_cut_trace_keeps_its_whole_generations),
+        cmocka_unit_test(making_the_samples_can_be_cancelled),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

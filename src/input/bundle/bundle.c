@@ -14,26 +14,45 @@ void bundle_ask(struct bundle *bundle, enum side side, const char *inside)
 struct held_parts {
     const struct bundle *bundle;
     const index_list *entries;
-    size_t next;
+    size_t next, done, total; /* the last two in bytes, of all parts */
+    const char *at, *end;
     struct stream stream;
 };
+
+static bool read_held(void *context, uint8_t *into, size_t *got, const struct progress *progress,
+                      struct error *err)
+{
+    struct held_parts *parts = context;
+
+    *got = MIN((size_t)(parts->end - parts->at), STREAM_CHUNK);
+    memcpy(into, parts->at, *got);
+    parts->at += *got;
+    parts->done += *got;
+    return progress_report(parts->bundle->progress, "Reading files",
+                           (double)parts->done / (double)parts->total, err);
+}
+
+/* Returns its name. */
+static const char *open_next_part(struct held_parts *parts)
+{
+    uint32_t index = parts->entries->items[parts->next++];
+    const text_buffer *bytes = &parts->bundle->entries.items[index].bytes;
+
+    parts->at = bytes->items;
+    parts->end = bytes->items + bytes->count;
+    stream_close(&parts->stream);
+    parts->stream = stream_over((struct stream_source){.read = read_held, .context = parts}, SIZE_MAX);
+    return bundle_name(parts->bundle, index);
+}
 
 static bool next_part(void *context, struct stream **stream, const char **name, struct error *err)
 {
     struct held_parts *parts = context;
 
-    *stream = NULL;
-    if (parts->next == parts->entries->count)
-        return true;
-
-    uint32_t index = parts->entries->items[parts->next];
-    const text_buffer *bytes = &parts->bundle->entries.items[index].bytes;
-
-    parts->stream = stream_over_memory(bytes->items, bytes->count);
-    *stream = &parts->stream;
-    *name = bundle_name(parts->bundle, index);
-    return progress_report(parts->bundle->progress, "Reading files",
-                           (double)parts->next++ / (double)parts->entries->count, err);
+    *stream = parts->next < parts->entries->count ? &parts->stream : NULL;
+    if (*stream)
+        *name = open_next_part(parts);
+    return true;
 }
 
 static bool read_parts(const struct bundle *bundle, const struct capture *capture, const char *name,
@@ -41,9 +60,20 @@ static bool read_parts(const struct bundle *bundle, const struct capture *captur
 {
     struct held_parts parts = {.bundle = bundle, .entries = &capture->entries};
     struct stream joined = strace_join((struct strace_parts){next_part, &parts}, bundle->max_input);
-    bool ok = reader_read((struct reading){name, &joined, NULL, bundle->progress, bundle->log}, out, err);
+    struct reading reading = {name, &joined, NULL, bundle->progress, bundle->log};
+
+    array_each (index, &capture->entries)
+        parts.total += bundle->entries.items[*index].bytes.count;
+    /* One file is no set, so it keeps the times of -r, as it does outside a bundle. */
+    if (capture->entries.count == 1) {
+        open_next_part(&parts);
+        reading.stream = &parts.stream;
+    }
+
+    bool ok = reader_read(reading, out, err);
 
     stream_close(&joined);
+    stream_close(&parts.stream);
     return ok;
 }
 

@@ -122,7 +122,7 @@ static bool examine(struct examination *exam, struct error *err)
         return true;
     }
     if (strace_is_part(exam->reading.name, (const char *)stream->at,
-                       MIN(stream_available(stream), READER_PEEK), &(size_t){0}))
+                       MIN(stream_available(stream), READER_PEEK)))
         return ok && keep_part(exam, err);
     exam->reader = triage_find_reader(stream);
     if (exam->look != LOOK_NAMED)

@@ -38,6 +38,7 @@ static struct choice choose_one(const struct bundle *bundle, const struct captur
 static void choose_kinds(const struct bundle *bundle, const struct selection *selection, choice_list *choices)
 {
     struct interner kinds = {0};
+    size_t *counts = xcalloc(selection->captures.count, sizeof *counts); /* of captures, for each kind */
     size_t kept = 0;
 
     array_each (capture, &selection->captures) {
@@ -51,12 +52,17 @@ static void choose_kinds(const struct bundle *bundle, const struct selection *se
 
         struct choice *all = &choices->items[kind];
 
-        array_push(&all->sources, xformat("%s:%s", bundle->path, capture->name));
+        /* By name, since the glob of each set would have to be tried on every member. */
+        array_each (entry, &capture->entries)
+            array_push(&all->sources, xformat("%s:%s", bundle->path, bundle_name(bundle, *entry)));
+        counts[kind]++;
         all->size += MIN(capture->size, INT64_MAX - all->size);
     }
     array_each (all, choices) {
-        if (all->sources.count > 1) {
-            all->name = xformat("all %zu of this kind, merged", all->sources.count);
+        size_t count = counts[all - choices->items];
+
+        if (count > 1) {
+            all->name = xformat("all %zu of this kind, merged", count);
             all->detail = xstrdup("");
             choices->items[kept++] = *all;
         } else {
@@ -66,6 +72,7 @@ static void choose_kinds(const struct bundle *bundle, const struct selection *se
     }
     choices->count = kept;
     intern_free(&kinds);
+    free(counts);
 }
 
 /* In a long list, a capture that is the only one of its kind would be lost among the rest. */

@@ -4,6 +4,9 @@
 #include "input/bundle/source.h"
 #include "input/limits.h"
 
+/* With more, a look into each member is cheaper than trying them all on its name. */
+#define MAX_TRIED_GLOBS 64
+
 struct pass {
     struct bundle *bundle;
     struct interner literals; /* every pattern, since a name may have the characters of a glob */
@@ -31,6 +34,8 @@ static bool is_asked_for(const struct pass *pass, const char *name)
 {
     if (*path_base(name) == '.') /* hidden, as in a folder */
         return false;
+    if (pass->globs.count > MAX_TRIED_GLOBS)
+        return true;
     array_each (glob, &pass->globs)
         if (bundle_fit(*glob, name) != FIT_NONE)
             return true;

@@ -9,20 +9,13 @@
 #include "input/archive/members.h"
 #include "input/reader.h"
 
-static bool is_regular(const char *path)
-{
-    struct stat status;
-
-    return !text_equal(path, "-") && stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
 /* `if_unknown` is the answer for a file that cannot be unpacked far enough to tell. */
 static bool holds_archive(const char *path, bool if_unknown)
 {
     struct stream stream = {0};
     struct error ignored;
 
-    if (!is_regular(path))
+    if (!stream_is_regular_file(path))
         return false;
 
     bool unpacked =

@@ -108,9 +108,9 @@ static bool use_generation(struct trace *trace, struct error *err)
     trace->cut = generation->ending == GENERATION_UNSURE && !(ok && looks_whole(generation, &tables));
     ok = trace->cut || (ok && play_generation(trace, &tables, err));
     tables_free(&tables);
-    return ok || text_equal(err->message, "cancelled")
-               ? ok
-               : error_wrap(err, "damaged Go execution trace: generation %" PRIu64, generation->number);
+    if (!ok && !text_equal(err->message, "cancelled"))
+        error_prefix(err, "damaged Go execution trace: generation %" PRIu64, generation->number);
+    return ok;
 }
 
 static bool read_generations(struct trace *trace, bool has_end_mark, struct error *err)
@@ -130,13 +130,7 @@ static bool read_generations(struct trace *trace, bool has_end_mark, struct erro
                      "stacks at its end; record it again, and let trace.Stop or the download finish");
 }
 
-static void warn(const struct trace *trace, char *warning)
-{
-    reading_warn(trace->reading, warning);
-    free(warning);
-}
-
-static void finish(const struct trace *trace)
+static bool finish(const struct trace *trace, struct error *err)
 {
     struct builder *builder = trace->reading->builder;
     const struct trace_order *order = &trace->order;
@@ -146,17 +140,20 @@ static void finish(const struct trace *trace)
     builder->profile->inputs.items[0].duration_nanos = duration;
     builder->profile->inputs.items[0].time_nanos =
         trace->has_wall_clock ? order->start + trace->epoch_shift : 0;
-    waits_to_samples(&trace->waits, trace->has_wall_clock ? trace->epoch_shift : -order->start);
+    if (!waits_to_samples(&trace->waits, trace->has_wall_clock ? trace->epoch_shift : -order->start,
+                          trace->reading->progress, err))
+        return false;
     builder_end_events(builder, trace->has_wall_clock ? SINCE_EPOCH : SINCE_START);
     if (trace->cut)
-        warn(trace,
-             xformat("the trace is cut off; showing its first %s, to the end of its last whole generation",
-                     units_format((double)duration, "nanoseconds", "auto").text));
+        reading_warn(trace->reading,
+                     "the trace is cut off; showing its first %s, to the end of its last whole generation",
+                     units_format((double)duration, "nanoseconds", "auto").text);
     if (order->unplayed)
-        warn(trace,
-             xformat("the trace is damaged: %zu of its %zu events do not follow from those before them, and "
+        reading_warn(trace->reading,
+                     "the trace is damaged: %zu of its %zu events do not follow from those before them, and "
                      "are left out",
-                     order->unplayed, order->played + order->unplayed));
+                     order->unplayed, order->played + order->unplayed);
+    return true;
 }
 
 static bool read_trace(const struct reading *reading, struct error *err)
@@ -180,8 +177,7 @@ static bool read_trace(const struct reading *reading, struct error *err)
 
     generation_free(&trace.generation);
     order_free(&trace.order);
-    if (ok)
-        finish(&trace);
+    ok = ok && finish(&trace, err);
     array_free(&trace.waits.ended);
     return ok;
 }

@@ -43,14 +43,13 @@ void waits_add_cpu_sample(struct waits *waits, int64_t goroutine, int64_t time, 
 /* Much of the time spent runnable has no stack, and would otherwise be in the total but in no row. */
 static uint32_t stand_in_stack(struct builder *builder)
 {
-    uint32_t name = builder_string(builder, "<no stack>");
-    struct line line = {.function =
-                            builder_function(builder, (struct function){.name = name, .system_name = name})};
+    uint32_t location = builder_named_location(builder, NONE, 0, builder_string(builder, "<no stack>"));
 
-    return builder_stack(builder, &(uint32_t){builder_location(builder, NONE, 0, &line, 1)}, 1);
+    return builder_stack(builder, &location, 1);
 }
 
-void waits_to_samples(const struct waits *waits, int64_t shift)
+bool waits_to_samples(const struct waits *waits, int64_t shift, const struct progress *progress,
+                      struct error *err)
 {
     struct builder *builder = waits->builder;
     uint32_t goroutine = builder_string(builder, "goroutine"), reason = builder_string(builder, "reason");
@@ -75,5 +74,8 @@ void waits_to_samples(const struct waits *waits, int64_t shift)
 
         values[wait->kind] = wait->length;
         builder_event(builder, sample, values, wait->start + shift);
+        if (!progress_step(progress, "Reading", builder->profile->samples.count, waits->ended.count, err))
+            return false;
     }
+    return true;
 }

@@ -2,6 +2,7 @@
 #ifndef INPUT_GO_TRACE_WAITS_H
 #define INPUT_GO_TRACE_WAITS_H
 
+#include "base/progress.h"
 #include "input/go_trace/event.h"
 #include "profile/builder.h"
 
@@ -31,6 +32,7 @@ struct state_change {
 void waits_change(struct waits *waits, struct wait *current, struct state_change change);
 void waits_add_cpu_sample(struct waits *waits, int64_t goroutine, int64_t time, uint32_t stack);
 /* Gives the profile its sample types and samples, with `shift` added to each time. */
-void waits_to_samples(const struct waits *waits, int64_t shift);
+bool waits_to_samples(const struct waits *waits, int64_t shift, const struct progress *progress,
+                      struct error *err);
 
 #endif

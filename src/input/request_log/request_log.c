@@ -93,19 +93,9 @@ static bool read_lines(struct log *log, struct error *err)
     return ok;
 }
 
-static uint32_t locate(struct builder *builder, uint32_t name)
-{
-    struct line line = {.function =
-                            builder_function(builder, (struct function){name, name, EMPTY_STRING, 0})};
-
-    return builder_location(builder, NONE, 0, &line, 1);
-}
-
 static uint32_t make_stack(struct builder *builder, struct endpoint endpoint, bool name_is_shared)
 {
-    if (endpoint.group == NONE)
-        return builder_stack(builder, &(uint32_t){locate(builder, endpoint.name)}, 1);
-    if (endpoint.name_is_local && name_is_shared) {
+    if (endpoint.group != NONE && endpoint.name_is_local && name_is_shared) {
         char *name = xformat("%s/%s", profile_string(builder->profile, endpoint.group),
                              profile_string(builder->profile, endpoint.name));
 
@@ -113,9 +103,12 @@ static uint32_t make_stack(struct builder *builder, struct endpoint endpoint, bo
         free(name);
     }
 
-    uint32_t leaf = locate(builder, endpoint.name);
+    uint32_t frames[2] = {builder_named_location(builder, NONE, 0, endpoint.name)};
+    size_t depth = 1;
 
-    return builder_stack(builder, (uint32_t[]){leaf, locate(builder, endpoint.group)}, 2);
+    if (endpoint.group != NONE)
+        frames[depth++] = builder_named_location(builder, NONE, 0, endpoint.group);
+    return builder_stack(builder, frames, depth);
 }
 
 /* A new array, with one for each endpoint. */
@@ -200,7 +193,7 @@ static void warn(const struct log *log)
 
     if (tallies[REMARK_OTHER_JSON].count || tallies[REMARK_NOT_JSON].count) {
         describe_other_lines(log, &warning);
-        reading_warn(log->reading, text_of(&warning));
+        reading_warn(log->reading, "%s", text_of(&warning));
     }
     for (enum remark remark = REMARK_NEEDS_UNIT; remark < REMARK_COUNT; remark++) {
         bool is_expected = remark == REMARK_NO_STATUS && !log->has_outcomes && !log->reading->log.status;
@@ -209,7 +202,7 @@ static void warn(const struct log *log)
             continue;
         warning.count = 0;
         describe_remark(log, remark, &warning);
-        reading_warn(log->reading, text_of(&warning));
+        reading_warn(log->reading, "%s", text_of(&warning));
     }
     array_free(&warning);
 }

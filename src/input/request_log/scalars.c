@@ -101,17 +101,6 @@ enum duration_outcome log_parse_duration(const char *text, double unit, int64_t 
     return log_scale_duration(total, 1, nanos);
 }
 
-/* The digits after a decimal point, if there is one, as billionths. */
-static int64_t take_fraction(const char **at)
-{
-    int64_t fraction = 0, weight = BILLION;
-
-    if (**at == '.' || **at == ',')
-        while (isdigit((unsigned char)*++*at))
-            fraction += (**at - '0') * (weight /= 10);
-    return fraction;
-}
-
 /* Only one unit puts the number between 1973 and 2255. */
 static int64_t parse_epoch(const char *at)
 {

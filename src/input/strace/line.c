@@ -42,11 +42,8 @@ static bool take_seconds(const char **at, int64_t *nanos, bool *has_fraction)
 {
     if (!take_number(at, nanos) || *nanos > MAX_SECONDS)
         return false;
-    *nanos *= NANOS_PER_SECOND;
     *has_fraction = **at == '.';
-    *at += *has_fraction;
-    for (int64_t scale = NANOS_PER_SECOND / 10; isdigit((unsigned char)**at); scale /= 10)
-        *nanos += (*(*at)++ - '0') * scale;
+    *nanos = *nanos * NANOS_PER_SECOND + (*has_fraction ? take_fraction(at) : 0);
     return true;
 }
 

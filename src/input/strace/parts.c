@@ -24,14 +24,11 @@ static bool is_serial_number(uint32_t pid, const char *head, size_t size)
     return differs;
 }
 
-bool strace_is_part(const char *name, const char *head, size_t size, size_t *prefix_length)
+bool strace_is_part(const char *name, const char *head, size_t size)
 {
     uint32_t pid = strace_pid_in_name(name);
 
-    if (!pid || strace_detect(head, size) != STRACE_WITHOUT_PIDS || is_serial_number(pid, head, size))
-        return false;
-    *prefix_length = (size_t)(strrchr(name, '.') - name);
-    return true;
+    return pid && strace_detect(head, size) == STRACE_WITHOUT_PIDS && !is_serial_number(pid, head, size);
 }
 
 struct join {

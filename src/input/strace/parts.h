@@ -7,8 +7,8 @@
 /* In a joined stream, a line of this and a file's name comes before the lines of that file. */
 #define STRACE_PART_MARK "strace -ff file: "
 
-/* Whether the name ends in .PID and the head is strace output without pids; gives the length of PREFIX. */
-bool strace_is_part(const char *name, const char *head, size_t size, size_t *prefix_length);
+/* Whether the name ends in .PID and the head is strace output without pids. */
+bool strace_is_part(const char *name, const char *head, size_t size);
 /* 0 unless the name ends in .PID. */
 uint32_t strace_pid_in_name(const char *name);
 

@@ -14,14 +14,6 @@ struct sampling {
     uint32_t pid_key, tid_key, path_key, errno_key, state_key, unfinished;
 };
 
-static uint32_t named_location(struct builder *builder, uint32_t name)
-{
-    struct line line = {.function =
-                            builder_function(builder, (struct function){name, name, EMPTY_STRING, 0})};
-
-    return builder_location(builder, NONE, 0, &line, 1);
-}
-
 static uint32_t stack_of(struct sampling *sampling, const struct call *call)
 {
     uint32_t link = sampling->ancestry.places[call->stage].link, key[] = {call->name, call->frames, link};
@@ -32,12 +24,12 @@ static uint32_t stack_of(struct sampling *sampling, const struct call *call)
     if (index < sampling->stacks.count)
         return sampling->stacks.items[index];
     locations->count = 0;
-    array_push(locations, named_location(sampling->builder, call->name));
+    array_push(locations, builder_named_location(sampling->builder, NONE, 0, call->name));
     for (size_t i = 0; i < intern_size(&sampling->calls->frame_lists, call->frames) / sizeof *frames; i++)
         array_push(locations, frames[i]);
     for (; link != NONE; link = ancestry_link(&sampling->ancestry, link).parent)
-        array_push(locations,
-                   named_location(sampling->builder, ancestry_link(&sampling->ancestry, link).name));
+        array_push(locations, builder_named_location(sampling->builder, NONE, 0,
+                                                     ancestry_link(&sampling->ancestry, link).name));
     array_push(&sampling->stacks, builder_stack(sampling->builder, locations->items, locations->count));
     return array_last(&sampling->stacks);
 }
@@ -84,15 +76,10 @@ static void describe(const struct reading *reading, const struct calls *calls)
                                           .duration_nanos = last > first ? last - first : 0});
 }
 
-static void warn_of(const struct reading *reading, size_t count, const char *noun, const char *rest)
+static void warn_of(const struct reading *reading, size_t calls, const char *what)
 {
-    if (!count)
-        return;
-
-    char *warning = xformat("%zu %s%s %s", count, noun, text_plural(count), rest);
-
-    reading_warn(reading, warning);
-    free(warning);
+    if (calls)
+        reading_warn(reading, "%zu call%s %s", calls, text_plural(calls), what);
 }
 
 static void warn_of_calls(const struct reading *reading, const struct calls *calls)
@@ -108,26 +95,37 @@ static void warn_of_calls(const struct reading *reading, const struct calls *cal
     }
     if (!calls->has_durations)
         reading_warn(reading, "counts only: for the time spent in each call, run strace with -T");
-    warn_of(reading, unfinished, "call",
+    warn_of(reading, unfinished,
             "never returned, and the time spent there is unknown; "
             "see sample_index=calls with tagfocus=state=unfinished");
-    warn_of(reading, untimed, "call", "returned with no time given");
-    warn_of(reading, halves, "call", "resumed with no start in the capture, and so no path");
+    warn_of(reading, untimed, "returned with no time given");
+    warn_of(reading, halves, "resumed with no start in the capture, and so no path");
 }
 
 static void warn_of_tasks(const struct reading *reading, const struct tasks *tasks)
 {
-    size_t roots = 0, traced = 0, children = 0;
+    size_t roots = 0, runs = 0, traced = 0, children = 0;
 
     array_each (task, &tasks->all) {
+        bool is_root = task->last_call != NONE && task->parent == NONE;
+
         traced += task->last_call != NONE;
-        roots += task->last_call != NONE && task->parent == NONE;
+        roots += is_root;
+        runs += is_root && tasks->part != NONE && task->stage != task->first_stage;
         children += task->last_call == NONE && task->parent != NONE && task->state == TASK_RUNNING;
     }
-    if (roots > 1)
-        warn_of(reading, roots, "pid",
-                "have no parent in the capture, so each is a root: they ran before strace attached, "
-                "or -e trace= left out %process");
+    if (runs > 1)
+        reading_warn(reading,
+                     "read as one run of strace -ff, but %zu files start a program and have no parent; "
+                     "if they are separate runs, rename them so that they do not end in a dot and a number, "
+                     "or else keep %%process in -e trace=",
+                     runs);
+    if (roots > MAX(runs, 1))
+        reading_warn(
+            reading,
+            "%zu pids have no parent in the capture, so each is a root: they ran before strace attached, "
+            "or -e trace= left out %%process",
+            roots);
     if (traced == 1 && children)
         reading_warn(reading, "it starts threads or processes whose calls are missing: "
                               "run strace with -f, or open all the files of -ff together");
@@ -159,14 +157,14 @@ bool strace_add_samples(const struct reading *reading, const struct calls *calls
         if (call->stage != NONE)
             builder_event(builder, (struct sample){stack_of(&sampling, call), labels_of(&sampling, call), 0},
                           values, call->time);
-        if (i % 65536 == 65535)
-            ok = progress_report(reading->progress, "Reading", (double)i / (double)calls->all.count, err);
+        ok = progress_step(reading->progress, "Reading", i, calls->all.count, err);
     }
     builder_end_events(builder, calls->clock);
     warn_of_calls(reading, calls);
     warn_of_tasks(reading, &calls->tasks);
     if (sampling.ancestry.is_cut)
-        warn_of(reading, MAX_ANCESTRY, "program", "are the most in a stack; longer chains lack their middle");
+        reading_warn(reading, "%d programs are the most in a stack; longer chains lack their middle",
+                     MAX_ANCESTRY);
     ancestry_free(&sampling.ancestry);
     intern_free(&sampling.stack_keys);
     array_free(&sampling.stacks);

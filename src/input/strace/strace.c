@@ -70,12 +70,8 @@ static uint32_t locate(struct strace *strace, struct strace_frame frame)
         text_append(&strace->name, frame.function.start, frame.function.length);
     else
         text_addf(&strace->name, "[%s]", path_base(profile_string(builder->profile, file)));
-
-    uint32_t name = builder_string(builder, text_of(&strace->name));
-    struct line line = {.function =
-                            builder_function(builder, (struct function){name, name, EMPTY_STRING, 0})};
-
-    return builder_location(builder, mapping, frame.address, &line, 1);
+    return builder_named_location(builder, mapping, frame.address,
+                                  builder_string(builder, text_of(&strace->name)));
 }
 
 static bool add_frame(struct strace *strace, const char *text)
@@ -270,13 +266,9 @@ static bool finish(struct strace *strace, const struct reading *reading, struct 
     array_each (stage, &calls->tasks.stages)
         if (calls->tasks.all.items[stage->task].parent == NONE && !program->file)
             program->file = stage->program;
-    if (strace->skipped) {
-        char *warning = xformat("skipped %zu line%s that strace did not write, or not whole; the first is %s",
-                                strace->skipped, text_plural(strace->skipped), strace->first_skipped);
-
-        reading_warn(reading, warning);
-        free(warning);
-    }
+    if (strace->skipped)
+        reading_warn(reading, "skipped %zu line%s that strace did not write, or not whole; the first is %s",
+                     strace->skipped, text_plural(strace->skipped), strace->first_skipped);
     return strace_add_samples(reading, calls, err);
 }
 
