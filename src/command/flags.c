@@ -66,6 +66,8 @@ static bool set_log_field(struct invocation *invocation, const char *name, const
         session->sources.log.name = kept;
     } else if (text_equal(name, "log_status")) {
         session->sources.log.status = kept;
+    } else if (text_equal(name, "log_labels")) {
+        session->sources.log.labels = kept;
     } else {
         if (!log_parse_duration_field(value, &field, err))
             return error_wrap(err, "-%s", name);
@@ -115,6 +117,8 @@ static const struct flag rows[] = {
     {"log_duration", true, "The field with a request's duration, and its unit: took:ms, or took_ms",
      set_log_field},
     {"log_status", true, "The field with a request's HTTP status, gRPC code or job status", set_log_field},
+    {"log_labels", true, "Further fields of a JSON log to keep as labels, separated by commas",
+     set_log_field},
     {"add_comment", true, "A comment to add to the profile, which proto saves", set_comment},
     {"symbolize", true,
      "none, local, fastlocal, remote, force, demangle=none|templates|full; join with colons", set_symbolize},
@@ -350,6 +354,8 @@ char *flags_describe(const struct session *session, const struct settings *setti
         add_word(&line, "-log_duration=", sources->log.duration);
     if (sources->log.status)
         add_word(&line, "-log_status=", sources->log.status);
+    if (sources->log.labels)
+        add_word(&line, "-log_labels=", sources->log.labels);
     if (sources->comment)
         add_word(&line, "-add_comment=", sources->comment);
     if (sources->symbolize)

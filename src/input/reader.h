@@ -5,9 +5,9 @@
 #include "input/stream.h"
 #include "profile/builder.h"
 
-/* The values of -log_name, -log_duration and -log_status: borrowed, or NULL. */
+/* The values of -log_name, -log_duration, -log_status and -log_labels: borrowed, or NULL. */
 struct log_fields {
-    const char *name, *duration, *status;
+    const char *name, *duration, *status, *labels;
 };
 
 /* What a reader gets. It adds the sample types, at least one input, and the samples. */

@@ -3,7 +3,7 @@
 #include "base/units.h"
 #include "ui/label.h"
 
-enum { SIZE_COLUMNS = 9, LONG_LIST = 20 };
+enum { SIZE_COLUMNS = 9, LONG_LIST = 10 };
 
 enum picker_outcome picker_key(struct list *list, struct key key)
 {

@@ -113,12 +113,18 @@ expect_text out 'of 2 total'
 expect_text err '"meh", in 1 request, not counted as failed (line 4)'
 run -top -log_name=req.op -log_duration=took:s -sample_index=failed own.log
 expect_error failed
+run -stats -format=csv -by=rc -tagfocus=req.op=write -log_name=req.op -log_duration=took:s -log_labels=rc,req.op own.log
+expect_match out '^meh,1,.*,5000000000,'
+expect_match out '^0,1,.*,4000000000,'
+expect_count out '' 3
+run -top -log_labels=a,b,c,d,e,f,g,h,i rails.log
+expect_error 'at most 8 fields'
 run_script cmdline -log_name=req.op -log_duration=took:s -log_status=rc own.log
 expect_text out '-log_name=req.op -log_duration=took:s -log_status=rc own.log'
 
 describe 'a unit is never guessed'
 run -top -log_name=req.op -log_duration=took own.log
-expect_error 'line 1' '-log_duration=took:ms'
+expect_error 'line 1' '-log_duration=took:UNIT'
 run -top -log_duration=took:miles own.log
 expect_status 2
 expect_text err 'ns, us, ms'

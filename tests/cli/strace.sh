@@ -176,13 +176,24 @@ printf '     0.000000 close(1) = 0\n     1.500000 close(2) = 0\n     1.500000 cl
 run -top relative
 expect_text out 'Duration: 3s,'
 
+describe "a call that hangs lasts until the capture ends"
+cat >hung <<END
+7 1700000000.000000 openat(AT_FDCWD, "/fifo", O_RDONLY <unfinished ...>
+8 1700000004.000000 close(3) = 0 <0.500000>
+END
+run -stats -by=path -format=csv hung
+expect_match out '^/fifo,1,[0-9.]*,4500000000,'
+head -n 1 hung >alone
+run -top alone
+expect_text err 'no call returned during the capture'
+
 describe "a last line that is cut off"
 for rest in '' ') = -1 ENO' ') = 3 <0.0'; do
     { head -n 1 build.txt && printf '100   1700000001.000000 open("x", O_RDONLY%s' "$rest"; } >short
     expect_stacks -sample_index=calls -tagfocus=state=unfinished short <<END
 make;open 1
 END
-    expect_text err '1 call never returned'
+    expect_text err '1 call never returned (open of x)'
 done
 
 describe "a chain of forks without end, and one that is a circle"

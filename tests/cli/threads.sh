@@ -13,6 +13,17 @@ describe "inflating ahead, and summing in halves"
 run -tree large.gz
 expect_output plain
 
+describe "filtering in halves, and a call tree"
+run -outline -ignore='outer8$' -hide=inner -nodefraction=0 large.txt
+expect_match out ' 234 .*outer7$'
+
+if built_with JANSSON; then
+    describe "a log in halves"
+    seq 3000 | awk '{ print "{\"grpc.method\":\"Get\",\"grpc.time_ms\":" $1 "}" }' >requests.log
+    run -stats -format=csv requests.log
+    expect_match out '^Get,3000,,4501500000000,1500000000,'
+fi
+
 describe "a failure while inflating ahead"
 run -top -max_input=600kB large.gz
 expect_error -max_input

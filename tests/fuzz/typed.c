@@ -45,7 +45,7 @@ bool fuzz_run_script(struct profile *profile, const char *script)
 }
 
 /* Two runs, so that comparisons have something to work on; with recursion, and both kinds of label. */
-static struct profile *small_profile(void)
+static struct profile *small_profile(bool of_events)
 {
     static const char *const names[] = {"runtime.mallocgc", "app/index.(*Cache).Get", "main.run.func1",
                                         "main.main"};
@@ -55,8 +55,11 @@ static struct profile *small_profile(void)
     builder_init(&builder);
     builder_type(&builder, "samples", "count");
     builder_type(&builder, "cpu", "nanoseconds");
-    builder_input(&builder, (struct input){.name = builder_string(&builder, "before"), .side = SIDE_BASE});
-    builder_input(&builder, (struct input){.name = builder_string(&builder, "after")});
+    builder_input(&builder, (struct input){.name = builder_string(&builder, "before"),
+                                           .side = SIDE_BASE,
+                                           .has_events = of_events});
+    builder_input(&builder,
+                  (struct input){.name = builder_string(&builder, "after"), .has_events = of_events});
     for (uint32_t i = 0; i < COUNT_OF(frames); i++) {
         struct function function = {.name = builder_string(&builder, names[i % COUNT_OF(names)]),
                                     .file = builder_string(&builder, "app/main.go")};
@@ -78,7 +81,7 @@ static struct profile *small_profile(void)
 
 bool fuzz_prompt(const char *text)
 {
-    return fuzz_run_script(small_profile(), text);
+    return fuzz_run_script(small_profile(strstr(text, "stats") || strstr(text, "slowest")), text);
 }
 
 bool fuzz_flags(const char *text)

@@ -4,7 +4,7 @@
 #include "base/units.h"
 
 /* What a list may take of an error, and how many examples stand for one that is longer. */
-enum { LIST_ROOM = 640, EXAMPLES = 3 };
+enum { LIST_ROOM = 400, EXAMPLES = 3 };
 /* More rows than this may not fit a screen. */
 enum { SCREENFUL = 16 };
 

@@ -128,7 +128,7 @@ static const struct format formats[] = {
 /* A label has the first of its fields that the line has. */
 static const struct {
     const char *key, *fields[3];
-} labels[REQUEST_LABELS] = {
+} labels[KNOWN_LABELS] = {
     [STATUS_LABEL] = {"status", {NULL}},
     {"method", {"method"}},
     {"path", {"path", "uri"}},
@@ -142,20 +142,29 @@ static const struct {
 
 static const char *const time_fields[] = {"time", "timestamp", "@timestamp", "ts", "grpc.start_time"};
 
-const char *request_label_key(size_t label)
+const char *request_label_key(const struct request_rules *rules, size_t label)
 {
-    return labels[label].key;
+    if (label >= KNOWN_LABELS)
+        return label - KNOWN_LABELS < rules->own_labels.count ? rules->own_labels.items[label - KNOWN_LABELS]
+                                                              : NULL;
+    /* A field that is asked for takes the place of a known label of its name. */
+    return string_list_has(&rules->own_labels, labels[label].key) ? NULL : labels[label].key;
 }
 
 bool request_rules_init(struct request_rules *rules, struct log_fields flags, struct error *err)
 {
-    *rules = (struct request_rules){.name = flags.name, .status = flags.status};
+    *rules = (struct request_rules){.name = flags.name,
+                                    .status = flags.status,
+                                    .own_labels = text_split(flags.labels ? flags.labels : "", ", ")};
+    if (rules->own_labels.count > REQUEST_LABELS - KNOWN_LABELS)
+        return error_set(err, "-log_labels takes at most %d fields", REQUEST_LABELS - KNOWN_LABELS);
     return !flags.duration || log_parse_duration_field(flags.duration, &rules->duration, err);
 }
 
 void request_rules_free(struct request_rules *rules)
 {
     free(rules->duration.key);
+    string_list_free(&rules->own_labels);
 }
 
 struct log_line log_take_line(const char **at, const char *end)
@@ -298,7 +307,9 @@ static void read_labels(const struct request_rules *rules, const struct format *
 
     if (status != NONE)
         request->outcome = log_judge_status(strings->items + status, format->is_grpc || rules->status);
-    for (size_t i = 0; i < REQUEST_LABELS; i++) {
+    for (size_t i = KNOWN_LABELS; i < REQUEST_LABELS; i++)
+        request->labels[i] = keep_field(strings, object, request_label_key(rules, i));
+    for (size_t i = 0; i < KNOWN_LABELS; i++) {
         request->labels[i] = i == STATUS_LABEL ? status : NONE;
         for (size_t j = 0; j < COUNT_OF(labels[i].fields) && request->labels[i] == NONE; j++)
             request->labels[i] = keep_field(strings, object, labels[i].fields[j]);

@@ -11,15 +11,16 @@
 struct request_rules {
     const char *name, *status;
     struct duration_field duration;
+    string_list own_labels; /* further fields to keep */
 };
 
 bool request_rules_init(struct request_rules *rules, struct log_fields flags, struct error *err);
 void request_rules_free(struct request_rules *rules);
 
-#define REQUEST_LABELS 9
-enum { STATUS_LABEL };
+enum { STATUS_LABEL, KNOWN_LABELS = 9, REQUEST_LABELS = KNOWN_LABELS + 8 };
 
-const char *request_label_key(size_t label);
+/* NULL if there is no such label. */
+const char *request_label_key(const struct request_rules *rules, size_t label);
 
 /* Its strings are offsets into a buffer, or NONE. */
 struct request {

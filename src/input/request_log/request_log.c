@@ -25,7 +25,7 @@ struct event {
 struct log {
     const struct reading *reading;
     struct builder *builder;
-    uint32_t label_keys[REQUEST_LABELS];
+    uint32_t label_keys[REQUEST_LABELS]; /* NONE for one that is not kept */
     struct interner endpoints;
     ARRAY(struct event) events;
     struct tally tallies[REMARK_COUNT];
@@ -54,7 +54,7 @@ static void add_request(struct log *log, const struct request *request, const ch
     if (request->group != NONE)
         endpoint.group = builder_string(builder, strings + request->group);
     for (size_t i = 0; i < REQUEST_LABELS; i++)
-        if (request->labels[i] != NONE)
+        if (request->labels[i] != NONE && log->label_keys[i] != NONE)
             labels[count++] = make_label(builder, log->label_keys[i], strings + request->labels[i]);
     log->has_outcomes |= request->outcome != STATUS_UNKNOWN;
     array_push(&log->events,
@@ -85,6 +85,9 @@ static bool read_lines(struct log *log, struct error *err)
     struct log_batch batch = {0};
     bool ok = request_rules_init(&rules, log->reading->log, err);
 
+    for (size_t i = 0; i < REQUEST_LABELS; i++)
+        log->label_keys[i] =
+            request_label_key(&rules, i) ? builder_string(log->builder, request_label_key(&rules, i)) : NONE;
     while (ok && (ok = log_batch_read(&batch, &rules, log->reading->stream, err)) && batch.parts[0].lines)
         for (size_t i = 0; i < COUNT_OF(batch.parts); i++)
             add_part(log, &batch.parts[i]);
@@ -154,7 +157,9 @@ static void describe_remark(const struct log *log, enum remark remark, text_buff
     const char *plural = text_plural(count);
 
     if (remark == REMARK_NEEDS_UNIT)
-        text_addf(out, "skipped %zu request%s whose duration has no unit; give it as in -log_duration=%s:ms",
+        text_addf(out,
+                  "skipped %zu request%s whose duration has no unit; give it as -log_duration=%s:UNIT (s, "
+                  "ms, us or ns)",
                   count, plural, tally->detail);
     else if (remark == REMARK_BAD_DURATION)
         text_addf(out, "skipped %zu request%s whose %s is not a duration", count, plural, tally->detail);
@@ -214,9 +219,10 @@ static bool check_events(const struct log *log, struct error *err)
     if (log->events.count)
         return true;
     if (bare->count)
-        return error_set(
-            err, "not a profile as it stands: line %zu: %s has no unit; give it as in -log_duration=%s:ms",
-            bare->line, bare->detail, bare->detail);
+        return error_set(err,
+                         "not a profile as it stands: line %zu: %s has no unit; give it as "
+                         "-log_duration=%s:UNIT (s, ms, us or ns)",
+                         bare->line, bare->detail, bare->detail);
     return error_set(
         err, "not a profile as it stands: line %zu: %s is not a duration; -log_duration names another field",
         bad->line, bad->detail);
@@ -225,9 +231,6 @@ static bool check_events(const struct log *log, struct error *err)
 static bool read_request_log(const struct reading *reading, struct error *err)
 {
     struct log log = {.reading = reading, .builder = reading->builder};
-
-    for (size_t i = 0; i < REQUEST_LABELS; i++)
-        log.label_keys[i] = builder_string(log.builder, request_label_key(i));
 
     bool ok = json_prepare(err) && read_lines(&log, err) && check_events(&log, err);
 

@@ -126,8 +126,8 @@ static void start_call(struct calls *calls, struct task *task, const struct stra
     task->successor = NONE;
 }
 
-/* strace does not time a call that dies with its thread, but the stamps of the lines do. */
-static void time_until_death(struct calls *calls, const struct task *task, int64_t time)
+/* strace does not time a call that outlasts its thread or the capture, but the stamps of the lines do. */
+static void time_until(struct calls *calls, const struct task *task, int64_t time)
 {
     struct call *call = task->last_call == NONE ? NULL : &calls->all.items[task->last_call];
 
@@ -200,7 +200,7 @@ void calls_add_line(struct calls *calls, const struct strace_line *line)
             tasks_add_child(&calls->tasks, index, line->other_pid, ORIGIN_SIGCHLD);
         break;
     case STRACE_EXIT:
-        time_until_death(calls, task, time);
+        time_until(calls, task, time);
         close_call(calls, task);
         task->state = TASK_GONE;
         /* The frames of exit_group come after this line. */
@@ -208,7 +208,7 @@ void calls_add_line(struct calls *calls, const struct strace_line *line)
             calls->framed_call = task->last_call;
         break;
     case STRACE_SUPERSEDED:
-        time_until_death(calls, task, time);
+        time_until(calls, task, time);
         close_call(calls, task);
         supersede(calls, index, line->other_pid);
         break;
@@ -231,6 +231,20 @@ static void join_handover(struct calls *calls, const struct handover *handover)
     start->stage = NONE;
 }
 
+/* A call that hangs is often what the capture was taken for, and it lasted at least this long. */
+static void time_open_calls(struct calls *calls)
+{
+    int64_t end = calls->now;
+
+    array_each (call, &calls->all)
+        if (call->time != NO_TIME)
+            end = MAX(end, call->time + MAX(call->duration, 0));
+    array_each (task, &calls->tasks.all)
+        if (task->open_call != NONE && task->state != TASK_GONE &&
+            end > calls->all.items[task->open_call].time)
+            time_until(calls, task, end);
+}
+
 void calls_finish(struct calls *calls)
 {
     bool starts_day_before = false;
@@ -239,6 +253,7 @@ void calls_finish(struct calls *calls)
     tasks_finish(&calls->tasks);
     array_each (handover, &calls->handovers)
         join_handover(calls, handover);
+    time_open_calls(calls);
     /* The first file of -ff may be one that began after midnight. */
     array_each (call, &calls->all)
         starts_day_before |= call->time != NO_TIME && call->time < 0;

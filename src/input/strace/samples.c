@@ -84,20 +84,33 @@ static void warn_of(const struct reading *reading, size_t calls, const char *wha
 
 static void warn_of_calls(const struct reading *reading, const struct calls *calls)
 {
+    const struct profile *profile = reading->builder->profile;
+    const struct call *last_unfinished = NULL;
     size_t unfinished = 0, untimed = 0, halves = 0;
+    bool any_returned = false;
 
     array_each (call, &calls->all) {
         bool lacks_time = call->stage != NONE && calls->has_durations && call->duration == NO_DURATION;
 
-        unfinished += lacks_time && call_is_unfinished(call);
+        if (lacks_time && call_is_unfinished(call)) {
+            last_unfinished = call;
+            unfinished++;
+        }
         untimed += lacks_time && call->returned;
         halves += call->lacks_start;
+        any_returned |= call->returned;
     }
     if (!calls->has_durations)
-        reading_warn(reading, "counts only: for the time spent in each call, run strace with -T");
-    warn_of(reading, unfinished,
-            "never returned, and the time spent there is unknown; "
-            "see sample_index=calls with tagfocus=state=unfinished");
+        reading_warn(reading, "counts only: %s",
+                     any_returned ? "for the time spent in each call, run strace with -T"
+                                  : "no call returned during the capture");
+    if (last_unfinished)
+        reading_warn(reading,
+                     "%zu call%s never returned (%s%s%s%s), and the time spent there is unknown; see "
+                     "sample_index=calls with tagfocus=state=unfinished",
+                     unfinished, text_plural(unfinished), unfinished > 1 ? "the last is " : "",
+                     profile_string(profile, last_unfinished->name), last_unfinished->path ? " of " : "",
+                     profile_string(profile, last_unfinished->path));
     warn_of(reading, untimed, "returned with no time given");
     warn_of(reading, halves, "resumed with no start in the capture, and so no path");
 }
