@@ -295,6 +295,10 @@ EXTRA_DIST = setup data doc packaging proto/profile.proto tests/cli tests/fixtur
 	tests/fuzz/run tests/fuzz/seeds \
 	tests/screen/saved tests/screen/terminal.sh
 
+# A folder in EXTRA_DIST also brings its namesake in the build, where make check leaves its logs.
+dist-hook:
+	rm -f '$(distdir)'/tests/cli/*.log '$(distdir)'/tests/cli/*.trs
+
 man_MANS = doc/pproftui.1
 bashdir = $(datadir)/bash-completion/completions
 bash_DATA = data/completions/pproftui.bash
