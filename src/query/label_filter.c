@@ -8,8 +8,8 @@
 
 /* One term of tagfocus or tagignore: [key=]range or [key=]pattern,pattern... */
 struct label_test {
-    char *key; /* NULL for any */
-    const char *value;
+    char *key;              /* NULL for any */
+    const char *exact_text; /* of a range that also matches this text; or NULL */
     bool numeric;
     double low, high;
     char unit[32];
@@ -62,7 +62,8 @@ static bool read_range(const char *text, struct label_test *test)
     return text_equal(second.unit, test->unit);
 }
 
-static bool test_init(struct label_test *test, const char *term, struct error *err)
+static bool test_init(struct label_test *test, const struct profile *profile, const char *term,
+                      struct error *err)
 {
     const char *equals = strchr(term, '=');
     const char *value = equals ? equals + 1 : term;
@@ -70,8 +71,10 @@ static bool test_init(struct label_test *test, const char *term, struct error *e
 
     *test =
         (struct label_test){.key = equals && equals > term ? xstrndup(term, (size_t)(equals - term)) : NULL};
-    test->value = value;
     test->numeric = read_range(value, test);
+    /* A request's id, such as 7abc, may look like a range. In other profiles pprof's rule holds. */
+    if (test->numeric && test->key && profile_has_events(profile))
+        test->exact_text = value;
     for (const char *piece = value; ok && piece && !test->numeric;) {
         const char *comma = strchr(piece, ',');
         char *source = xstrndup(piece, comma ? (size_t)(comma - piece) : strlen(piece));
@@ -105,8 +108,8 @@ static bool label_matches(const struct profile *profile, const struct label *lab
 
     if (test->key && !text_equal(key, test->key))
         return false;
-    if ((label->text == NONE) != test->numeric) /* an id such as 7abc only looks like a number */
-        return test->key && test->numeric && text_equal(profile_string(profile, label->text), test->value);
+    if ((label->text == NONE) != test->numeric)
+        return test->exact_text && text_equal(profile_string(profile, label->text), test->exact_text);
     if (test->numeric) {
         struct quantity value = units_convert(
             (double)label->number, profile_string(profile, profile->label_units[label->key]), test->unit);
@@ -154,7 +157,7 @@ static bool reject_sets(struct result *result, enum filter filter, bool *rejecte
         struct label_test test;
         bool matched = false;
 
-        ok = test_init(&test, terms.items[i], err);
+        ok = test_init(&test, profile, terms.items[i], err);
         for (uint32_t set = 0; ok && set < intern_count(&profile->label_sets); set++) {
             bool matches = set_matches(profile, profile_labels(profile, set), &test);
 

@@ -108,8 +108,8 @@ static void an_unfinished_event_counts_but_has_no_rank(void **state)
 
 static void an_id_that_looks_like_a_range_still_matches(void **state)
 {
-    struct session *session =
-        test_session(CALLS "a 1 0 1 id=12ab3\nb 1 0 2 id=7abc\nc 1 0 3 id=500\nd 1 0 4 id=5001");
+    struct session *session = test_session(
+        CALLS "@events start\na 1 0 1 id=12ab3\nb 1 0 2 id=7abc\nc 1 0 3 id=500\nd 1 0 4 id=5001");
 
     test_run(session, "tagfocus=id=12ab3");
     assert_stacks(session, "a 1");
@@ -117,6 +117,12 @@ static void an_id_that_looks_like_a_range_still_matches(void **state)
     assert_stacks(session, "b 2");
     test_run(session, "tagfocus=id=500");
     assert_stacks(session, "c 3");
+    test_session_free(session);
+    session = test_session("a 1 id=12ab3\nc 3 id=500");
+    test_run(session, "tagfocus=id=12ab3");
+    assert_stacks(session, "a 1");
+    test_run(session, "tagfocus=id=500"); /* as in pprof */
+    assert_stacks(session, "");
     test_session_free(session);
 }
 

@@ -9,11 +9,11 @@ static const struct layout {
     enum trace_effect effect;
     enum go_state from, to;
 } layouts[UINT8_MAX + 1] = {
-    [9] = {".."},                                             /* ProcsChange */
-    [10] = {".."},                                            /* ProcStart */
-    [11] = {""},                                              /* ProcStop */
-    [12] = {"..."},                                           /* ProcSteal */
-    [13] = {".."},                                            /* ProcStatus */
+    [9] = {.fields = ".."},                                   /* ProcsChange */
+    [10] = {.fields = ".."},                                  /* ProcStart */
+    [11] = {.fields = ""},                                    /* ProcStop */
+    [12] = {.fields = "..."},                                 /* ProcSteal */
+    [13] = {.fields = ".."},                                  /* ProcStatus */
     [14] = {"G.S", EFFECT_CREATE, GO_ABSENT, GO_RUNNABLE},    /* GoCreate */
     [15] = {"G", EFFECT_CREATE, GO_ABSENT, GO_SYSCALL},       /* GoCreateSyscall */
     [16] = {"GQ", EFFECT_NUMBERED, GO_RUNNABLE, GO_RUNNING},  /* GoStart */
@@ -25,40 +25,40 @@ static const struct layout {
     [22] = {".S", EFFECT_OWN, GO_RUNNING, GO_SYSCALL},        /* GoSyscallBegin */
     [23] = {"", EFFECT_OWN, GO_SYSCALL, GO_RUNNING},          /* GoSyscallEnd */
     [24] = {"", EFFECT_OWN, GO_SYSCALL, GO_RUNNABLE},         /* GoSyscallEndBlocked */
-    [25] = {"GMT", EFFECT_STATUS},                            /* GoStatus */
-    [26] = {".."},                                            /* STWBegin */
-    [27] = {""},                                              /* STWEnd */
-    [28] = {"."},                                             /* GCActive */
-    [29] = {".."},                                            /* GCBegin */
-    [30] = {"."},                                             /* GCEnd */
-    [31] = {"."},                                             /* GCSweepActive */
-    [32] = {"."},                                             /* GCSweepBegin */
-    [33] = {".."},                                            /* GCSweepEnd */
-    [34] = {"."},                                             /* GCMarkAssistActive */
-    [35] = {"."},                                             /* GCMarkAssistBegin */
-    [36] = {""},                                              /* GCMarkAssistEnd */
-    [37] = {"."},                                             /* HeapAlloc */
-    [38] = {"."},                                             /* HeapGoal */
-    [39] = {"."},                                             /* GoLabel */
-    [40] = {"...."},                                          /* UserTaskBegin */
-    [41] = {".."},                                            /* UserTaskEnd */
-    [42] = {"..."},                                           /* UserRegionBegin */
-    [43] = {"..."},                                           /* UserRegionEnd */
-    [44] = {"...."},                                          /* UserLog */
+    [25] = {.fields = "GMT", .effect = EFFECT_STATUS},        /* GoStatus */
+    [26] = {.fields = ".."},                                  /* STWBegin */
+    [27] = {.fields = ""},                                    /* STWEnd */
+    [28] = {.fields = "."},                                   /* GCActive */
+    [29] = {.fields = ".."},                                  /* GCBegin */
+    [30] = {.fields = "."},                                   /* GCEnd */
+    [31] = {.fields = "."},                                   /* GCSweepActive */
+    [32] = {.fields = "."},                                   /* GCSweepBegin */
+    [33] = {.fields = ".."},                                  /* GCSweepEnd */
+    [34] = {.fields = "."},                                   /* GCMarkAssistActive */
+    [35] = {.fields = "."},                                   /* GCMarkAssistBegin */
+    [36] = {.fields = ""},                                    /* GCMarkAssistEnd */
+    [37] = {.fields = "."},                                   /* HeapAlloc */
+    [38] = {.fields = "."},                                   /* HeapGoal */
+    [39] = {.fields = "."},                                   /* GoLabel */
+    [40] = {.fields = "...."},                                /* UserTaskBegin */
+    [41] = {.fields = ".."},                                  /* UserTaskEnd */
+    [42] = {.fields = "..."},                                 /* UserRegionBegin */
+    [43] = {.fields = "..."},                                 /* UserRegionEnd */
+    [44] = {.fields = "...."},                                /* UserLog */
     [45] = {"GQ", EFFECT_SWITCH, GO_RUNNING, GO_WAITING},     /* GoSwitch */
     [46] = {"GQ", EFFECT_SWITCH, GO_RUNNING, GO_ABSENT},      /* GoSwitchDestroy */
     [47] = {"G.S", EFFECT_CREATE, GO_ABSENT, GO_WAITING},     /* GoCreateBlocked */
-    [48] = {"GMTS", EFFECT_STATUS},                           /* GoStatusStack */
+    [48] = {.fields = "GMTS", .effect = EFFECT_STATUS},       /* GoStatusStack */
     /* With GODEBUG=traceallocfree=1: a span, an object or a stack exists, is allocated, is freed. */
-    [128] = {"..."},
-    [129] = {"..."},
-    [130] = {"."},
-    [131] = {".."},
-    [132] = {".."},
-    [133] = {"."},
-    [134] = {".."},
-    [135] = {".."},
-    [136] = {"."},
+    [128] = {.fields = "..."},
+    [129] = {.fields = "..."},
+    [130] = {.fields = "."},
+    [131] = {.fields = ".."},
+    [132] = {.fields = ".."},
+    [133] = {.fields = "."},
+    [134] = {.fields = ".."},
+    [135] = {.fields = ".."},
+    [136] = {.fields = "."},
 };
 
 static bool set_field(struct trace_event *event, char field, uint64_t value)

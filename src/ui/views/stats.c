@@ -216,8 +216,9 @@ static void select_stats(const struct view *view, const struct scene *scene, str
     selection->tag = state->term;
     selection->tag_is_absent = !group->label;
     selection->value = state->selected;
-    snprintf(selection->detail, sizeof selection->detail, run->failed ? "%zu of %zu failed" : "",
-             (size_t)run->failed, run->count);
+    if (run->failed)
+        snprintf(selection->detail, sizeof selection->detail, "%zu of %zu failed", (size_t)run->failed,
+                 run->count);
 }
 
 /* From the functions through each label, and back. */
