@@ -320,9 +320,9 @@ bool stats_knows(const struct stats *stats, enum figure figure)
 /* By nearest rank: the shortest duration that this many percent of the events do not exceed. */
 static long double percentile(const struct event_run *run, size_t percent)
 {
-    size_t timed = run->count - run->untimed;
+    size_t timed = run->count - run->untimed, rank = (timed * percent + 99) / 100;
 
-    return timed ? (long double)run->items[timed - (timed * percent + 99) / 100].duration : NAN;
+    return timed ? (long double)run->items[timed - rank].duration : NAN;
 }
 
 long double stats_figure(const struct stats *stats, const struct stats_group *group, enum side side,

@@ -136,13 +136,13 @@ static void equal_events_of_merged_files_stay_apart(void **state)
 
 static void time_that_captures_share_counts_once(void **state)
 {
-    const char *first = CALLS "@events epoch\nget 1 0 1 @1000000000\nget 1 0 1 @5000000000";
+    const char *early = CALLS "@events epoch\nget 1 0 1 @1000000000\nget 1 0 1 @5000000000";
     const char *overlapping = CALLS "@events epoch\nget 1 0 1 @2000000000\nget 1 0 1 @9000000000";
     const char *later = CALLS "@events epoch\nget 1 0 1 @90000000000\nget 1 0 1 @96000000000";
 
-    expect(test_merged(overlapping, first, NULL), "format=csv\nstats",
+    expect(test_merged(overlapping, early, NULL), "format=csv\nstats",
            "name,count,rate,total,median,p95,p99,max,failed\nget,4,0.5,4,1,1,1,1,0\n");
-    expect(test_merged(first, later, NULL), "format=csv\nstats",
+    expect(test_merged(early, later, NULL), "format=csv\nstats",
            "name,count,rate,total,median,p95,p99,max,failed\nget,4,0.4,4,1,1,1,1,0\n");
 }
 
