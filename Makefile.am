@@ -14,7 +14,9 @@ libpproftui_a_SOURCES =
 include src/base/Makefile.inc
 include src/profile/Makefile.inc
 include src/symbol/Makefile.inc
-include src/input/Makefile.inc
+include src/stream/Makefile.inc
+include src/format/Makefile.inc
+include src/source/Makefile.inc
 include src/query/Makefile.inc
 include src/report/Makefile.inc
 include src/command/Makefile.inc

@@ -3,7 +3,7 @@
 #include <limits.h>
 
 #include "base/units.h"
-#include "input/lines.h"
+#include "stream/lines.h"
 
 #define MAX_HEADER_FILE ((size_t)1 << 20)
 

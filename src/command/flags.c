@@ -2,7 +2,7 @@
 
 #include "command/fetch_flags.h"
 #include "command/help.h"
-#include "input/request_log/scalars.h"
+#include "format/request_log/scalars.h"
 
 static bool add_base(struct invocation *invocation, const char *name, const char *value, struct error *err)
 {

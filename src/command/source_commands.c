@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "input/bundle/source.h"
+#include "source/bundle/source.h"
 
 static bool note_warnings(const struct session *session, const struct console *console)
 {

@@ -5,8 +5,8 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "input/load.h"
 #include "query/trend.h"
+#include "source/load.h"
 
 /* One reading. All but the flags are the thread's until it has been joined. */
 struct watch_job {

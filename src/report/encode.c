@@ -2,8 +2,8 @@
 #include "report/encode.h"
 
 #include "base/text.h"
-#include "input/gzip.h"
 #include "proto/profile.pb-c.h"
+#include "stream/gzip.h"
 
 #define FLUSH_SIZE 65536
 

@@ -2,7 +2,7 @@
 #ifndef UI_PICKER_H
 #define UI_PICKER_H
 
-#include "input/choices.h"
+#include "source/choices.h"
 #include "ui/list.h"
 
 enum picker_outcome { PICKER_GOES_ON, PICKER_CHOSE, PICKER_GAVE_UP };

@@ -2,7 +2,7 @@
 #include <glob.h>
 
 #include "base/text.h"
-#include "input/stream.h"
+#include "stream/stream.h"
 #include "targets.h"
 
 static bool replay(const char *path, bool must_accept)

@@ -1,7 +1,7 @@
 /* URLs and what a server answers. Only the parsers run. */
-#include "input/fetch.h"
-#include "input/url.h"
 #include "profile/builder.h"
+#include "source/http/fetch.h"
+#include "source/http/url.h"
 #include "symbol/symbolize.h"
 #include "targets.h"
 

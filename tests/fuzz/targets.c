@@ -3,8 +3,8 @@
 #include <ctype.h>
 
 #include "base/text.h"
-#include "input/bundle/bundle.h"
-#include "input/reader.h"
+#include "format/reader.h"
+#include "source/bundle/bundle.h"
 
 /* Keeps a compression bomb within the fuzzer's time and memory. */
 #define MAX_UNPACKED (2 * READER_PEEK)

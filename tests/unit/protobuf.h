@@ -3,7 +3,7 @@
 #define TESTS_UNIT_PROTOBUF_H
 
 #include "base/text.h"
-#include "input/wire.h"
+#include "format/wire.h"
 
 /* Fields of profile.proto. */
 enum { TYPE = 1, SAMPLE, MAPPING, LOCATION, FUNCTION, STRING };

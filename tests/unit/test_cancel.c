@@ -1,8 +1,8 @@
 /* A load stops at whichever report of its progress is refused. */
 #include <unistd.h>
 
-#include "input/load.h"
-#include "input/part_sets.h"
+#include "source/load.h"
+#include "source/part_sets.h"
 #include "support.h"
 
 struct patience {

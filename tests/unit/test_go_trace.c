@@ -1,8 +1,8 @@
 /* Go execution traces: made-up ones for what a real program seldom does, and real ones cut short. */
-#include "input/go_trace/event.h"
-#include "input/gzip.h"
-#include "input/reader.h"
+#include "format/go_trace/event.h"
+#include "format/reader.h"
 #include "profile/events.h"
+#include "stream/gzip.h"
 #include "support.h"
 
 enum {

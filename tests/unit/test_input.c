@@ -2,8 +2,8 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-#include "input/pprof_file.h"
-#include "input/reader.h"
+#include "format/pprof/pprof_file.h"
+#include "format/reader.h"
 #include "protobuf.h"
 #include "support.h"
 

@@ -1,5 +1,5 @@
 /* Our decoder of samples against protobuf-c, on random records. */
-#include "input/pprof_file.h"
+#include "format/pprof/pprof_file.h"
 #include "protobuf.h"
 #include "support.h"
 

@@ -1,0 +1,53 @@
+libpproftui_a_SOURCES += \
+	src/format/call_paths.c src/format/call_paths.h \
+	src/format/heap_sampling.h \
+	src/format/json_formats.c src/format/json_formats.h \
+	src/format/reader.c src/format/reader.h \
+	src/format/text_reading.c src/format/text_reading.h \
+	src/format/wire.h \
+	src/format/folded/folded.c \
+	src/format/go_text/debug1.c \
+	src/format/go_text/dump.c \
+	src/format/go_text/syntax.c src/format/go_text/syntax.h \
+	src/format/go_trace/event.c src/format/go_trace/event.h \
+	src/format/go_trace/generation.c src/format/go_trace/generation.h \
+	src/format/go_trace/order.c src/format/go_trace/order.h \
+	src/format/go_trace/tables.c src/format/go_trace/tables.h \
+	src/format/go_trace/threads.c src/format/go_trace/threads.h \
+	src/format/go_trace/trace.c \
+	src/format/go_trace/waits.c src/format/go_trace/waits.h \
+	src/format/legacy/contention.c \
+	src/format/legacy/cpu.c \
+	src/format/legacy/heap_counts.c src/format/legacy/heap_counts.h \
+	src/format/legacy/java.c \
+	src/format/legacy/java_symbols.c src/format/legacy/java_symbols.h \
+	src/format/legacy/jemalloc.c \
+	src/format/legacy/memory_map.c src/format/legacy/memory_map.h \
+	src/format/legacy/own_frames.h \
+	src/format/legacy/records.c src/format/legacy/records.h \
+	src/format/legacy/syntax.c src/format/legacy/syntax.h \
+	src/format/legacy/tcmalloc.c \
+	src/format/legacy/threads.c \
+	src/format/perf/data.c \
+	src/format/perf/line.c src/format/perf/line.h \
+	src/format/perf/script.c \
+	src/format/pprof/packed_ids.c src/format/pprof/packed_ids.h \
+	src/format/pprof/pprof.c \
+	src/format/pprof/pprof_file.c src/format/pprof/pprof_file.h \
+	src/format/pprof/pprof_samples.c src/format/pprof/pprof_samples.h \
+	src/format/request_log/batch.c src/format/request_log/batch.h \
+	src/format/request_log/request.c src/format/request_log/request.h \
+	src/format/request_log/request_log.c \
+	src/format/request_log/scalars.c src/format/request_log/scalars.h \
+	src/format/request_log/search.c src/format/request_log/search.h \
+	src/format/speedscope/speedscope.c \
+	src/format/strace/ancestry.c src/format/strace/ancestry.h \
+	src/format/strace/arguments.c src/format/strace/arguments.h \
+	src/format/strace/calls.c src/format/strace/calls.h \
+	src/format/strace/detect.c src/format/strace/detect.h \
+	src/format/strace/line.c src/format/strace/line.h \
+	src/format/strace/parts.c src/format/strace/parts.h \
+	src/format/strace/samples.c src/format/strace/samples.h \
+	src/format/strace/strace.c \
+	src/format/strace/tasks.c src/format/strace/tasks.h \
+	src/format/v8/cpuprofile.c

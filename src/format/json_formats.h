@@ -1,0 +1,27 @@
+/* The profile formats that are written in JSON, and what they share. */
+#ifndef FORMAT_JSON_FORMATS_H
+#define FORMAT_JSON_FORMATS_H
+
+#include "format/reader.h"
+#include "stream/json.h"
+
+/* The largest total that is sure to fit a sample's value. */
+#define JSON_MAX_TOTAL 9e18
+
+bool cpuprofile_read(const struct reading *reading, const struct json_t *root, struct error *err);
+bool speedscope_read(const struct reading *reading, const struct json_t *root, struct error *err);
+
+/* A line or column number; 0 for one that is missing or out of range. */
+static inline int32_t json_position(double number)
+{
+    return number >= 1 && number <= INT32_MAX ? (int32_t)number : 0;
+}
+
+/* A small tree can stand for very many deep stacks, so they too are held to the limit on an input's size. */
+static inline bool json_check_stacks(const struct reading *reading, struct error *err)
+{
+    return reading->builder->profile->stacks.bytes.count <= reading->stream->limit ||
+           stream_refuse_size(reading->stream->limit, err);
+}
+
+#endif

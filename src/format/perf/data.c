@@ -1,0 +1,66 @@
+/* A perf.data file has addresses only. Perf knows where the symbols are, so it does the reading. */
+#include <sys/stat.h>
+
+#include "base/process.h"
+#include "base/text.h"
+#include "format/reader.h"
+
+#define MAGIC "PERFILE2"
+#define ADVICE "run `perf script -i FILE > perf.txt` where it was recorded, and open perf.txt"
+
+static bool detect_perf_data(const char *head, size_t size)
+{
+    return size >= strlen(MAGIC) && memcmp(head, MAGIC, strlen(MAGIC)) == 0;
+}
+
+/* Whether perf would find at this path what we were given, rather than a pipe or a compressed file. */
+static bool is_plain_file(const char *path)
+{
+    struct stat status;
+    struct stream file;
+    struct error ignored;
+
+    if (text_equal(path, "-") || stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
+        !stream_open_file(&file, path, SIZE_MAX, NULL, &ignored))
+        return false;
+
+    bool plain =
+        stream_want(&file, strlen(MAGIC), &ignored) && stream_starts_with(&file, MAGIC, strlen(MAGIC));
+
+    stream_close(&file);
+    return plain;
+}
+
+static bool read_output(void *process, uint8_t *into, size_t *got, const struct progress *progress,
+                        struct error *err)
+{
+    return process_read(process, into, STREAM_CHUNK, got, progress, err);
+}
+
+static bool read_perf_data(const struct reading *reading, struct error *err)
+{
+    /* Unasked, perf prints the thread's id but not the process's. */
+    const char *const arguments[] = {"perf", "script", "-i", reading->name, "-F", "+pid", NULL};
+    struct process *perf;
+    struct error failure;
+
+    if (!is_plain_file(reading->name))
+        return error_set(err, "perf.data opens only as an uncompressed file on disk: " ADVICE);
+    if (!process_start(arguments, &perf, &failure))
+        return error_set(err, "this is perf.data, but %s: " ADVICE, failure.message);
+
+    struct stream output =
+        stream_over((struct stream_source){read_output, NULL, perf}, reading->stream->limit);
+    struct reading script = *reading;
+
+    output.progress = reading->progress;
+    script.stream = &output;
+
+    bool ok = perf_script_reader.read(&script, err);
+
+    stream_close(&output);
+    process_free(perf);
+    return ok;
+}
+
+const struct reader perf_data_reader = {"perf.data", detect_perf_data, read_perf_data};

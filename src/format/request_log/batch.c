@@ -1,0 +1,131 @@
+#include "format/request_log/batch.h"
+
+#include "base/thread.h"
+#include "stream/limits.h"
+
+#ifdef HAVE_JANSSON
+
+#define BATCH_SIZE ((size_t)1 << 20)
+
+struct job {
+    struct log_batch *batch;
+    const struct request_rules *rules;
+    const char *text;
+    size_t size;
+};
+
+static void remark(struct log_part *part, enum remark what, const char *detail)
+{
+    struct tally *tally = &part->tallies[what];
+
+    if (tally->count++)
+        return;
+    tally->line = part->lines;
+    snprintf(tally->detail, sizeof tally->detail, "%s", detail);
+}
+
+static void add_request(struct log_part *part, const struct request *request)
+{
+    uint32_t status = request->labels[STATUS_LABEL];
+
+    if (status == NONE)
+        remark(part, REMARK_NO_STATUS, "");
+    else if (request->outcome == STATUS_UNKNOWN)
+        remark(part, REMARK_ODD_STATUS, part->strings.items + status);
+    if (request->time_is_bad)
+        remark(part, REMARK_BAD_TIME, "");
+    array_push(&part->requests, *request);
+}
+
+static void read_line(struct log_part *part, const struct request_rules *rules, struct log_line line)
+{
+    struct json_t *object = log_line_parse(line);
+    struct request request;
+
+    switch (request_read(rules, object, &request, &part->strings)) {
+    case LINE_REQUEST:
+        add_request(part, &request);
+        break;
+    case LINE_NOT_JSON:
+        remark(part, REMARK_NOT_JSON, "");
+        if (go_dump_reader.detect(line.text, line.length))
+            remark(part, REMARK_GOROUTINE, "");
+        break;
+    case LINE_OTHER_JSON:
+        remark(part, REMARK_OTHER_JSON, "");
+        break;
+    case LINE_NEEDS_UNIT:
+        remark(part, REMARK_NEEDS_UNIT, request.duration_key);
+        break;
+    case LINE_BAD_DURATION:
+        remark(part, REMARK_BAD_DURATION, request.duration_key);
+        break;
+    }
+    json_release(object);
+}
+
+/* A half has the lines that begin in it. */
+static bool read_half(void *context, int half, size_t begin, size_t end, const struct progress *progress,
+                      struct error *err)
+{
+    const struct job *job = context;
+    struct log_part *part = &job->batch->parts[half];
+    const char *at = job->text + begin, *limit = job->text + job->size;
+
+    if (begin && at[-1] != '\n')
+        log_take_line(&at, limit);
+    while (at < job->text + end) {
+        struct log_line line = log_take_line(&at, limit);
+
+        part->lines++;
+        if (line.length)
+            read_line(part, job->rules, line);
+    }
+    return true;
+}
+
+/* Brings whole lines into the window, and gives their size. */
+static bool want_lines(struct stream *stream, size_t *size, struct error *err)
+{
+    for (size_t wanted = BATCH_SIZE; wanted <= MAX_RECORD_SIZE; wanted *= 2) {
+        if (!stream_want(stream, wanted, err))
+            return false;
+        *size = stream_available(stream);
+        if (*size < wanted)
+            return true;
+
+        const uint8_t *newline = memrchr(stream->at, '\n', wanted);
+
+        if (newline) {
+            *size = (size_t)(newline + 1 - stream->at);
+            return true;
+        }
+    }
+    return error_set(err, "a line is longer than the limit of %zu MB", MAX_RECORD_SIZE >> 20);
+}
+
+bool log_batch_read(struct log_batch *batch, const struct request_rules *rules, struct stream *stream,
+                    struct error *err)
+{
+    struct job job = {.batch = batch, .rules = rules};
+
+    for (struct log_part *part = batch->parts; part < batch->parts + COUNT_OF(batch->parts); part++) {
+        part->requests.count = part->strings.count = part->lines = 0;
+        memset(part->tallies, 0, sizeof part->tallies);
+    }
+    if (!want_lines(stream, &job.size, err))
+        return false;
+    job.text = (const char *)stream->at;
+    stream->at += job.size;
+    return thread_split(job.size, read_half, &job, NULL, err);
+}
+
+void log_batch_free(struct log_batch *batch)
+{
+    for (size_t i = 0; i < COUNT_OF(batch->parts); i++) {
+        array_free(&batch->parts[i].requests);
+        array_free(&batch->parts[i].strings);
+    }
+}
+
+#endif

@@ -1,0 +1,55 @@
+/* One line of a log as a request. Each line is judged alone, so formats may mix and threads may share a log.
+ */
+#ifndef FORMAT_REQUEST_LOG_REQUEST_H
+#define FORMAT_REQUEST_LOG_REQUEST_H
+
+#include "format/reader.h"
+#include "format/request_log/scalars.h"
+#include "stream/json.h"
+
+/* What the flags ask for. A key is NULL where the format's own field serves. */
+struct request_rules {
+    const char *name, *status;
+    struct duration_field duration;
+    string_list own_labels; /* further fields to keep */
+};
+
+bool request_rules_init(struct request_rules *rules, struct log_fields flags, struct error *err);
+void request_rules_free(struct request_rules *rules);
+
+enum { STATUS_LABEL, KNOWN_LABELS = 9, REQUEST_LABELS = KNOWN_LABELS + 8 };
+
+/* NULL if there is no such label. */
+const char *request_label_key(const struct request_rules *rules, size_t label);
+
+/* Its strings are offsets into a buffer, or NONE. */
+struct request {
+    uint32_t name, group; /* the leaf, and the frame above it */
+    uint32_t labels[REQUEST_LABELS];
+    const char *duration_key;
+    int64_t duration, time;
+    enum status_outcome outcome;
+    bool name_is_local;   /* another group may have another request of this name */
+    bool name_is_missing; /* a known format lacks the field of -log_name */
+    bool time_is_bad;
+};
+
+enum line_kind { LINE_REQUEST, LINE_NOT_JSON, LINE_OTHER_JSON, LINE_NEEDS_UNIT, LINE_BAD_DURATION };
+
+/* The line without a byte-order mark and the blanks around it. */
+struct log_line {
+    const char *text;
+    size_t length;
+};
+
+/* Takes the line at `*at`, which must be before `end`. */
+struct log_line log_take_line(const char **at, const char *end);
+bool log_line_may_be_object(struct log_line line);
+/* NULL unless the line is a JSON object. Needs json_prepare. */
+struct json_t *log_line_parse(struct log_line line);
+
+/* Adds the request's strings to `strings`. `object` may be NULL. */
+enum line_kind request_read(const struct request_rules *rules, const struct json_t *object,
+                            struct request *request, text_buffer *strings);
+
+#endif

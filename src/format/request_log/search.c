@@ -1,0 +1,159 @@
+#include "format/request_log/search.h"
+
+#include "format/request_log/request.h"
+
+/* All that is searched stays in memory, for whichever reader comes next. */
+#define MAX_SEARCHED ((size_t)16 << 20)
+/* A longer line is most likely a whole V8 profile, which should not be parsed twice. */
+#define MAX_LINE ((size_t)256 << 10)
+#define MAX_FIELD_DEPTH 3
+#define MAX_FIELD_LENGTH 80
+#define MAX_LISTING 600
+
+#ifdef HAVE_JANSSON
+
+static void note_fields(struct interner *fields, const struct json_t *object)
+{
+    struct level {
+        const struct json_t *object;
+        struct json_entry entry;
+        size_t prefix; /* how much of the path leads here */
+    } levels[MAX_FIELD_DEPTH] = {{.object = object}};
+    char path[MAX_FIELD_LENGTH];
+
+    for (size_t depth = 1; depth;) {
+        struct level *level = &levels[depth - 1];
+
+        if (!json_next_entry(level->object, &level->entry)) {
+            depth--;
+            continue;
+        }
+
+        size_t length = level->prefix + strlen(level->entry.key);
+
+        if (length >= sizeof path)
+            continue;
+        memcpy(path + level->prefix, level->entry.key, length - level->prefix + 1);
+        if (depth < MAX_FIELD_DEPTH && json_has_entries(level->entry.value)) {
+            path[length] = '.';
+            levels[depth++] = (struct level){.object = level->entry.value, .prefix = length + 1};
+        } else {
+            intern_string(fields, path);
+        }
+    }
+}
+
+static void search_lines(struct log_search *search, const struct request_rules *rules, const char *at,
+                         const char *end)
+{
+    text_buffer strings = {0};
+
+    while (at < end && !search->found) {
+        struct log_line line = log_take_line(&at, end);
+
+        search->lines += line.length > 0;
+        if (line.length > MAX_LINE || !log_line_may_be_object(line) || !json_prepare(&(struct error){0}))
+            continue;
+
+        struct json_t *object = log_line_parse(line);
+        struct request request;
+        enum line_kind kind = request_read(rules, object, &request, &strings);
+
+        search->found = kind != LINE_NOT_JSON && kind != LINE_OTHER_JSON && !request.name_is_missing;
+        search->objects += object && line.text[line.length - 1] == '}';
+        note_fields(&search->fields, object);
+        json_release(object);
+        strings.count = 0;
+    }
+    array_free(&strings);
+}
+
+bool log_search_run(struct log_search *search, const struct reading *reading, struct error *err)
+{
+    struct stream *stream = reading->stream;
+    struct request_rules rules;
+    bool ok = request_rules_init(&rules, reading->log, err);
+
+    for (size_t size = READER_PEEK, done = 0; ok && !search->found && !search->gave_up; size *= 2) {
+        if (!(ok = stream_want(stream, size, err)))
+            break;
+
+        const char *window = (const char *)stream->at;
+        bool is_all = stream_available(stream) < size;
+        const char *newline = is_all ? NULL : memrchr(window + done, '\n', size - done);
+        size_t whole = is_all ? stream_available(stream) : newline ? (size_t)(newline + 1 - window) : done;
+
+        search_lines(search, &rules, window + done, window + whole);
+        if (is_all)
+            break;
+        done = whole;
+        search->gave_up = size >= MAX_SEARCHED;
+    }
+    request_rules_free(&rules);
+    return ok;
+}
+
+bool log_search_head(const char *head, size_t size)
+{
+    struct log_search search = {0};
+
+    search_lines(&search, &(struct request_rules){0}, head, head + size);
+    log_search_free(&search);
+    return search.found;
+}
+
+#else
+
+bool log_search_run(struct log_search *search, const struct reading *reading, struct error *err)
+{
+    return true;
+}
+
+bool log_search_head(const char *head, size_t size)
+{
+    return false;
+}
+
+#endif
+
+void log_search_free(struct log_search *search)
+{
+    intern_free(&search->fields);
+}
+
+static bool looks_like_log(const struct log_search *search, bool began_as_json, const struct error *err)
+{
+    /* A document may have objects on lines of their own; and a log whose first line is cut is bad JSON. */
+    if (began_as_json)
+        return search->objects * 2 >= search->lines &&
+               search->objects >= (reader_found_no_profile(err) ? 1 : 2);
+    return search->objects && reader_found_no_profile(err);
+}
+
+void log_search_explain(const struct log_search *search, const struct reading *reading, bool began_as_json,
+                        struct error *err)
+{
+    const struct log_fields *flags = &reading->log;
+    uint32_t listed = 0, count = intern_count(&search->fields);
+    text_buffer fields = {0}, where = {0};
+
+    if (!count || !looks_like_log(search, began_as_json, err))
+        return;
+    while (listed < count && fields.count < MAX_LISTING)
+        text_join(&fields, ", ", intern_item(&search->fields, listed++));
+    if (listed < count)
+        text_addf(&fields, " and %u more", count - listed);
+    if (search->gave_up)
+        text_addf(&where, " in its first %zu MB", MAX_SEARCHED >> 20);
+    error_format(
+        err,
+        "not a profile: it is JSON, but no line%s has a request's name (%.60s) and duration (%.60s); "
+        "-log_name=FIELD and -log_duration=FIELD:UNIT choose among the fields seen: %s",
+        text_of(&where), flags->name ? flags->name : "as gRPC, Rails or Sidekiq log it",
+        flags->duration ? flags->duration
+        : flags->name   ? "such as duration_ms"
+                        : "likewise",
+        text_of(&fields));
+    array_free(&fields);
+    array_free(&where);
+}

@@ -1,0 +1,248 @@
+/* speedscope's JSON: shared frames, and profiles that list either samples or open and close events. */
+#include <math.h>
+
+#include "format/call_paths.h"
+#include "format/json_formats.h"
+
+#ifdef HAVE_JANSSON
+
+/* Each kind of unit in a file becomes a sample type. */
+enum quantity_kind { KIND_COUNT, KIND_SPACE, KIND_TIME, KINDS };
+
+static const struct {
+    const char *name, *unit;
+} types[KINDS] = {{"samples", "count"}, {"space", "bytes"}, {"time", "nanoseconds"}};
+
+static const struct weight_unit {
+    const char *name;
+    enum quantity_kind kind;
+    double scale;
+} weight_units[] = {
+    {"none", KIND_COUNT, 1},          {"bytes", KIND_SPACE, 1},         {"nanoseconds", KIND_TIME, 1},
+    {"microseconds", KIND_TIME, 1e3}, {"milliseconds", KIND_TIME, 1e6}, {"seconds", KIND_TIME, 1e9},
+};
+
+/* Equal samples are added up before they are rounded. */
+struct tally {
+    struct sample sample;
+    double weights[KINDS];
+};
+
+struct importer {
+    const struct reading *reading;
+    index_list frames; /* the location of each */
+    struct call_paths paths;
+    index_list listed; /* the frames of one sample, leaf first */
+    struct interner tally_keys;
+    ARRAY(struct tally) tallies;
+    bool used[KINDS];
+    double total;
+    /* Of the profile being read: */
+    const struct weight_unit *unit;
+    uint32_t labels;
+    uint32_t open; /* the path of the frames that are open */
+};
+
+static void add_frames(struct importer *importer, const struct json_t *frames)
+{
+    struct builder *builder = importer->reading->builder;
+
+    for (size_t i = 0; i < json_count(frames); i++) {
+        const struct json_t *frame = json_item(frames, i);
+        struct function function = {.name = builder_string(builder, json_text(json_member(frame, "name"))),
+                                    .file = builder_string(builder, json_text(json_member(frame, "file")))};
+        struct line line = {.function = builder_function(builder, function),
+                            .number = json_position(json_number(json_member(frame, "line"))),
+                            .column = json_position(json_number(json_member(frame, "col")))};
+
+        array_push(&importer->frames, builder_location(builder, NONE, 0, &line, 1));
+    }
+}
+
+static bool find_frame(const struct importer *importer, const struct json_t *reference, uint32_t *location,
+                       struct error *err)
+{
+    double index = json_number(reference);
+
+    if (!(index >= 0 && index < (double)importer->frames.count && index == floor(index)))
+        return error_set(err, "there is no frame %.15g", index);
+    *location = importer->frames.items[(size_t)index];
+    return true;
+}
+
+static bool charge(struct importer *importer, uint32_t stack, double weight, struct error *err)
+{
+    if (!(weight >= 0))
+        return error_set(err, "its weight is negative or not a number");
+    weight *= importer->unit->scale;
+    importer->total += weight;
+    if (importer->total > JSON_MAX_TOTAL)
+        return error_set(err, "the total is too large");
+
+    struct sample sample = {stack, importer->labels, 0};
+    uint32_t index = intern_pair(&importer->tally_keys, sample.stack, sample.labels);
+
+    if (index >= importer->tallies.count)
+        array_push(&importer->tallies, (struct tally){.sample = sample});
+    importer->tallies.items[index].weights[importer->unit->kind] += weight;
+    return json_check_stacks(importer->reading, err);
+}
+
+static bool read_sample(struct importer *importer, const struct json_t *stack, double weight,
+                        struct error *err)
+{
+    if (!json_is_list(stack))
+        return error_set(err, "it is not a list of frames");
+    importer->listed.count = 0;
+    for (size_t i = json_count(stack); i-- > 0;) {
+        uint32_t location;
+
+        if (!find_frame(importer, json_item(stack, i), &location, err))
+            return false;
+        array_push(&importer->listed, location);
+    }
+    return charge(importer,
+                  builder_stack(importer->reading->builder, importer->listed.items, importer->listed.count),
+                  weight, err);
+}
+
+static bool read_sampled(struct importer *importer, const struct json_t *profile, struct error *err)
+{
+    const struct json_t *samples = json_member(profile, "samples"),
+                        *weights = json_member(profile, "weights");
+    size_t count = json_count(samples);
+
+    if (!json_is_list(samples))
+        return error_set(err, "it has no list of samples");
+    if (json_count(weights) != count)
+        return error_set(err, "%zu samples have %zu weights", count, json_count(weights));
+    for (size_t i = 0; i < count; i++) {
+        if (!read_sample(importer, json_item(samples, i), json_number(json_item(weights, i)), err))
+            return error_wrap(err, "sample %zu", i + 1);
+        if (!progress_step(importer->reading->progress, "Indexing", i, count, err))
+            return false;
+    }
+    return true;
+}
+
+static bool charge_open_frames(struct importer *importer, double weight, struct error *err)
+{
+    return importer->open == NONE ||
+           charge(importer, call_paths_stack(&importer->paths, importer->open, importer->reading->builder),
+                  weight, err);
+}
+
+static bool read_event(struct importer *importer, const struct json_t *event, double *now, struct error *err)
+{
+    const char *type = json_text(json_member(event, "type"));
+    double at = json_number(json_member(event, "at"));
+    uint32_t location;
+
+    if (!(at >= *now))
+        return error_set(err, "its time is missing, or before that of the last");
+    if (!find_frame(importer, json_member(event, "frame"), &location, err) ||
+        (at > *now && !charge_open_frames(importer, at - *now, err)))
+        return false;
+    *now = at;
+    if (text_equal(type, "O"))
+        importer->open = call_paths_enter(&importer->paths, importer->open, location);
+    else if (!text_equal(type, "C"))
+        return error_set(err, "its type is neither O nor C");
+    else if (importer->open != NONE &&
+             call_paths_last_step(&importer->paths, importer->open).location == location)
+        importer->open = call_paths_last_step(&importer->paths, importer->open).caller;
+    else
+        return error_set(err, "it closes a frame that is not the innermost open one");
+    return true;
+}
+
+static bool read_evented(struct importer *importer, const struct json_t *profile, struct error *err)
+{
+    const struct json_t *events = json_member(profile, "events");
+    double now = -INFINITY, end = json_number(json_member(profile, "endValue"));
+
+    if (!json_is_list(events))
+        return error_set(err, "it has no list of events");
+    importer->open = NONE;
+    for (size_t i = 0; i < json_count(events); i++) {
+        if (!read_event(importer, json_item(events, i), &now, err))
+            return error_wrap(err, "event %zu", i + 1);
+        if (!progress_step(importer->reading->progress, "Indexing", i, json_count(events), err))
+            return false;
+    }
+    return !(end > now) || charge_open_frames(importer, end - now, err);
+}
+
+static bool read_profile(struct importer *importer, const struct json_t *profile, struct error *err)
+{
+    struct builder *builder = importer->reading->builder;
+    const char *type = json_text(json_member(profile, "type")),
+               *unit = json_text(json_member(profile, "unit"));
+    struct label label = {.key = builder_string(builder, "profile"),
+                          .text = builder_string(builder, json_text(json_member(profile, "name")))};
+
+    importer->labels = builder_labels(builder, &label, label.text != EMPTY_STRING);
+    importer->unit = NULL;
+    for (size_t i = 0; i < COUNT_OF(weight_units); i++)
+        if (text_equal(weight_units[i].name, *unit ? unit : "none"))
+            importer->unit = &weight_units[i];
+    if (!importer->unit)
+        return error_set(err, "unknown unit \"%.40s\"", unit);
+    importer->used[importer->unit->kind] = true;
+    if (text_equal(type, "sampled"))
+        return read_sampled(importer, profile, err);
+    if (text_equal(type, "evented"))
+        return read_evented(importer, profile, err);
+    return error_set(err, "its type is neither sampled nor evented");
+}
+
+static void add_samples(const struct importer *importer)
+{
+    struct builder *builder = importer->reading->builder;
+    /* What rounding took from one sample goes to the next, which keeps the total. */
+    double carried[KINDS] = {0};
+    bool coarse = false;
+
+    builder_input(builder, (struct input){.name = builder_string(builder, importer->reading->name)});
+    for (int kind = 0; kind < KINDS; kind++)
+        if (importer->used[kind])
+            builder_type(builder, types[kind].name, types[kind].unit);
+    array_each (tally, &importer->tallies) {
+        int64_t values[KINDS] = {0};
+        size_t count = 0;
+
+        for (int kind = 0; kind < KINDS; kind++) {
+            double exact = tally->weights[kind] + carried[kind], whole = fmax(round(exact), 0);
+
+            carried[kind] = exact - whole;
+            coarse |= kind != KIND_TIME && fabs(carried[kind]) > 1e-6;
+            if (importer->used[kind])
+                values[count++] = (int64_t)whole;
+        }
+        builder_sample(builder, tally->sample, values);
+    }
+    if (coarse)
+        reading_warn(importer->reading,
+                     "fractional weights were rounded to whole numbers, keeping their total");
+}
+
+bool speedscope_read(const struct reading *reading, const struct json_t *root, struct error *err)
+{
+    const struct json_t *profiles = json_member(root, "profiles");
+    struct importer importer = {.reading = reading};
+    bool ok = json_count(profiles) || error_set(err, "the speedscope file holds no profiles");
+
+    add_frames(&importer, json_member(json_member(root, "shared"), "frames"));
+    for (size_t i = 0; ok && i < json_count(profiles); i++)
+        ok = read_profile(&importer, json_item(profiles, i), err) || error_wrap(err, "profile %zu", i + 1);
+    if (ok)
+        add_samples(&importer);
+    array_free(&importer.frames);
+    array_free(&importer.tallies);
+    array_free(&importer.listed);
+    call_paths_free(&importer.paths);
+    intern_free(&importer.tally_keys);
+    return ok;
+}
+
+#endif

@@ -1,0 +1,71 @@
+#include "format/text_reading.h"
+
+#include <ctype.h>
+#include <errno.h>
+
+#include "base/text.h"
+
+static const char *skip_blanks(const char *at)
+{
+    return at + strspn(at, BLANKS);
+}
+
+bool take_text(const char **at, const char *word)
+{
+    const char *start = skip_blanks(*at);
+
+    if (!text_starts_with(start, word))
+        return false;
+    *at = start + strlen(word);
+    return true;
+}
+
+bool take_number(const char **at, int64_t *number)
+{
+    const char *start = skip_blanks(*at);
+    char *end;
+
+    if (!isdigit((unsigned char)*start))
+        return false;
+    errno = 0;
+    *number = strtoll(start, &end, 10);
+    if (errno)
+        return false;
+    *at = end;
+    return true;
+}
+
+int64_t take_fraction(const char **at)
+{
+    int64_t fraction = 0, weight = 1000000000;
+
+    if (**at == '.' || **at == ',')
+        while (isdigit((unsigned char)*++*at))
+            fraction += (**at - '0') * (weight /= 10);
+    return fraction;
+}
+
+bool take_address(const char **at, uint64_t *address)
+{
+    const char *start = skip_blanks(*at);
+    char *end;
+
+    if (!text_starts_with(start, "0x") || !isxdigit((unsigned char)start[2]))
+        return false;
+    errno = 0;
+    *address = strtoull(start, &end, 16);
+    if (errno)
+        return false;
+    *at = end;
+    return true;
+}
+
+void reading_describe(const struct reading *reading, const char *period_type, const char *unit,
+                      int64_t period)
+{
+    struct builder *builder = reading->builder;
+
+    builder->profile->period_type.name = builder_string(builder, period_type);
+    builder->profile->period_type.unit = builder_string(builder, unit);
+    builder_input(builder, (struct input){.name = builder_string(builder, reading->name), .period = period});
+}

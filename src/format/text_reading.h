@@ -1,0 +1,22 @@
+/* What the readers of text formats have in common. */
+#ifndef FORMAT_TEXT_READING_H
+#define FORMAT_TEXT_READING_H
+
+#include "format/reader.h"
+
+#define BLANKS " \t"
+#define DIGITS "0123456789"
+#define HEX_DIGITS DIGITS "abcdefABCDEF"
+
+/* These move `*at` past what they take, and past blanks before it. Numbers have no sign. */
+bool take_text(const char **at, const char *word);
+bool take_number(const char **at, int64_t *number);
+bool take_address(const char **at, uint64_t *address);
+/* Takes a decimal point or comma and all digits after it, if there is one, as billionths. */
+int64_t take_fraction(const char **at);
+
+/* Gives the profile its period type and its one input. */
+void reading_describe(const struct reading *reading, const char *period_type, const char *unit,
+                      int64_t period);
+
+#endif

@@ -1,0 +1,25 @@
+libpproftui_a_SOURCES += \
+	src/source/choices.c src/source/choices.h \
+	src/source/expand.c src/source/expand.h \
+	src/source/file_queue.c src/source/file_queue.h \
+	src/source/kinds.c src/source/kinds.h \
+	src/source/load.c src/source/load.h \
+	src/source/load_bundles.c \
+	src/source/load_files.c \
+	src/source/load_urls.c \
+	src/source/loader.h \
+	src/source/part_sets.c src/source/part_sets.h \
+	src/source/sources.c \
+	src/source/bundle/bundle.c src/source/bundle/bundle.h \
+	src/source/bundle/entry.c src/source/bundle/entry.h \
+	src/source/bundle/offer.c src/source/bundle/offer.h \
+	src/source/bundle/passes.c src/source/bundle/passes.h \
+	src/source/bundle/selection.c src/source/bundle/selection.h \
+	src/source/bundle/source.c src/source/bundle/source.h \
+	src/source/bundle/triage.c src/source/bundle/triage.h \
+	src/source/http/fetch.c src/source/http/fetch.h \
+	src/source/http/http.c src/source/http/http.h \
+	src/source/http/index.c \
+	src/source/http/redact.c \
+	src/source/http/save.c \
+	src/source/http/url.c src/source/http/url.h

@@ -1,0 +1,77 @@
+#include "source/expand.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <glob.h>
+#include <sys/stat.h>
+
+#include "base/text.h"
+
+static bool list_folder(const char *folder, string_list *files, struct error *err)
+{
+    DIR *directory = opendir(folder);
+    struct stat status;
+
+    if (!directory)
+        return error_set(err, "%s", strerror(errno));
+    for (const struct dirent *entry; (entry = readdir(directory));) {
+        char *path = xformat("%s%s%s", folder, text_ends_with(folder, "/") ? "" : "/", entry->d_name);
+
+        if (*entry->d_name != '.' && stat(path, &status) == 0 && S_ISREG(status.st_mode))
+            array_push(files, path);
+        else
+            free(path);
+    }
+    closedir(directory);
+    string_list_sort(files);
+    return files->count || error_set(err, "the folder has no files");
+}
+
+bool expand_source(const char *source, string_list *files, bool *is_folder, struct error *err)
+{
+    struct stat status;
+    bool exists = stat(source, &status) == 0;
+    glob_t found = {0};
+
+    *is_folder = exists && S_ISDIR(status.st_mode);
+    if (*is_folder)
+        return list_folder(source, files, err);
+    if (!exists && strpbrk(source, "*?[~") && glob(source, GLOB_TILDE, NULL, &found) == 0)
+        for (size_t i = 0; i < found.gl_pathc; i++)
+            array_push(files, xstrdup(found.gl_pathv[i]));
+    globfree(&found);
+    if (!files->count)
+        array_push(files, xstrdup(source));
+    return true;
+}
+
+/* Whether two paths differ only in the digits of their last part, as the runs of one side do. */
+static bool are_siblings(const char *left, const char *right)
+{
+    const char *left_name = strrchr(left, '/'), *right_name = strrchr(right, '/');
+    size_t folder = left_name ? (size_t)(left_name - left) : 0;
+
+    if (folder != (right_name ? (size_t)(right_name - right) : 0) || strncmp(left, right, folder) != 0)
+        return false;
+    for (left += folder, right += folder;; left++, right++) {
+        left += strspn(left, "0123456789");
+        right += strspn(right, "0123456789");
+        if (*left != *right || !*left)
+            return *left == *right;
+    }
+}
+
+char *expand_find_spill(const string_list *base, const string_list *new)
+{
+    size_t spilled = 0;
+
+    if (base->count != 1)
+        return NULL;
+    array_each (name, new)
+        spilled += are_siblings(base->items[0], *name);
+    if (spilled == 0 || spilled == new->count)
+        return NULL;
+    return xformat(
+        "%zu file%s on the new side look%s like runs of the base %s; a glob after -diff_base needs quotes",
+        spilled, text_plural(spilled), spilled == 1 ? "s" : "", base->items[0]);
+}

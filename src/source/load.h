@@ -1,0 +1,46 @@
+/* From the names of sources to one profile. */
+#ifndef SOURCE_LOAD_H
+#define SOURCE_LOAD_H
+
+#include "format/reader.h"
+#include "source/http/fetch.h"
+#include "symbol/symbolize.h"
+
+/* Owns its strings. */
+struct sources {
+    string_list sides[SIDE_COUNT];
+    bool subtract;                    /* -base, not -diff_base */
+    char *binary;                     /* the program that was profiled, or NULL */
+    const char *comment;              /* to add to the profile, or NULL; borrowed */
+    const char *build_id, *symbolize; /* the flags' values, borrowed; or NULL */
+    struct fetch_options fetch;
+    struct log_fields log;
+};
+
+typedef ARRAY(struct fetched) fetched_list;
+
+/* One loading. Any of the pointers may be NULL. */
+struct load {
+    const struct progress *progress;
+    choice_list *choices;  /* receives the choices, if the loading fails for want of one */
+    fetched_list *unsaved; /* receives what was fetched, which is then not saved */
+};
+
+/* Errors name the source. */
+bool load_sources(const struct sources *sources, const struct load *load, struct profile **out,
+                  struct error *err);
+/* A copy of the profile with the sources' base in place of its own, or beside it if `add`. */
+bool load_with_base(const struct profile *profile, const struct sources *sources, bool add,
+                    const struct load *load, struct profile **out, struct error *err);
+
+/* Whether the file is a program rather than a profile. */
+bool load_is_executable(const char *path);
+/* Fails for a pipe, which has been used up. */
+bool load_can_repeat(const struct sources *sources, struct error *err);
+
+/* A copy with the same options, and these sources on one side. */
+struct sources sources_with(const struct sources *sources, enum side side, const string_list *names);
+void sources_free(struct sources *sources);
+void fetched_list_free(fetched_list *list);
+
+#endif

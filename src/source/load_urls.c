@@ -1,0 +1,84 @@
+/* The sources that are fetched. */
+#include "source/loader.h"
+
+static bool offer_endpoints(const struct loader *loader, const char *url, const struct fetched *page,
+                            enum side side, struct error *err)
+{
+    choice_list endpoints = fetch_read_index(url, page);
+    text_buffer names = {0};
+
+    array_each (endpoint, &endpoints)
+        text_join(&names, ", ", endpoint->name);
+    error_format(err, "%s: this is the server's index; add one of its profiles to the URL: %s", page->name,
+                 text_of(&names));
+    array_free(&names);
+    return loader_offer(loader, &endpoints, side);
+}
+
+/* A reader's error may quote the answer, and an answer may echo the request. */
+static void drop_quotation(const struct loader *loader, const char *url, struct error *err)
+{
+    char *harmless = fetch_redact(url), *quote = strpbrk(err->message, "\"'");
+
+    if (quote && (loader->sources->fetch.headers.count || !text_equal(harmless, url)))
+        snprintf(quote, sizeof err->message - (size_t)(quote - err->message),
+                 "(not quoted, as it may repeat credentials)");
+    free(harmless);
+}
+
+bool loader_add_fetched(struct loader *loader, const char *url, enum side side, struct error *err)
+{
+    const struct fetched *fetched = &loader->fetched.items[loader->next_fetched++];
+    struct stream stream =
+        stream_over_memory(fetched->body.items ? fetched->body.items : "", fetched->body.count);
+    struct profile *part;
+    char *path = NULL;
+
+    if (fetch_is_index(url))
+        return offer_endpoints(loader, url, fetched, side, err);
+    stream.limit = fetch_max_input(&loader->sources->fetch);
+    stream.progress = loader->load->progress;
+
+    bool ok = reader_unpack(&stream, err);
+
+    if (ok && members_detect(&stream)) {
+        ok = loader_add_archive(loader, fetched->name, &stream, side, err);
+        stream_close(&stream);
+        if (!ok)
+            drop_quotation(loader, url, err);
+        return ok;
+    }
+    ok = ok && reader_read((struct reading){fetched->name, &stream, NULL, loader->load->progress,
+                                            loader->sources->log},
+                           &part, err);
+    stream_close(&stream);
+    if (!ok)
+        drop_quotation(loader, url, err);
+    if (ok && !loader->load->unsaved)
+        array_push(&loader->notes, fetch_save(fetched, part, &path, err)
+                                       ? xformat("saved %s", path)
+                                       : xformat("%s was not saved: %s", fetched->name, err->message));
+    free(path);
+    return (ok && loader_add_part(loader, part, url, side, err)) || error_wrap(err, "%s", fetched->name);
+}
+
+bool loader_fetch(struct loader *loader, struct error *err)
+{
+    string_list urls = {0};
+
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        array_each (source, &loader->sources->sides[side]) {
+            /* bundle.zip:2024/cpu.pb.gz has the form of host:port/path. */
+            if (!loader_bundle_of(loader, *source) && fetch_is_url(*source)) {
+                array_push(&urls, xstrdup(*source));
+                array_push(&loader->fetched, (struct fetched){0});
+            }
+        }
+    }
+
+    bool ok = !urls.count ||
+              fetch_all(&urls, &loader->sources->fetch, loader->load->progress, loader->fetched.items, err);
+
+    string_list_free(&urls);
+    return ok;
+}

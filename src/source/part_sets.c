@@ -1,0 +1,152 @@
+#include "source/part_sets.h"
+
+#include "base/text.h"
+#include "format/strace/parts.h"
+
+enum content { CONTENT_OTHER, CONTENT_PART, CONTENT_EMPTY };
+
+static enum content look_into(const char *file)
+{
+    struct stream stream = {0};
+    struct error ignored; /* it will come up again */
+    enum content content = CONTENT_OTHER;
+
+    if (stream_open_file(&stream, file, SIZE_MAX, NULL, &ignored) && reader_unpack(&stream, &ignored)) {
+        size_t size = MIN(stream_available(&stream), READER_PEEK);
+
+        content = !size                                                 ? CONTENT_EMPTY
+                  : strace_is_part(file, (const char *)stream.at, size) ? CONTENT_PART
+                                                                        : CONTENT_OTHER;
+    }
+    stream_close(&stream);
+    return content;
+}
+
+/* The files share their prefix. A thread that made no traced call leaves an empty one. */
+static bool add_set(struct part_sets *sets, const string_list *files, const struct progress *progress,
+                    struct error *err)
+{
+    struct part_set set = {0};
+    bool has_part = false, ok = true;
+
+    for (size_t i = 0; ok && files->count > 1 && i < files->count; i++) {
+        enum content content = look_into(files->items[i]);
+
+        has_part |= content == CONTENT_PART;
+        if (content != CONTENT_OTHER)
+            array_push(&set.files, xstrdup(files->items[i]));
+        ok = progress_report(progress, "Reading files", -1, err);
+    }
+    if (!has_part || set.files.count < 2) {
+        string_list_free(&set.files);
+        return ok;
+    }
+    array_each (file, &set.files) {
+        intern_string(&sets->files, *file);
+        array_push(&sets->owners, (uint32_t)sets->sets.count);
+    }
+    array_push(&sets->sets, set);
+    return ok;
+}
+
+bool part_sets_find(struct part_sets *sets, const string_list *files, const struct progress *progress,
+                    struct error *err)
+{
+    bool ok = true;
+    struct interner prefixes = {0}, seen = {0};
+    ARRAY(string_list) groups = {0};
+
+    array_each (file, files) {
+        uint32_t known = intern_count(&seen);
+
+        if (!strace_pid_in_name(*file) || intern_string(&seen, *file) != known)
+            continue;
+
+        uint32_t group = intern(&prefixes, *file, (size_t)(strrchr(*file, '.') + 1 - *file));
+
+        if (group >= groups.count)
+            array_push(&groups, (string_list){0});
+        array_push(&groups.items[group], xstrdup(*file));
+    }
+    array_each (group, &groups) {
+        ok = ok && add_set(sets, group, progress, err);
+        string_list_free(group);
+    }
+    array_free(&groups);
+    intern_free(&prefixes);
+    intern_free(&seen);
+    return ok;
+}
+
+struct part_set *part_sets_owner(const struct part_sets *sets, const char *file)
+{
+    uint32_t index = intern_find_string(&sets->files, file);
+
+    return index == NONE ? NULL : &sets->sets.items[sets->owners.items[index]];
+}
+
+struct cursor {
+    const string_list *files;
+    size_t next, max_input;
+    const struct progress *progress;
+    struct progress overall;
+    struct stream stream;
+};
+
+static bool report_overall(void *context, const char *activity, double done)
+{
+    const struct cursor *cursor = context;
+
+    return progress_report(cursor->progress, "Reading files",
+                           (double)(cursor->next - 1) / (double)cursor->files->count, &(struct error){0});
+}
+
+static bool open_next(void *context, struct stream **stream, const char **name, struct error *err)
+{
+    struct cursor *cursor = context;
+
+    stream_close(&cursor->stream);
+    *stream = NULL;
+    if (cursor->next == cursor->files->count)
+        return true;
+    *stream = &cursor->stream;
+    *name = cursor->files->items[cursor->next++];
+    return (stream_open_file(*stream, *name, cursor->max_input, &cursor->overall, err) &&
+            reader_unpack(*stream, err)) ||
+           error_wrap(err, "%s", *name);
+}
+
+bool part_set_read(const struct part_set *set, struct reading reading, size_t max_input, struct profile **out,
+                   struct error *err)
+{
+    struct cursor cursor = {.files = &set->files, .max_input = max_input, .progress = reading.progress};
+    struct stream joined = strace_join((struct strace_parts){open_next, &cursor}, max_input);
+
+    cursor.overall = (struct progress){report_overall, &cursor};
+    reading.stream = &joined;
+
+    bool ok = reader_read(reading, out, err);
+
+    stream_close(&joined);
+    stream_close(&cursor.stream);
+    return ok;
+}
+
+void part_sets_free(struct part_sets *sets)
+{
+    array_each (set, &sets->sets)
+        string_list_free(&set->files);
+    array_free(&sets->sets);
+    array_free(&sets->owners);
+    intern_free(&sets->files);
+}
+
+char *part_sets_glob(const char *file)
+{
+    text_buffer glob = {0};
+
+    for (const char *at = file, *dot = strrchr(file, '.'); at < dot; at++)
+        text_addf(&glob, strchr("*?[\\", *at) ? "\\%c" : "%c", *at);
+    text_add(&glob, ".[0-9]*");
+    return text_take(&glob);
+}

@@ -1,0 +1,56 @@
+/* What can be said of sources without loading them. */
+#include <elf.h>
+#include <sys/stat.h>
+
+#include "source/load.h"
+
+bool load_is_executable(const char *path)
+{
+    struct stream stream = {0};
+    struct error ignored;
+    /* A look into a pipe would use up its bytes. */
+    bool found = stream_is_regular_file(path) && stream_open_file(&stream, path, SIZE_MAX, NULL, &ignored) &&
+                 stream_want(&stream, SELFMAG, &ignored) && stream_starts_with(&stream, ELFMAG, SELFMAG);
+
+    stream_close(&stream);
+    return found;
+}
+
+bool load_can_repeat(const struct sources *sources, struct error *err)
+{
+    struct stat status;
+
+    for (int side = 0; side < SIDE_COUNT; side++)
+        array_each (source, &sources->sides[side])
+            if (text_equal(*source, "-") ||
+                (stat(*source, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode)))
+                return error_set(err, "%s: a pipe can be read only once, at the start", *source);
+    return true;
+}
+
+struct sources sources_with(const struct sources *sources, enum side side, const string_list *names)
+{
+    struct sources copy = *sources;
+
+    copy.sides[SIDE_NEW] = copy.sides[SIDE_BASE] = (string_list){0};
+    copy.sides[side] = string_list_copy(names);
+    copy.binary = sources->binary ? xstrdup(sources->binary) : NULL;
+    copy.fetch.headers = string_list_copy(&sources->fetch.headers);
+    return copy;
+}
+
+void sources_free(struct sources *sources)
+{
+    string_list_free(&sources->sides[SIDE_NEW]);
+    string_list_free(&sources->sides[SIDE_BASE]);
+    string_list_free(&sources->fetch.headers);
+    free(sources->binary);
+    *sources = (struct sources){0};
+}
+
+void fetched_list_free(fetched_list *list)
+{
+    array_each (fetched, list)
+        fetched_free(fetched);
+    array_free(list);
+}

@@ -1,0 +1,9 @@
+libpproftui_a_SOURCES += \
+	src/stream/gzip.c src/stream/gzip.h \
+	src/stream/json.c src/stream/json.h \
+	src/stream/limits.c src/stream/limits.h \
+	src/stream/lines.c src/stream/lines.h \
+	src/stream/members.c src/stream/members.h \
+	src/stream/packing.c src/stream/packing.h \
+	src/stream/read_ahead.c src/stream/read_ahead.h \
+	src/stream/stream.c src/stream/stream.h

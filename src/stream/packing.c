@@ -1,0 +1,180 @@
+#include "stream/packing.h"
+
+#include "base/library.h"
+#include "base/text.h"
+
+enum packing { PACKING_ZSTD, PACKING_LZ4, PACKING_XZ, PACKING_BZIP2 };
+
+static const struct signature {
+    const char *name, *magic;
+    size_t size;
+    enum packing packing;
+} signatures[] = {
+    {"zstd", "\x28\xb5\x2f\xfd", 4, PACKING_ZSTD},
+    {"zstd", "\x50\x2a\x4d\x18", 4, PACKING_ZSTD}, /* pzstd begins with a skippable frame */
+    {"lz4", "\x04\x22\x4d\x18", 4, PACKING_LZ4},
+    {"lz4", "\x02\x21\x4c\x18", 4, PACKING_LZ4}, /* lz4 -l */
+    {"xz", "\xfd\x37\x7a\x58\x5a", 5, PACKING_XZ},
+};
+/* The block size, a digit, stands between the two parts of its signature. */
+static const struct signature bzip2 = {"bzip2", "BZh", 3, PACKING_BZIP2};
+
+static const struct signature *find_signature(const struct stream *stream)
+{
+    for (size_t i = 0; i < COUNT_OF(signatures); i++)
+        if (stream_starts_with(stream, signatures[i].magic, signatures[i].size))
+            return &signatures[i];
+    if (stream_starts_with(stream, bzip2.magic, bzip2.size) && stream_available(stream) >= 10 &&
+        memcmp(stream->at + 4, "1AY&SY", 6) == 0)
+        return &bzip2;
+    return NULL;
+}
+
+bool archive_detect(const struct stream *stream)
+{
+    return find_signature(stream) != NULL;
+}
+
+#ifdef HAVE_ARCHIVE
+
+#include <archive.h>
+
+/* clang-format off */
+#define ARCHIVE_FUNCTIONS(X) \
+    X(archive_read_new) X(archive_read_free) \
+    X(archive_read_open) X(archive_read_next_header) \
+    X(archive_read_data) X(archive_error_string) \
+    X(archive_filter_code) X(archive_read_support_format_raw) \
+    X(archive_read_support_format_empty) X(archive_read_support_filter_zstd) \
+    X(archive_read_support_filter_lz4) X(archive_read_support_filter_xz) \
+    X(archive_read_support_filter_bzip2)
+/* clang-format on */
+
+static struct {
+    ARCHIVE_FUNCTIONS(LIBRARY_MEMBER)
+} lib;
+static const struct library_symbol symbols[] = {ARCHIVE_FUNCTIONS(LIBRARY_SYMBOL)};
+static struct library library = {"libarchive.so.13", "libarchive13", symbols, COUNT_OF(symbols), NULL};
+
+struct unpacker {
+    struct stream packed;
+    struct archive *archive;
+    const char *name;
+    bool started, input_failed;
+    struct error input_error;
+};
+
+static la_ssize_t give_packed(struct archive *archive, void *context, const void **bytes)
+{
+    struct unpacker *unpacker = context;
+    struct stream *packed = &unpacker->packed;
+
+    if (!stream_want(packed, 1, &unpacker->input_error)) {
+        unpacker->input_failed = true;
+        return ARCHIVE_FATAL;
+    }
+
+    size_t size = stream_available(packed);
+
+    *bytes = packed->at;
+    packed->at = packed->end;
+    return (la_ssize_t)size;
+}
+
+static bool explain(const struct unpacker *unpacker, struct error *err)
+{
+    const char *reason = lib.archive_error_string(unpacker->archive);
+
+    if (unpacker->input_failed)
+        return error_set(err, "%s", unpacker->input_error.message);
+    /* libarchive has no error code for an early end, only these wordings. */
+    if (reason && (strcasestr(reason, "truncated") || strstr(reason, "No progress")))
+        return error_set(err, "cut off: the %s data ends early, after %zu bytes", unpacker->name,
+                         unpacker->packed.total);
+    if (!reason)
+        return error_set(err, "cut off or corrupt %s data", unpacker->name);
+    return error_set(err, "corrupt %s data: %s", unpacker->name, reason);
+}
+
+static bool start(struct unpacker *unpacker, bool *empty, struct error *err)
+{
+    struct archive_entry *entry;
+
+    unpacker->started = true;
+    /* With a header that it does not accept, libarchive would pass the bytes on as they are. */
+    if (lib.archive_read_open(unpacker->archive, unpacker, NULL, give_packed, NULL) != ARCHIVE_OK ||
+        lib.archive_filter_code(unpacker->archive, 0) == ARCHIVE_FILTER_NONE)
+        return explain(unpacker, err);
+
+    int status = lib.archive_read_next_header(unpacker->archive, &entry);
+
+    *empty = status == ARCHIVE_EOF;
+    return *empty || status == ARCHIVE_OK || explain(unpacker, err);
+}
+
+static bool read_unpacked(void *context, uint8_t *into, size_t *got, const struct progress *progress,
+                          struct error *err)
+{
+    struct unpacker *unpacker = context;
+    bool empty = false;
+
+    unpacker->packed.progress = progress;
+    if (!unpacker->started && !start(unpacker, &empty, err))
+        return false;
+
+    la_ssize_t count = empty ? 0 : lib.archive_read_data(unpacker->archive, into, STREAM_CHUNK);
+
+    if (count < 0 || unpacker->input_failed)
+        return explain(unpacker, err);
+    *got = (size_t)count;
+    return true;
+}
+
+static void close_unpacked(void *context)
+{
+    struct unpacker *unpacker = context;
+
+    lib.archive_read_free(unpacker->archive);
+    stream_close(&unpacker->packed);
+    free(unpacker);
+}
+
+bool archive_wrap(struct stream *stream, struct error *err)
+{
+    const struct signature *signature = find_signature(stream);
+
+    if (!library_load(&library, err))
+        return false;
+
+    int (*const enable[])(struct archive *) = {[PACKING_ZSTD] = lib.archive_read_support_filter_zstd,
+                                               [PACKING_LZ4] = lib.archive_read_support_filter_lz4,
+                                               [PACKING_XZ] = lib.archive_read_support_filter_xz,
+                                               [PACKING_BZIP2] = lib.archive_read_support_filter_bzip2};
+    struct archive *archive = lib.archive_read_new();
+
+    if (!archive)
+        memory_exhausted();
+    /* A mere warning here means that libarchive would run an external program. */
+    if (enable[signature->packing](archive) != ARCHIVE_OK) {
+        lib.archive_read_free(archive);
+        return error_set(err, "this system's libarchive was built without %s", signature->name);
+    }
+    lib.archive_read_support_format_raw(archive);
+    lib.archive_read_support_format_empty(archive);
+
+    struct unpacker *unpacker = xcalloc(1, sizeof *unpacker);
+
+    unpacker->archive = archive;
+    unpacker->name = signature->name;
+    stream_wrap(stream, &unpacker->packed, (struct stream_source){read_unpacked, close_unpacked, unpacker});
+    return true;
+}
+
+#else
+
+bool archive_wrap(struct stream *stream, struct error *err)
+{
+    return library_absent("unpack zstd, lz4, xz or bzip2", "libarchive-dev", err);
+}
+
+#endif
