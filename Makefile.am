@@ -18,6 +18,8 @@ include src/stream/Makefile.inc
 include src/format/Makefile.inc
 include src/source/Makefile.inc
 include src/query/Makefile.inc
+include src/compare/Makefile.inc
+include src/analysis/Makefile.inc
 include src/report/Makefile.inc
 include src/command/Makefile.inc
 include src/ui/Makefile.inc

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <strings.h>
 
+#include "analysis/stats.h"
 #include "base/units.h"
-#include "query/stats.h"
 
 #define AT(field) offsetof(struct settings, field)
 #define FILTER_AT(filter) (AT(query.filters) + (filter) * sizeof(const char *))

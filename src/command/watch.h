@@ -5,7 +5,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "query/trend.h"
+#include "analysis/trend.h"
 #include "source/load.h"
 
 /* One reading. All but the flags are the thread's until it has been joined. */

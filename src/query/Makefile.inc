@@ -1,32 +1,17 @@
 libpproftui_a_SOURCES += \
-	src/query/assembly.c src/query/assembly.h \
 	src/query/cache.c src/query/cache.h \
-	src/query/calltree.c src/query/calltree.h \
-	src/query/calltree_search.c src/query/calltree_search.h \
-	src/query/causes.c src/query/causes.h \
-	src/query/census.c src/query/census.h \
-	src/query/closures.c src/query/closures.h \
-	src/query/comparison.c src/query/comparison.h \
-	src/query/edges.c src/query/edges.h \
-	src/query/extract.c src/query/extract.h \
 	src/query/frames.c src/query/frames.h \
-	src/query/identity.c src/query/identity.h \
 	src/query/label_filter.c src/query/label_filter.h \
 	src/query/name_filter.c src/query/name_filter.h \
 	src/query/nodes.c src/query/nodes.h \
-	src/query/owner.h \
 	src/query/package_pattern.c src/query/package_pattern.h \
-	src/query/pairing.c src/query/pairing.h \
-	src/query/paths.c src/query/paths.h \
 	src/query/query.c src/query/query.h \
 	src/query/ranking.c src/query/ranking.h \
 	src/query/result.c src/query/result.h \
-	src/query/routines.c src/query/routines.h \
 	src/query/rows.c src/query/rows.h \
-	src/query/runs.c src/query/runs.h \
-	src/query/scaling.c src/query/scaling.h \
-	src/query/stats.c src/query/stats.h \
 	src/query/subject.c src/query/subject.h \
 	src/query/tag_frames.c src/query/tag_frames.h \
-	src/query/tags.c src/query/tags.h \
-	src/query/trend.c src/query/trend.h
+	src/query/identity/census.c src/query/identity/census.h \
+	src/query/identity/closures.c src/query/identity/closures.h \
+	src/query/identity/identity.c src/query/identity/identity.h \
+	src/query/identity/pairing.c src/query/identity/pairing.h

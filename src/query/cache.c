@@ -1,6 +1,6 @@
 #include "query/cache.h"
 
-#include "query/comparison.h"
+#include "compare/comparison.h"
 
 static bool run_comparison(struct result_cache *cache, const struct query *query,
                            const struct result *unfiltered, struct result **out, struct error *err)

@@ -2,7 +2,7 @@
 #ifndef QUERY_FRAMES_H
 #define QUERY_FRAMES_H
 
-#include "query/identity.h"
+#include "query/identity/identity.h"
 #include "query/nodes.h"
 #include "symbol/ownership.h"
 

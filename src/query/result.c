@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/thread.h"
-#include "query/comparison.h"
+#include "compare/comparison.h"
 #include "query/rows.h"
 
 bool result_find_type(const struct profile *profile, const char *name, uint32_t *type, struct error *err)

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "query/calltree.h"
-#include "query/edges.h"
+#include "analysis/calltree.h"
+#include "analysis/edges.h"
 
 #define GRAPH_NODES 80
 

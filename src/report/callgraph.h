@@ -2,7 +2,7 @@
 #ifndef REPORT_CALLGRAPH_H
 #define REPORT_CALLGRAPH_H
 
-#include "query/paths.h"
+#include "analysis/paths.h"
 #include "report/table.h"
 
 /* A node, or with `call_tree` one of the places where it is called. */

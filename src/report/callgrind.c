@@ -2,8 +2,8 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-#include "query/edges.h"
-#include "query/extract.h"
+#include "analysis/edges.h"
+#include "analysis/extract.h"
 #include "report/export.h"
 
 struct callgrind {

@@ -2,7 +2,7 @@
 #ifndef REPORT_CHANGES_H
 #define REPORT_CHANGES_H
 
-#include "query/causes.h"
+#include "compare/causes.h"
 #include "report/sheet.h"
 #include "report/values.h"
 

@@ -1,7 +1,7 @@
 /* disasm: instructions with flat and cum beside each. */
 #include <inttypes.h>
 
-#include "query/assembly.h"
+#include "analysis/assembly.h"
 #include "query/subject.h"
 #include "report/annotation.h"
 

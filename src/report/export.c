@@ -2,8 +2,8 @@
 
 #include <math.h>
 
+#include "analysis/extract.h"
 #include "base/units.h"
-#include "query/extract.h"
 
 /* 100 * 0.01 need not be exactly 1. */
 #define ROUNDING_SLACK 1e-9

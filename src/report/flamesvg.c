@@ -2,7 +2,7 @@
 #include <ctype.h>
 #include <math.h>
 
-#include "query/calltree.h"
+#include "analysis/calltree.h"
 #include "report/changes.h"
 #include "report/graphs.h"
 #include "report/header.h"

@@ -1,7 +1,7 @@
 /* list: source with flat and cum beside each line. */
 #include <inttypes.h>
 
-#include "query/routines.h"
+#include "analysis/routines.h"
 #include "query/subject.h"
 #include "report/annotation.h"
 #include "symbol/source.h"

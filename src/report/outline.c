@@ -1,5 +1,5 @@
 /* outline: the whole call tree as indented text. */
-#include "query/calltree.h"
+#include "analysis/calltree.h"
 #include "report/changes.h"
 #include "report/table.h"
 

@@ -1,7 +1,7 @@
 /* proto and topproto: the filtered profile, and the rows of top, as pprof files. */
 #include <math.h>
 
-#include "query/extract.h"
+#include "analysis/extract.h"
 #include "report/encode.h"
 #include "report/export.h"
 #include "report/table.h"

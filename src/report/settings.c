@@ -1,6 +1,6 @@
 #include "report/settings.h"
 
-#include "query/stats.h"
+#include "analysis/stats.h"
 
 struct settings settings_default(void)
 {

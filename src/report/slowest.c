@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <time.h>
 
-#include "query/tags.h"
+#include "analysis/tags.h"
 #include "report/stats.h"
 
 #define DEFAULT_EVENTS 20

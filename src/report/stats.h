@@ -2,7 +2,7 @@
 #ifndef REPORT_STATS_H
 #define REPORT_STATS_H
 
-#include "query/stats.h"
+#include "analysis/stats.h"
 #include "report/values.h"
 
 /* Gathers and sorts as the settings say. Free `stats` even after a failure. */

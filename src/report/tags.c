@@ -1,5 +1,5 @@
 /* tags: the total by the values of each label. */
-#include "query/tags.h"
+#include "analysis/tags.h"
 
 #include "report/values.h"
 

@@ -1,4 +1,4 @@
-#include "query/edges.h"
+#include "analysis/edges.h"
 #include "report/header.h"
 #include "report/sheet.h"
 #include "report/table.h"

@@ -1,5 +1,5 @@
 /* tree and peek: each node between its callers and its callees. */
-#include "query/edges.h"
+#include "analysis/edges.h"
 #include "query/subject.h"
 #include "report/table.h"
 

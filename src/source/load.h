@@ -4,7 +4,7 @@
 
 #include "format/reader.h"
 #include "source/http/fetch.h"
-#include "symbol/symbolize.h"
+#include "symbol/native/symbolize.h"
 
 /* Owns its strings. */
 struct sources {

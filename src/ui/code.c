@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <math.h>
 
-#include "query/comparison.h"
+#include "compare/comparison.h"
 #include "symbol/names.h"
 
 void code_drop_lines(struct code *code)

@@ -3,8 +3,8 @@
 #ifndef UI_CODE_H
 #define UI_CODE_H
 
+#include "analysis/routines.h"
 #include "query/cache.h"
-#include "query/routines.h"
 #include "symbol/source.h"
 
 struct code_file {

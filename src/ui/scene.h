@@ -2,8 +2,8 @@
 #ifndef UI_SCENE_H
 #define UI_SCENE_H
 
+#include "analysis/paths.h"
 #include "command/commands.h"
-#include "query/paths.h"
 #include "report/changes.h"
 #include "report/stats.h"
 #include "ui/canvas.h"

@@ -2,7 +2,7 @@
 #include "profile/builder.h"
 #include "source/http/fetch.h"
 #include "source/http/url.h"
-#include "symbol/symbolize.h"
+#include "symbol/native/symbolize.h"
 #include "targets.h"
 
 static bool parse_url(const char *text)

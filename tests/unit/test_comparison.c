@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "base/statistics.h"
+#include "compare/causes.h"
 #include "profile/merge.h"
-#include "query/causes.h"
 #include "support.h"
 
 #define TRIALS 200

@@ -1,5 +1,5 @@
 #include "support.h"
-#include "symbol/symbolize.h"
+#include "symbol/native/symbolize.h"
 
 static void expect(const char *name, enum demangling level, const char *expected)
 {

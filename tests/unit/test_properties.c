@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-#include "query/calltree.h"
-#include "query/edges.h"
+#include "analysis/calltree.h"
+#include "analysis/edges.h"
 #include "support.h"
 
 enum { SEEDS = 400, FUNCTIONS = 7, MAX_SAMPLES = 12, MAX_DEPTH = 6, MAX_INLINED = 3, USERS = 3 };

@@ -1,8 +1,8 @@
 /* stats and slowest. */
 #include <inttypes.h>
 
+#include "analysis/stats.h"
 #include "profile/merge.h"
-#include "query/stats.h"
 #include "support.h"
 
 #define CALLS "@types calls/count failed/count time/nanoseconds\n"

@@ -2,7 +2,7 @@
 #ifndef UI_VIEWS_BRANCHES_H
 #define UI_VIEWS_BRANCHES_H
 
-#include "query/calltree_search.h"
+#include "analysis/calltree_search.h"
 #include "ui/views/view.h"
 
 /* Replaces the tree with one of the scene. */

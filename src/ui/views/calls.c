@@ -1,5 +1,5 @@
 /* Calls: one function, with its callers above and its callees below. */
-#include "query/edges.h"
+#include "analysis/edges.h"
 #include "ui/columns.h"
 #include "ui/label.h"
 #include "ui/views/view.h"

@@ -2,7 +2,7 @@
 #ifndef UI_VIEWS_FLAME_LAYOUT_H
 #define UI_VIEWS_FLAME_LAYOUT_H
 
-#include "query/calltree.h"
+#include "analysis/calltree.h"
 
 /* A branch; or, as a group, its children from the one at `skipped` on. */
 struct spot {

@@ -1,7 +1,7 @@
 /* Source's other face: the selection's instructions, with the cost of each. */
 #include <inttypes.h>
 
-#include "query/assembly.h"
+#include "analysis/assembly.h"
 #include "ui/columns.h"
 #include "ui/label.h"
 #include "ui/views/view.h"

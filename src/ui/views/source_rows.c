@@ -1,6 +1,6 @@
 #include "ui/views/source_rows.h"
 
-#include "query/edges.h"
+#include "analysis/edges.h"
 #include "symbol/align.h"
 
 void source_rows_list(source_rows *rows, const struct result *lines, const struct routine *routine,

@@ -1,6 +1,6 @@
 /* Stats: how long single events took. With a base, each group has a line for each side and one for their
  * ratio. */
-#include "query/tags.h"
+#include "analysis/tags.h"
 #include "ui/label.h"
 #include "ui/views/view.h"
 

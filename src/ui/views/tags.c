@@ -1,5 +1,5 @@
 /* Tags: the total by the values of each label. */
-#include "query/tags.h"
+#include "analysis/tags.h"
 
 #include "ui/banner.h"
 #include "ui/columns.h"

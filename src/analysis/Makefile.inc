@@ -1,0 +1,11 @@
+libpproftui_a_SOURCES += \
+	src/analysis/assembly.c src/analysis/assembly.h \
+	src/analysis/calltree.c src/analysis/calltree.h \
+	src/analysis/calltree_search.c src/analysis/calltree_search.h \
+	src/analysis/edges.c src/analysis/edges.h \
+	src/analysis/extract.c src/analysis/extract.h \
+	src/analysis/paths.c src/analysis/paths.h \
+	src/analysis/routines.c src/analysis/routines.h \
+	src/analysis/stats.c src/analysis/stats.h \
+	src/analysis/tags.c src/analysis/tags.h \
+	src/analysis/trend.c src/analysis/trend.h

@@ -1,0 +1,233 @@
+#include "compare/comparison.h"
+
+#include <math.h>
+
+#include "base/statistics.h"
+
+#define FALSE_DISCOVERY_RATE 0.05
+/* The total is one more test on top of those, so it gets a smaller allowance. */
+#define TOTAL_SIGNIFICANCE 0.02
+
+static enum verdict verdict_of(struct difference difference, double threshold)
+{
+    if (isnan(difference.p))
+        return VERDICT_UNTESTED;
+    if (difference.p > threshold)
+        return VERDICT_NOISE;
+    return difference.mean[SIDE_NEW] > difference.mean[SIDE_BASE] ? VERDICT_UP : VERDICT_DOWN;
+}
+
+/* One run at a time, so that memory does not grow with the number of runs. */
+static bool gather_moments(const struct result *result, const struct runs *runs, struct moments *moments[2],
+                           const struct progress *progress, struct error *err)
+{
+    size_t node_count = result->nodes.count;
+    int64_t *flat = xcalloc(node_count, sizeof *flat), *cum = xcalloc(node_count, sizeof *cum);
+    uint32_t *last_row = indices_new(node_count), *order, *ends;
+    struct walk walk = {0};
+    bool ok = true;
+
+    runs_sort_rows(result, &order, &ends);
+    for (uint32_t run = 0, at = 0; ok && run < runs->count; run++) {
+        for (; ok && at < ends[run]; at++) {
+            const struct row *row = &result->rows.items[order[at]];
+
+            result_walk(result, row, &walk);
+            array_each (step, &walk.frames) {
+                cum[frame_node(*step)] += last_row[frame_node(*step)] == at ? 0 : pair_either(row->value);
+                last_row[frame_node(*step)] = at;
+            }
+            if (walk.frames.count)
+                flat[frame_node(array_last(&walk.frames))] += pair_either(row->value);
+            ok = progress_step(progress, "Comparing", at, result->rows.count, err);
+        }
+        for (size_t node = 0; node < node_count; node++) {
+            if (!flat[node] && !cum[node])
+                continue;
+            moments_add(&moments[SORT_FLAT][node], &runs->items[run], (double)flat[node]);
+            moments_add(&moments[SORT_CUM][node], &runs->items[run], (double)cum[node]);
+            flat[node] = cum[node] = 0;
+        }
+    }
+    walk_free(&walk);
+    free(flat);
+    free(cum);
+    free(last_row);
+    free(order);
+    free(ends);
+    return ok;
+}
+
+static void judge_nodes(struct comparison *comparison, const struct moments *moments, size_t count,
+                        enum sort_key measure)
+{
+    ARRAY(double) p_values = {0};
+
+    for (size_t node = 0; node < count; node++) {
+        double p = runs_test(&comparison->scaling.runs, &moments[node]).p;
+
+        if (!isnan(p))
+            array_push(&p_values, p);
+    }
+    comparison->tested = p_values.count;
+    comparison->threshold =
+        statistics_discovery_threshold(p_values.items, p_values.count, FALSE_DISCOVERY_RATE);
+    comparison->verdicts[measure] = xcalloc(count, 1);
+    for (size_t node = 0; node < count; node++)
+        comparison->verdicts[measure][node] =
+            (uint8_t)verdict_of(runs_test(&comparison->scaling.runs, &moments[node]), comparison->threshold);
+    array_free(&p_values);
+}
+
+/* Scaling would hide a slow-down of everything, so the total is judged without it. */
+static void judge_total(struct comparison *comparison, const struct result *result)
+{
+    struct scaling plain = scaling_copy(&comparison->scaling);
+    double *values = xcalloc(plain.runs.count, sizeof *values);
+    struct moments moments = {0};
+
+    for (size_t run = 0; run < plain.runs.count; run++)
+        values[run] = plain.timed ? plain.runs.items[run].duration : 1;
+    scaling_equalize(&plain.runs, values);
+    memset(values, 0, plain.runs.count * sizeof *values);
+    array_each (row, &result->rows)
+        values[row->input] += (double)pair_either(row->value);
+    for (size_t run = 0; run < plain.runs.count; run++)
+        moments_add(&moments, &plain.runs.items[run], values[run]);
+
+    struct difference difference = runs_test(&plain.runs, &moments);
+    double base = difference.mean[SIDE_BASE], new = difference.mean[SIDE_NEW];
+
+    comparison->total = (struct change){base, new, new - base, verdict_of(difference, TOTAL_SIGNIFICANCE)};
+    free(values);
+    scaling_free(&plain);
+}
+
+bool comparison_attach(struct result *result, const struct result *unfiltered,
+                       const struct progress *progress, struct error *err)
+{
+    struct comparison *comparison = result->comparison = xcalloc(1, sizeof *comparison);
+    size_t count = result->nodes.count;
+    struct moments *moments[2] = {xcalloc(count, sizeof(struct moments)),
+                                  xcalloc(count, sizeof(struct moments))};
+
+    if (unfiltered != result)
+        comparison->scaling = scaling_copy(&unfiltered->comparison->scaling);
+
+    bool ok = (unfiltered != result || scaling_choose(&comparison->scaling, result, err)) &&
+              gather_moments(result, &comparison->scaling.runs, moments, progress, err);
+
+    if (ok) {
+        judge_nodes(comparison, moments[SORT_FLAT], count, SORT_FLAT);
+        judge_nodes(comparison, moments[SORT_CUM], count, SORT_CUM); /* last, so that its threshold stays */
+        judge_total(comparison, result);
+    }
+    free(moments[0]);
+    free(moments[1]);
+    return ok;
+}
+
+void comparison_free(struct comparison *comparison)
+{
+    if (!comparison)
+        return;
+    scaling_free(&comparison->scaling);
+    free(comparison->verdicts[0]);
+    free(comparison->verdicts[1]);
+    free(comparison);
+}
+
+double comparison_mean(const struct comparison *comparison, struct pair value, enum side side)
+{
+    return (double)value.of[side] / (double)comparison->scaling.runs.on_side[side];
+}
+
+struct change comparison_change(const struct comparison *comparison, struct pair value, enum verdict verdict)
+{
+    double base = comparison_mean(comparison, value, SIDE_BASE);
+    double new = comparison_mean(comparison, value, SIDE_NEW) * comparison->scaling.factor;
+
+    return (struct change){base, new, fabs(new - base) > fabs(base) * 1e-12 ? new - base : 0, verdict};
+}
+
+struct change comparison_of_node(const struct result *result, uint32_t node, enum sort_key measure)
+{
+    const struct cost *cost = &result->costs[node];
+
+    return comparison_change(result->comparison, measure == SORT_CUM ? cost->cum : cost->flat,
+                             result->comparison->verdicts[measure][node]);
+}
+
+enum verdict comparison_judge(const struct comparison *comparison, const int64_t *by_run)
+{
+    const struct runs *runs = &comparison->scaling.runs;
+    struct moments moments = {0};
+
+    for (size_t run = 0; run < runs->count; run++)
+        moments_add(&moments, &runs->items[run], (double)by_run[run]);
+    return verdict_of(runs_test(runs, &moments), comparison->threshold);
+}
+
+struct ranked {
+    double first, second;
+    bool is_own;
+    const char *label;
+    uint32_t node;
+};
+
+static int compare_ranked(const void *left, const void *right, void *context)
+{
+    const struct ranked *a = left, *b = right;
+    int order = ORDER(b->first, a->first);
+
+    order = order ? order : ORDER(b->second, a->second);
+    order = order ? order : ORDER(b->is_own, a->is_own);
+    order = order ? order : strcmp(a->label, b->label);
+    return order ? order : ORDER(a->node, b->node);
+}
+
+static double leading_key(struct change change, enum compare_order order)
+{
+    switch (order) {
+    case ORDER_RELATIVE: /* a halving counts like a doubling; what is new or gone has its own order */
+        return change.base > 0 && change.new > 0
+                   ? fabs(log(change.new / change.base)) + 1000 * verdict_is_change(change.verdict)
+                   : -1;
+    case ORDER_BASE:
+        return fabs(change.base);
+    case ORDER_NEW:
+        return fabs(change.new);
+    case ORDER_NEW_AND_GONE:
+        return change.base == 0 ? 2 : change.new == 0;
+    default:
+        return verdict_is_change(change.verdict);
+    }
+}
+
+index_list comparison_rank(const struct result *result, enum sort_key measure, enum compare_order order)
+{
+    ARRAY(struct ranked) all = {0};
+    index_list nodes = {0};
+
+    for (uint32_t node = 0; node < result->nodes.count; node++) {
+        struct change change = comparison_of_node(result, node, measure);
+        bool unseen = change.base == 0 && change.new == 0;
+
+        if (!pair_is_zero(result->costs[node].cum) || !pair_is_zero(result->costs[node].flat))
+            array_push(&all,
+                       (struct ranked){unseen ? -2 : leading_key(change, order), fabs(change.delta),
+                                       result->nodes.items[node].is_own, result_label(result, node), node});
+    }
+    array_sort(&all, compare_ranked, NULL);
+    array_each (entry, &all)
+        array_push(&nodes, entry->node);
+    array_free(&all);
+    return nodes;
+}
+
+const char *verdict_name(enum verdict verdict)
+{
+    static const char *const names[] = {"untested", "noise", "up", "down"};
+
+    return names[verdict];
+}

@@ -1,0 +1,50 @@
+/* Tells change from noise, for each node of a result and for its total. doc/comparison.md gives the method.
+ */
+#ifndef COMPARE_COMPARISON_H
+#define COMPARE_COMPARISON_H
+
+#include "compare/scaling.h"
+#include "query/ranking.h"
+
+enum verdict { VERDICT_UNTESTED, VERDICT_NOISE, VERDICT_UP, VERDICT_DOWN };
+
+/* Means per run. The new side is scaled, so that the three add up. */
+struct change {
+    double base, new, delta;
+    enum verdict verdict;
+};
+
+struct comparison {
+    struct scaling scaling;
+    struct change total;  /* unscaled, unless the captures were timed */
+    uint8_t *verdicts[2]; /* for each `enum sort_key`, and each node */
+    size_t tested;        /* nodes, on cum */
+    double threshold;     /* the largest p-value that counts */
+};
+
+/* Gives the result its comparison. `unfiltered` is the result itself, or one that has a comparison already.
+ */
+bool comparison_attach(struct result *result, const struct result *unfiltered,
+                       const struct progress *progress, struct error *err);
+void comparison_free(struct comparison *comparison);
+
+struct change comparison_change(const struct comparison *comparison, struct pair value, enum verdict verdict);
+struct change comparison_of_node(const struct result *result, uint32_t node, enum sort_key measure);
+/* For anything else that has a value in each run. */
+enum verdict comparison_judge(const struct comparison *comparison, const int64_t *by_run);
+/* Unscaled. */
+double comparison_mean(const struct comparison *comparison, struct pair value, enum side side);
+
+enum compare_order { ORDER_CHANGE, ORDER_RELATIVE, ORDER_BASE, ORDER_NEW, ORDER_NEW_AND_GONE };
+
+/* The nodes with a cost on either side. By change, those that are beyond noise come first. */
+index_list comparison_rank(const struct result *result, enum sort_key measure, enum compare_order order);
+
+const char *verdict_name(enum verdict verdict);
+
+static inline bool verdict_is_change(enum verdict verdict)
+{
+    return verdict == VERDICT_UP || verdict == VERDICT_DOWN;
+}
+
+#endif

@@ -1,0 +1,158 @@
+#include "compare/runs.h"
+
+#include <math.h>
+
+#include "base/statistics.h"
+#include "base/units.h"
+
+static bool counts_samples(const struct profile *profile, uint32_t type)
+{
+    const char *name = profile_type_name(profile, type);
+
+    return text_equal(profile_type_unit(profile, type), "count") &&
+           (text_starts_with(name, "sample") || text_equal(name, "events") || text_equal(name, "cpu"));
+}
+
+/* The run's period in the unit of a type, or 0 if it measures something else. */
+static double period_in(const struct result *result, uint32_t input, uint32_t type)
+{
+    const struct profile *profile = result->profile;
+    const char *unit = profile_type_unit(profile, type);
+    double ratio;
+
+    if (!(units_is_time(unit) || units_is_size(unit)) ||
+        !units_ratio(profile_string(profile, profile->period_type.unit), unit, &ratio))
+        return 0;
+    return fmax((double)profile->inputs.items[input].period * ratio, 0);
+}
+
+/* How many samples lie behind a run's total, given also its total of the result's count type. */
+static enum counting count_samples(const struct result *result, uint32_t input, double total, double partner,
+                                   double *samples)
+{
+    const struct profile *profile = result->profile;
+    const char *unit = result_unit(result);
+    double period = period_in(result, input, result->type),
+           partner_period = period_in(result, input, result->count_type);
+
+    *samples = total;
+    if (profile->types.items[result->type].divisor > 1) /* fractions are weights, not counts */
+        return COUNTS_NONE;
+    if (profile->inputs.items[input].has_events) { /* one may take a million times as long as another */
+        *samples = units_is_time(unit) ? partner : total;
+        return COUNTS_ROUGH;
+    }
+    if (counts_samples(profile, result->type))
+        return COUNTS_EXACT;
+    *samples = partner;
+    if (units_is_time(unit) && counts_samples(profile, result->count_type))
+        return COUNTS_EXACT;
+    if (period > 0) {
+        *samples = total / period;
+        return units_is_time(unit) && period > 1 ? COUNTS_EXACT : COUNTS_ROUGH;
+    }
+    if (partner_period > 0 && text_ends_with(profile_type_name(profile, result->type), "objects")) {
+        *samples = fmin(partner / partner_period, total);
+        return COUNTS_ROUGH;
+    }
+    *samples = text_equal(unit, "count") ? total : partner;
+    return text_equal(unit, "count") ||
+                   text_equal(profile_type_name(profile, result->count_type), "contentions")
+               ? COUNTS_ROUGH
+               : COUNTS_NONE;
+}
+
+struct runs runs_describe(const struct result *result)
+{
+    const struct profile *profile = result->profile;
+    struct runs runs = {.count = profile->inputs.count, .counting = COUNTS_EXACT};
+    double *partners = xcalloc(runs.count, sizeof *partners);
+
+    runs.items = xcalloc(runs.count, sizeof *runs.items);
+    array_each (row, &result->rows) {
+        runs.items[row->input].total += (double)pair_either(row->value);
+        partners[row->input] += (double)pair_either(row->count);
+        if (pair_either(row->value) < 0) /* a difference of two readings has lost their counts */
+            runs.counting = COUNTS_NONE;
+    }
+    for (uint32_t input = 0; input < runs.count; input++) {
+        struct run *run = &runs.items[input];
+        double samples;
+        enum counting counting = count_samples(result, input, run->total, partners[input], &samples);
+
+        run->side = result_side(result, input);
+        run->duration = (double)profile->inputs.items[input].duration_nanos;
+        run->quantum = samples > 0 && run->total > 0 ? run->total / samples : 1;
+        run->factor = 1;
+        runs.counting = MIN(runs.counting, counting);
+        runs.on_side[run->side]++;
+    }
+    free(partners);
+    return runs;
+}
+
+void moments_add(struct moments *moments, const struct run *run, double value)
+{
+    double scaled = value * run->factor;
+
+    moments->sum[run->side] += scaled;
+    moments->squares[run->side] += scaled * scaled;
+    moments->counting_noise[run->side] +=
+        fabs(scaled) * run->quantum * run->factor; /* a count's variance is the count */
+    moments->samples += fabs(value) / run->quantum;
+}
+
+/* Welch's, for equal variances: if nothing changed, both sides vary alike. */
+static double degrees_of_freedom(const struct runs *runs)
+{
+    double a = (double)runs->on_side[SIDE_BASE], b = (double)runs->on_side[SIDE_NEW];
+
+    return (a + b) * (a + b) / (b * b / (a - 1) + a * a / (b - 1));
+}
+
+/*
+ * A t-test on the roots of the two means, since what grows also varies more, which would hide its growth.
+ * Each side's variance is no lower than counting alone would make it.
+ */
+struct difference runs_test(const struct runs *runs, const struct moments *moments)
+{
+    struct difference difference = {.p = NAN};
+    bool between_runs = runs_are_enough(runs);
+    double quantum = (moments->counting_noise[SIDE_BASE] + moments->counting_noise[SIDE_NEW]) /
+                     (moments->sum[SIDE_BASE] + moments->sum[SIDE_NEW]);
+    double variance = 0, of_roots = 0;
+
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        double n = (double)runs->on_side[side], mean = moments->sum[side] / n;
+        double of_run = moments->counting_noise[side] / n;
+
+        if (between_runs)
+            of_run = fmax(of_run, (moments->squares[side] - n * mean * mean) / (n - 1));
+        difference.mean[side] = mean;
+        variance += of_run / n;
+        of_roots += (mean > 0 ? of_run / mean : quantum) / 4 / n;
+    }
+    difference.error = sqrt(variance);
+    if (moments->samples + 0.5 < ENOUGH_SAMPLES ||
+        runs->counting < (between_runs ? COUNTS_ROUGH : COUNTS_EXACT) || !(variance > 0))
+        return difference;
+
+    double t = (sqrt(difference.mean[SIDE_NEW]) - sqrt(difference.mean[SIDE_BASE])) / sqrt(of_roots);
+
+    difference.p = between_runs ? statistics_student_p(t, degrees_of_freedom(runs)) : statistics_normal_p(t);
+    return difference;
+}
+
+void runs_sort_rows(const struct result *result, uint32_t **order, uint32_t **ends)
+{
+    size_t count = result->profile->inputs.count;
+    uint32_t *next = *ends = xcalloc(count + 1, sizeof **ends);
+
+    *order = indices_new(result->rows.count);
+    array_each (row, &result->rows)
+        next[row->input + 1]++;
+    for (size_t input = 1; input < count; input++)
+        next[input] += next[input - 1];
+    for (uint32_t row = 0; row < result->rows.count; row++)
+        (*order)[next[result->rows.items[row].input]++] = row;
+}

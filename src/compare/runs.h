@@ -1,0 +1,66 @@
+/* The inputs of a comparison as runs, and the test for a difference between the runs of the two sides. */
+#ifndef COMPARE_RUNS_H
+#define COMPARE_RUNS_H
+
+#include "query/result.h"
+
+/* Fewer runs on either side, and the variation between them cannot be judged. */
+#define ENOUGH_RUNS 3
+/* Testing rarer things would cost the power to find what matters. */
+#define ENOUGH_SAMPLES 50
+
+enum counting {
+    COUNTS_NONE,
+    COUNTS_ROUGH, /* estimated, or not independent: good as a floor, but not as the whole noise */
+    COUNTS_EXACT,
+};
+
+struct run {
+    enum side side;
+    double total, duration;
+    double quantum; /* the value of one sample */
+    double factor;  /* makes the run's values comparable with those of the others */
+};
+
+struct runs {
+    struct run *items; /* numbered like the profile's inputs */
+    size_t count, on_side[SIDE_COUNT];
+    enum counting counting;
+};
+
+/* From a result without filters. All factors are 1. */
+struct runs runs_describe(const struct result *result);
+
+/* Sums over runs, of one thing's value in each. */
+struct moments {
+    double sum[SIDE_COUNT], squares[SIDE_COUNT];
+    double counting_noise[SIDE_COUNT];
+    double samples;
+};
+
+/* At most once for each run. A value of 0 may be left out. */
+void moments_add(struct moments *moments, const struct run *run, double value);
+
+struct difference {
+    double mean[SIDE_COUNT];
+    double error; /* the standard error of the difference */
+    double p;     /* NaN when it cannot be tested */
+};
+
+struct difference runs_test(const struct runs *runs, const struct moments *moments);
+
+static inline bool runs_are_enough(const struct runs *runs)
+{
+    return runs->on_side[SIDE_NEW] >= ENOUGH_RUNS && runs->on_side[SIDE_BASE] >= ENOUGH_RUNS;
+}
+
+/* The result's rows run by run: `order` lists them, and each run's end in it is in `ends`. Both are new
+ * arrays. */
+void runs_sort_rows(const struct result *result, uint32_t **order, uint32_t **ends);
+
+static inline int64_t pair_either(struct pair pair)
+{
+    return pair.of[SIDE_NEW] + pair.of[SIDE_BASE];
+}
+
+#endif

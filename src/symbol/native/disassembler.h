@@ -1,0 +1,20 @@
+/* Instructions, through objdump. */
+#ifndef SYMBOL_NATIVE_DISASSEMBLER_H
+#define SYMBOL_NATIVE_DISASSEMBLER_H
+
+#include "base/progress.h"
+
+struct instruction {
+    uint64_t address;
+    char *text;
+    char *place; /* "file.c:12" where a new source line begins, else NULL */
+};
+
+typedef ARRAY(struct instruction) instruction_list;
+
+/* Adds the instructions from `start` up to `end`, in the binary's own addresses. */
+bool disassemble(const char *path, uint64_t start, uint64_t end, bool intel_syntax,
+                 const struct progress *progress, instruction_list *out, struct error *err);
+void instructions_free(instruction_list *list);
+
+#endif
