@@ -8,8 +8,8 @@
 #include "command/run_report.h"
 #include "command/source_commands.h"
 #include "command/web.h"
-#include "report/export.h"
-#include "report/graphs.h"
+#include "report/export/export.h"
+#include "report/graph/graphs.h"
 
 static bool run_quit(struct session *session, const struct request *request, const struct console *console,
                      struct error *err)

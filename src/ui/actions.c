@@ -2,7 +2,7 @@
 
 #include "query/subject.h"
 #include "symbol/source.h"
-#include "ui/watch_columns.h"
+#include "ui/widgets/watch_columns.h"
 
 static void want(struct scene *scene, const char *option, const char *sign, const char *value)
 {

@@ -3,8 +3,8 @@
 #include "command/line.h"
 #include "profile/goroutines.h"
 #include "query/subject.h"
-#include "ui/editor.h"
-#include "ui/user_files.h"
+#include "ui/terminal/editor.h"
+#include "ui/terminal/user_files.h"
 
 /* Log keeps this many samples of `traces`. */
 #define LOG_ROW_LIMIT 500

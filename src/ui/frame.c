@@ -1,13 +1,13 @@
 /* Draws the frame around a view: tabs above; status, prompt and hints below. */
 #include "ui/app.h"
-#include "ui/banner.h"
-#include "ui/columns.h"
-#include "ui/compare_banner.h"
-#include "ui/editor.h"
-#include "ui/label.h"
 #include "ui/picker.h"
 #include "ui/side_pane.h"
-#include "ui/watch_columns.h"
+#include "ui/terminal/editor.h"
+#include "ui/widgets/banner.h"
+#include "ui/widgets/columns.h"
+#include "ui/widgets/compare_banner.h"
+#include "ui/widgets/label.h"
+#include "ui/widgets/watch_columns.h"
 
 #define MAX_CANDIDATE_ROWS 8
 

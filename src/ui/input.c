@@ -1,8 +1,8 @@
 /* Sends each key to the prompt, the search or the view. */
 #include "query/subject.h"
 #include "ui/actions.h"
-#include "ui/editor.h"
 #include "ui/picker.h"
+#include "ui/terminal/editor.h"
 
 static void complete(struct app *app, bool backwards)
 {

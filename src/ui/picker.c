@@ -1,7 +1,7 @@
 #include "ui/picker.h"
 
 #include "base/units.h"
-#include "ui/label.h"
+#include "ui/widgets/label.h"
 
 enum { SIZE_COLUMNS = 9, LONG_LIST = 10 };
 

@@ -3,7 +3,7 @@
 #define UI_PICKER_H
 
 #include "source/choices.h"
-#include "ui/list.h"
+#include "ui/widgets/list.h"
 
 enum picker_outcome { PICKER_GOES_ON, PICKER_CHOSE, PICKER_GAVE_UP };
 

@@ -5,7 +5,7 @@
 
 #include "base/signals.h"
 #include "command/line.h"
-#include "ui/editor.h"
+#include "ui/terminal/editor.h"
 
 /* How long a script may take to start arriving. */
 #define SCRIPT_WAIT_MS 500

@@ -4,8 +4,8 @@
 #include "ui/app.h"
 #include "ui/picker.h"
 #include "ui/plain.h"
-#include "ui/terminal.h"
-#include "ui/typeahead.h"
+#include "ui/terminal/terminal.h"
+#include "ui/terminal/typeahead.h"
 
 #define PROGRESS_INTERVAL 0.1 /* seconds */
 #define WATCH_POLL_MS 50

@@ -1,7 +1,7 @@
 #include "ui/side_pane.h"
 
-#include "ui/change_columns.h"
-#include "ui/label.h"
+#include "ui/widgets/change_columns.h"
+#include "ui/widgets/label.h"
 
 struct excerpt_line {
     int64_t number;

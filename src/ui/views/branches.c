@@ -1,6 +1,6 @@
 #include "ui/views/branches.h"
 
-#include "ui/columns.h"
+#include "ui/widgets/columns.h"
 
 bool branches_bind(struct calltree *tree, struct scene *scene, struct error *err)
 {

@@ -1,8 +1,8 @@
 /* Calls: one function, with its callers above and its callees below. */
 #include "analysis/edges.h"
-#include "ui/columns.h"
-#include "ui/label.h"
 #include "ui/views/view.h"
+#include "ui/widgets/columns.h"
+#include "ui/widgets/label.h"
 
 enum call_kind { CALLER, CENTRE, OWN_COST, CALLEE };
 

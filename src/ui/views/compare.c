@@ -1,9 +1,9 @@
 /* Compare: Top for two sides. */
 #include <math.h>
 
-#include "ui/change_columns.h"
-#include "ui/label.h"
 #include "ui/views/view.h"
+#include "ui/widgets/change_columns.h"
+#include "ui/widgets/label.h"
 
 struct compare {
     index_list nodes;

@@ -1,6 +1,6 @@
 /* Events: the single events of a row of Stats, or all of them, slowest first. */
-#include "ui/label.h"
 #include "ui/views/view.h"
+#include "ui/widgets/label.h"
 
 struct events {
     struct event_run run;

@@ -2,9 +2,9 @@
 #include <inttypes.h>
 
 #include "analysis/assembly.h"
-#include "ui/columns.h"
-#include "ui/label.h"
 #include "ui/views/view.h"
+#include "ui/widgets/columns.h"
+#include "ui/widgets/label.h"
 
 struct instruction_row {
     const struct symbol_code *symbol;

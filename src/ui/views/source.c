@@ -1,8 +1,8 @@
 /* Source: a function's file, with the cost of each line. */
-#include "ui/change_columns.h"
-#include "ui/label.h"
 #include "ui/views/source_rows.h"
 #include "ui/views/view.h"
+#include "ui/widgets/change_columns.h"
+#include "ui/widgets/label.h"
 
 #define TAB_STOP 4
 

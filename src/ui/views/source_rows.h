@@ -2,7 +2,7 @@
 #ifndef UI_VIEWS_SOURCE_ROWS_H
 #define UI_VIEWS_SOURCE_ROWS_H
 
-#include "ui/scene.h"
+#include "ui/widgets/scene.h"
 
 struct source_row {
     int32_t line;  /* in a row that only the base has, the line before it */

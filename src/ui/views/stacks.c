@@ -2,10 +2,10 @@
 #include <inttypes.h>
 
 #include "profile/goroutines.h"
-#include "ui/columns.h"
-#include "ui/folds.h"
-#include "ui/label.h"
 #include "ui/views/view.h"
+#include "ui/widgets/columns.h"
+#include "ui/widgets/folds.h"
+#include "ui/widgets/label.h"
 
 /* "Unfold all" stops after this many stacks. */
 #define MOST_UNFOLDED 1000

@@ -1,8 +1,8 @@
 /* Stats: how long single events took. With a base, each group has a line for each side and one for their
  * ratio. */
 #include "analysis/tags.h"
-#include "ui/label.h"
 #include "ui/views/view.h"
+#include "ui/widgets/label.h"
 
 #define NAME_ROOM 18
 /* A ratio beyond this, either way, is worth a colour. */

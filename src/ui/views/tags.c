@@ -1,10 +1,10 @@
 /* Tags: the total by the values of each label. */
 #include "analysis/tags.h"
 
-#include "ui/banner.h"
-#include "ui/columns.h"
-#include "ui/label.h"
 #include "ui/views/view.h"
+#include "ui/widgets/banner.h"
+#include "ui/widgets/columns.h"
+#include "ui/widgets/label.h"
 
 /* Of several keys, each lists this many values at first, so that a key of ids does not bury the others. */
 #define FEW_VALUES 8

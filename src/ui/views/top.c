@@ -1,8 +1,8 @@
 /* Top: the heaviest nodes, as in the printed report. */
-#include "ui/columns.h"
-#include "ui/label.h"
 #include "ui/views/view.h"
-#include "ui/watch_columns.h"
+#include "ui/widgets/columns.h"
+#include "ui/widgets/label.h"
+#include "ui/widgets/watch_columns.h"
 
 struct top {
     index_list nodes;    /* those on show */

@@ -1,8 +1,8 @@
 /* Tree: the call tree as rows that fold, top-down or bottom-up. */
-#include "ui/columns.h"
-#include "ui/folds.h"
-#include "ui/label.h"
 #include "ui/views/branches.h"
+#include "ui/widgets/columns.h"
+#include "ui/widgets/folds.h"
+#include "ui/widgets/label.h"
 
 /* Unfolding all stops at about this many rows. */
 #define MAX_UNFOLDED 100000

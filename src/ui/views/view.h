@@ -2,8 +2,8 @@
 #ifndef UI_VIEWS_VIEW_H
 #define UI_VIEWS_VIEW_H
 
-#include "ui/list.h"
-#include "ui/scene.h"
+#include "ui/widgets/list.h"
+#include "ui/widgets/scene.h"
 
 /* What the cursor is on. The strings last until the view changes; any may be NULL. */
 struct selection {

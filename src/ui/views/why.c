@@ -1,9 +1,9 @@
 /* Why: the causes of a change, each with its line and its path. */
 #include "report/why.h"
 
-#include "ui/change_columns.h"
-#include "ui/label.h"
 #include "ui/views/view.h"
+#include "ui/widgets/change_columns.h"
+#include "ui/widgets/label.h"
 
 enum why_part { PART_NAME, PART_PARTNER, PART_LINE, PART_PATH };
 

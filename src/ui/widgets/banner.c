@@ -1,0 +1,199 @@
+#include "ui/widgets/banner.h"
+
+#include <inttypes.h>
+
+#include "base/path.h"
+#include "report/header.h"
+#include "ui/widgets/columns.h"
+#include "ui/widgets/label.h"
+
+static void draw_item(struct pen *pen, enum role role, const char *text)
+{
+    if (!*text || canvas_measure(text) + 3 > pen_room(pen))
+        return;
+    pen_text(pen, ROLE_DIM, " · ");
+    pen_text(pen, role, text);
+}
+
+/* A new string such as "cpu 10.47s in 10.42s (1.0 cores)". */
+static char *describe_total(const struct scene *scene)
+{
+    const struct result *result = scene->result;
+    const char *type = profile_type_name(result->profile, result->type);
+    struct value_format format = values_each(result, &scene->settings);
+    int64_t total = result->query.relative_percentages ? result_net(result, result->whole) : result->total;
+    double duration = (double)result->profile->duration_nanos;
+    text_buffer text = {0};
+
+    text_addf(&text, "%s%s %s", result->query.mean ? "mean " : "", type, values_text(&format, total).text);
+    if (duration > 0 && !profile_count_inputs(result->profile, SIDE_BASE)) {
+        text_addf(&text, " in %s", units_format(duration, "ns", "auto").text);
+        if (text_starts_with(type, "cpu") && units_is_time(format.from) && !result->query.mean)
+            text_addf(&text, " (%.1f cores)",
+                      units_convert((double)total, format.from, "ns").value / duration);
+    }
+    return text_take(&text);
+}
+
+void banner_draw_profile(struct pen pen, const struct scene *scene)
+{
+    const struct session *session = scene->session;
+    const struct profile *profile = session->profile;
+    size_t count = profile_count_inputs(profile, SIDE_NEW);
+    const char *source = profile_string(profile, profile->inputs.items[0].name);
+    const char *name = strstr(source, "://") ? strstr(source, "://") + 3 : path_base(source);
+    char *title =
+        xformat(count > 1 ? "%s +%zu" : "%s", text_equal(name, "-") ? "standard input" : name, count - 1);
+    char *total = scene->result ? describe_total(scene) : xstrdup("");
+    char *fitted = label_fit_path(title, MAX(pen_room(&pen) - canvas_measure(total) - 5, pen_room(&pen) / 3));
+    const char *program = header_program(profile, session->sources.binary);
+
+    pen_format(&pen, ROLE_STRONG, " %s", fitted);
+    if (canvas_measure(program) + canvas_measure(total) + 6 <= pen_room(&pen))
+        draw_item(&pen, ROLE_TEXT, program);
+    pen_text(&pen, ROLE_DIM, *total ? " · " : "");
+    pen_clipped(&pen, ROLE_TEXT, total);
+    if (scene->result && scene->result->type != 0 &&
+        text_starts_with(profile_type_name(profile, 0), "sample")) {
+        char samples[48];
+
+        snprintf(samples, sizeof samples, "%" PRId64 " samples", scene->result->whole_count.of[SIDE_NEW]);
+        draw_item(&pen, ROLE_DIM, samples);
+    }
+    free(fitted);
+    free(total);
+    free(title);
+}
+
+struct crumb {
+    const char *option;
+    char *value;
+    bool passing;
+};
+
+typedef ARRAY(struct crumb) crumb_list;
+
+static crumb_list gather_crumbs(const struct scene *scene)
+{
+    const struct query *query = &scene->settings.query;
+    crumb_list crumbs = {0};
+
+    for (enum filter filter = 0; filter < FILTER_COUNT; filter++) {
+        string_list terms = query_terms(query, filter);
+
+        for (size_t i = 0; i < terms.count; i++) {
+            char *exact = pattern_exact_text(terms.items[i]);
+
+            array_push(&crumbs, (struct crumb){filter_name(filter), exact ? exact : xstrdup(terms.items[i]),
+                                               i == 0 && scene->passing.filters[filter]});
+        }
+        string_list_free(&terms);
+    }
+    if (*query->tagroot)
+        array_push(&crumbs, (struct crumb){"tagroot", xstrdup(query->tagroot), false});
+    if (*query->tagleaf)
+        array_push(&crumbs, (struct crumb){"tagleaf", xstrdup(query->tagleaf), false});
+    if (query->noinlines)
+        array_push(&crumbs, (struct crumb){"noinlines", xstrdup(""), false});
+    if (query->mine)
+        array_push(&crumbs, (struct crumb){"mine", xstrdup(query->mine_pattern), false});
+    if (query->collapse_recursion)
+        array_push(&crumbs, (struct crumb){"collapse_recursion", xstrdup(""), false});
+    return crumbs;
+}
+
+static void free_crumbs(crumb_list *crumbs)
+{
+    array_each (crumb, crumbs)
+        free(crumb->value);
+    array_free(crumbs);
+}
+
+bool banner_has_filters(const struct scene *scene)
+{
+    crumb_list crumbs = gather_crumbs(scene);
+    bool any = crumbs.count;
+
+    free_crumbs(&crumbs);
+    return any;
+}
+
+static void draw_kept(struct pen *pen, const struct scene *scene)
+{
+    const struct result *result = scene->result;
+    int64_t kept = result->kept.of[SIDE_NEW], whole = result->whole.of[SIDE_NEW];
+    char text[160];
+
+    if (scene_compares(scene)) {
+        snprintf(text, sizeof text, " %s and %s kept ",
+                 units_percent((double)result->kept.of[SIDE_BASE], (double)result->whole.of[SIDE_BASE]).text,
+                 units_percent((double)kept, (double)whole).text);
+        pen_trailer(pen, ROLE_DIM, text);
+        return;
+    }
+    snprintf(text, sizeof text, " %s, %s kept%s ", columns_text(scene, kept).text,
+             units_percent((double)kept, (double)whole).text,
+             result->query.relative_percentages ? " = 100%" : "");
+    pen_trailer(pen, ROLE_DIM, text);
+}
+
+void banner_draw_filters(struct pen pen, const struct scene *scene)
+{
+    static const char once[] = " (for now)";
+    crumb_list crumbs = gather_crumbs(scene);
+
+    if (scene->result && pen_room(&pen) >= 60)
+        draw_kept(&pen, scene);
+    pen_text(&pen, ROLE_DIM, " all");
+    for (size_t i = 0; i < crumbs.count; i++) {
+        const struct crumb *crumb = &crumbs.items[i];
+        int wanted_later = 0;
+
+        for (size_t later = i + 1; later < crumbs.count; later++)
+            wanted_later += 4 + canvas_measure(crumbs.items[later].option) +
+                            MIN(canvas_measure(crumbs.items[later].value), 16);
+        pen_text(&pen, ROLE_DIM, " › ");
+        pen_format(&pen, ROLE_ACCENT, "%s%s", crumb->option, *crumb->value ? " " : "");
+
+        char *fitted = label_fit(
+            crumb->value, MAX(pen_room(&pen) - wanted_later - (crumb->passing ? (int)strlen(once) : 0), 10));
+
+        pen_clipped(&pen, ROLE_TEXT, fitted);
+        pen_text(&pen, ROLE_DIM, crumb->passing ? once : "");
+        free(fitted);
+    }
+    free_crumbs(&crumbs);
+}
+
+char *banner_explain_empty(const struct scene *scene)
+{
+    const struct result *result = scene->result;
+    const char *way_back =
+        "Type \"undo\" to take back the last change or \"reset\" for all; in the view, press u or R.";
+
+    if (!result)
+        return xstrdup("The work was stopped. Press a view's number to try again.");
+    for (size_t node = 0; node < result->nodes.count; node++)
+        if (!pair_is_zero(result->costs[node].cum) || !pair_is_zero(result->costs[node].flat))
+            return NULL;
+
+    const char *other = profile_type_with_data(result->profile);
+
+    if (!other)
+        return xstrdup("This profile has no samples. The program may have been idle, or this kind of "
+                       "profiling switched off.");
+    if (profile_type_is_all_zero(result->profile, result->type))
+        return xformat(
+            "Every sample has 0 for %s, but %s has data.\nType \"sample_index=%s\"; in the view, press t.",
+            profile_type_name(result->profile, result->type), other, other);
+    for (enum filter filter = 0; filter < FILTER_COUNT; filter++) {
+        if (scene->passing.filters[filter])
+            way_back = "Type \"top\" to drop the filters of the last command.";
+        if (result->unmatched[filter])
+            return xformat("The %s filter matches nothing in this profile.\n%s", filter_name(filter),
+                           way_back);
+    }
+    if (!banner_has_filters(scene))
+        return xstrdup("The samples have no stacks, or those of the base cancel them all.");
+    return xformat("No sample passes all the filters.\n%s", way_back);
+}

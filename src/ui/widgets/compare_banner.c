@@ -1,0 +1,74 @@
+#include "ui/widgets/compare_banner.h"
+
+#include "ui/widgets/change_columns.h"
+#include "ui/widgets/label.h"
+
+static void draw_sides(struct pen pen, const struct scene *scene)
+{
+    int half = pen_room(&pen) / 2;
+
+    for (int step = 0; step < SIDE_COUNT; step++) {
+        enum side side = step ? SIDE_NEW : SIDE_BASE;
+        char *files = changes_describe_files(scene->result, side),
+             *size = changes_describe_size(scene->result, &scene->format, side);
+
+        pen_text(&pen, ROLE_DIM, step ? " │ new " : " base ");
+
+        char *fitted =
+            label_fit_path(files, MAX((step ? pen_room(&pen) : half - 5) - canvas_measure(size) - 1, 8));
+
+        pen_text(&pen, ROLE_STRONG, fitted);
+        pen_format(&pen, ROLE_TEXT, " %s", size);
+        free(fitted);
+        free(files);
+        free(size);
+    }
+}
+
+static void draw_outcome(struct pen *pen, const struct scene *scene)
+{
+    const struct result *result = scene->result;
+    char *total = changes_describe_total(result), *causes = changes_describe_causes(&scene->causes);
+    struct change change = result->comparison->total;
+    const struct scaling *scaling = &result->comparison->scaling;
+    /* The rows then add up to something else. A total per second says so itself. */
+    bool only_rows_scaled = scaling->scale != SCALE_RAW && !scaling->timed;
+
+    pen_format(pen, ROLE_DIM, " %s ", profile_type_name(result->profile, result->type));
+    pen_format(pen, verdict_is_change(change.verdict) ? change_role(change) : ROLE_TEXT, "%stotal %s",
+               only_rows_scaled ? "raw " : "", total);
+    pen_text(pen, ROLE_DIM, " · ");
+    pen_clipped(pen, ROLE_TEXT, causes);
+    if (scene->causes.list.count && pen_room(pen) >= 3)
+        pen_text(pen, ROLE_ACCENT, pen_room(pen) >= 13 ? ": W shows why" : ": W");
+    free(total);
+    free(causes);
+}
+
+void compare_banner_draw(struct area *area, const struct scene *scene, enum banner_detail detail)
+{
+    int rows = area->height;
+
+    draw_sides(area_pen(area_take_top(area, rows >= 9), 0), scene);
+    if (detail == BANNER_SIDES)
+        return;
+
+    bool in_full = detail == BANNER_IN_FULL;
+    char *scale = changes_describe_scale(scene->result);
+    const char *title = scene->result->comparison->scaling.scale == SCALE_RAW ? "scale" : "rows scaled:";
+    const char *caveat = changes_caveat(scene->result);
+    struct pen pen = area_pen(area_take_top(area, rows >= 12), 0);
+
+    draw_outcome(&pen, scene);
+    if (canvas_measure(title) + canvas_measure(scale) + 4 <= pen_room(&pen)) {
+        pen_format(&pen, ROLE_DIM, " · %s %s", title, scale);
+    } else if (in_full) {
+        pen = area_pen(area_take_top(area, rows >= 16), 0);
+        pen_format(&pen, ROLE_DIM, " %s %s", title, scale);
+    }
+    if (caveat && in_full) {
+        pen = area_pen(area_take_top(area, rows >= 14), 0);
+        pen_format(&pen, ROLE_WARM, " %s", caveat);
+    }
+    free(scale);
+}

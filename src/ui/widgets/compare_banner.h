@@ -1,0 +1,16 @@
+/* The lines above a view when there are two sides. */
+#ifndef UI_WIDGETS_COMPARE_BANNER_H
+#define UI_WIDGETS_COMPARE_BANNER_H
+
+#include "ui/widgets/scene.h"
+
+enum banner_detail {
+    BANNER_SIDES, /* for a view that neither scales nor judges */
+    BANNER_OUTCOME,
+    BANNER_IN_FULL, /* with the scale and any caveat, even on lines of their own */
+};
+
+/* Takes its lines off the top of the area. */
+void compare_banner_draw(struct area *area, const struct scene *scene, enum banner_detail detail);
+
+#endif

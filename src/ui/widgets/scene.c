@@ -1,0 +1,266 @@
+#include "ui/widgets/scene.h"
+
+#include <math.h>
+#include <stdarg.h>
+
+#define MAX_LOG_LINES 200000
+
+static const struct passing nothing_passing = {.sort = -1, .measure = -1, .row_count = -1, .stats_sort = -1};
+
+void scene_init(struct scene *scene, struct session *session)
+{
+    *scene = (struct scene){
+        .by_growth = true, .session = session, .settings = session->settings, .passing = nothing_passing};
+    scene_select(scene, "", "");
+}
+
+static void drop_result(struct scene *scene)
+{
+    causes_free(&scene->causes);
+    stats_free(&scene->stats);
+    paths_free(&scene->paths);
+    code_drop_lines(&scene->code);
+    result_release(scene->result);
+    scene->result = NULL;
+}
+
+void scene_free(struct scene *scene)
+{
+    drop_result(scene);
+    code_free(&scene->code);
+    free(scene->selected_label);
+    free(scene->selected_function);
+    string_list_free(&scene->matches);
+    search_free(&scene->search);
+    intern_free(&scene->shown_names);
+    array_free(&scene->shown_originals);
+    array_each (line, &scene->log)
+        free(line->text);
+    array_free(&scene->log);
+    free(scene->message);
+    free(scene->wanted_command);
+}
+
+void scene_follow(struct scene *scene, const struct request *request)
+{
+    const struct settings *session = &scene->session->settings, *wanted = &request->settings;
+    const struct command *command = request->command;
+    size_t changed = request->option ? request->option->offset : SIZE_MAX;
+
+    if (changed == offsetof(struct settings, trimming.sort)) {
+        scene->passing.sort = -1;
+        scene->by_growth = false;
+    }
+    if (changed == offsetof(struct settings, trimming.node_count))
+        scene->passing.row_count = -1;
+    if (changed == offsetof(struct settings, measure))
+        scene->passing.measure = -1;
+    if (changed == offsetof(struct settings, stats_sort))
+        scene->passing.stats_sort = -1;
+    if (changed == offsetof(struct settings, by))
+        scene->passing.by = scene->passing.events_of = NULL;
+    if (!command || !(command->view || command->clears_filters) || *wanted->output)
+        return;
+    scene->passing = nothing_passing;
+    if (!command->view)
+        return;
+    if (wanted->trimming.sort != session->trimming.sort)
+        scene->passing.sort = wanted->trimming.sort;
+    if (text_equal(command->view, "Top") &&
+        result_has_base(scene->session->profile, &session->query)) /* with a base, it opens Compare */
+        scene->passing.measure = wanted->trimming.sort;
+    else if (wanted->measure != session->measure)
+        scene->passing.measure = wanted->measure;
+    if (wanted->stats_sort != session->stats_sort)
+        scene->passing.stats_sort = wanted->stats_sort;
+    if (!text_equal(wanted->by, session->by))
+        scene->passing.by = wanted->by;
+    if (request->counted)
+        scene->passing.row_count = wanted->trimming.node_count;
+    for (int filter = 0; filter < FILTER_COUNT; filter++) {
+        if (!text_equal(wanted->query.filters[filter], session->query.filters[filter])) {
+            scene->passing.filters[filter] = wanted->query.filters[filter];
+            scene->passing.replaced[filter] = session->query.filters[filter];
+        }
+    }
+}
+
+/* A passing filter replaces the session's, as in pprof. Terms that came later add to it. */
+static const char *combined_filter(struct scene *scene, int filter)
+{
+    const char *passing = scene->passing.filters[filter],
+               *current = scene->session->settings.query.filters[filter];
+    const char *replaced = scene->passing.replaced[filter];
+
+    if (!passing)
+        return current;
+    if (text_starts_with(current, replaced))
+        current += strlen(replaced);
+    array_push(&scene->session->pool, xformat("%s%s%s", passing, *current ? TERM_SEPARATOR : "", current));
+    return array_last(&scene->session->pool);
+}
+
+/* A report's unit depends on its smallest row. On screen it must stay put between views and filters. */
+static struct value_format steady_format(const struct scene *scene)
+{
+    const struct result *result = scene->result;
+    struct value_format format = values_each(result, &scene->settings);
+    bool is_time = units_is_time(format.from);
+    double total =
+        fabs((double)values_divided(&format, result->query.mean ? result->total : pair_size(result->whole)));
+    double handiest = units_convert(1, is_time ? "s" : "MB", format.from).value;
+
+    if (text_equal(format.to, "minimum") && (is_time || units_is_size(format.from)))
+        format.to = units_convert(fmax(fmin(total / 2, handiest), total / 10000), format.from, "auto").unit;
+    return format;
+}
+
+bool scene_refresh(struct scene *scene, struct error *err)
+{
+    struct settings *settings = &scene->settings;
+
+    *settings = scene->session->settings;
+    for (int filter = 0; filter < FILTER_COUNT; filter++)
+        settings->query.filters[filter] = combined_filter(scene, filter);
+    if (scene->passing.sort >= 0)
+        settings->trimming.sort = scene->passing.sort;
+    if (scene->passing.measure >= 0)
+        settings->measure = scene->passing.measure;
+    if (result_has_base(scene->session->profile, &settings->query))
+        settings->query = query_comparing(&settings->query);
+    if (scene->passing.stats_sort >= 0)
+        settings->stats_sort = scene->passing.stats_sort;
+    if (scene->passing.by)
+        settings->by = scene->passing.by;
+    if (scene->passing.row_count >= 0)
+        settings->trimming.node_count = scene->passing.row_count;
+    if (!scene->result || scene->result->profile != scene->session->profile ||
+        !query_equal(&scene->result->query, &settings->query)) {
+        drop_result(scene);
+
+        bool ok = cache_get(&scene->session->cache, &settings->query, &scene->result, err) &&
+                  (!settings->query.comparing ||
+                   causes_find(&scene->causes, &scene->session->cache, &settings->query, err));
+
+        if (!ok)
+            drop_result(scene);
+        search_update(&scene->search, scene->result);
+        if (!ok)
+            return false;
+    }
+
+    scene->format = scene_compares(scene) ? changes_format(scene->result, settings) : steady_format(scene);
+    return true;
+}
+
+void scene_select(struct scene *scene, const char *label, const char *function)
+{
+    char *new_label = xstrdup(label), *new_function = xstrdup(function);
+
+    free(scene->selected_label);
+    free(scene->selected_function);
+    scene->selected_label = new_label;
+    scene->selected_function = new_function;
+}
+
+bool scene_need_paths(struct scene *scene, struct error *err)
+{
+    return scene->paths.result || paths_gather(&scene->paths, scene->result, &scene->session->progress, err);
+}
+
+bool scene_need_stats(struct scene *scene, struct error *err)
+{
+    struct stats *stats = &scene->stats;
+
+    if (stats->result && text_equal(stats->by, scene->settings.by)) {
+        stats_sort(stats, stats_order(stats, &scene->settings));
+        return true;
+    }
+    stats_free(stats);
+    if (stats_open(stats, &scene->session->cache, &scene->settings, err))
+        return true;
+    stats_free(stats);
+    return false;
+}
+
+uint32_t scene_heaviest_node(const struct scene *scene)
+{
+    uint32_t best = NONE;
+    int64_t most = 0;
+
+    for (uint32_t node = 0; node < scene->result->nodes.count; node++) {
+        if (pair_size(scene->result->costs[node].flat) > most) {
+            most = pair_size(scene->result->costs[node].flat);
+            best = node;
+        }
+    }
+    return best;
+}
+
+uint32_t scene_selected_node(const struct scene *scene)
+{
+    return scene_find_node(scene, scene->selected_label, scene->selected_function);
+}
+
+uint32_t scene_find_node(const struct scene *scene, const char *label_text, const char *function_text)
+{
+    const struct result *result = scene->result;
+    uint32_t label = result_find_name(result, label_text);
+    uint32_t function = *function_text ? result_find_name(result, function_text) : NONE;
+    uint32_t best = NONE;
+
+    for (uint32_t node = 0; node < result->nodes.count; node++) {
+        const struct node *candidate = &result->nodes.items[node];
+
+        if (pair_is_zero(result->costs[node].cum))
+            continue;
+        if (candidate->label == label)
+            return node;
+        if (candidate->function == function &&
+            (best == NONE || pair_size(result->costs[node].cum) > pair_size(result->costs[best].cum)))
+            best = node;
+    }
+    return best;
+}
+
+void scene_say(struct scene *scene, enum role role, const char *format, ...)
+{
+    char text[sizeof(struct error)];
+    va_list args;
+
+    va_start(args, format);
+    vsnprintf(text, sizeof text, format, args);
+    va_end(args);
+    free(scene->message);
+    scene->message = *text ? xstrdup(text) : NULL;
+    scene->message_role = role;
+}
+
+static void forget_oldest(struct scene *scene, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        free(scene->log.items[i].text);
+    scene->log.count -= count;
+    memmove(scene->log.items, scene->log.items + count, scene->log.count * sizeof *scene->log.items);
+    scene->log_mark -= MIN(scene->log_mark, count);
+}
+
+void scene_log(struct scene *scene, enum role role, const char *text)
+{
+    while (*text) {
+        size_t length = strcspn(text, "\n");
+
+        if (scene->log.count == MAX_LOG_LINES)
+            forget_oldest(scene, MAX_LOG_LINES / 2);
+        array_push(&scene->log, (struct log_line){xstrndup(text, length), role});
+        text += length + (text[length] != '\0');
+    }
+}
+
+const char *scene_source_path(const struct scene *scene, enum side side)
+{
+    const struct settings *settings = &scene->settings;
+    bool is_base = (side == SIDE_BASE) != settings->query.swapped;
+
+    return is_base && *settings->base_source_path ? settings->base_source_path : settings->query.source_path;
+}
