@@ -1,8 +1,11 @@
 #include "command/session.h"
 
+#include "compare/comparison.h"
+
 void session_init(struct session *session)
 {
-    *session = (struct session){.settings = settings_default(), .cache.progress = &session->progress};
+    *session = (struct session){.settings = settings_default(),
+                                .cache = {.progress = &session->progress, .compare = comparison_attach}};
 }
 
 void session_free(struct session *session)

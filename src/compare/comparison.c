@@ -103,6 +103,14 @@ static void judge_total(struct comparison *comparison, const struct result *resu
     scaling_free(&plain);
 }
 
+static void free_comparison(struct comparison *comparison)
+{
+    scaling_free(&comparison->scaling);
+    free(comparison->verdicts[0]);
+    free(comparison->verdicts[1]);
+    free(comparison);
+}
+
 bool comparison_attach(struct result *result, const struct result *unfiltered,
                        const struct progress *progress, struct error *err)
 {
@@ -111,6 +119,7 @@ bool comparison_attach(struct result *result, const struct result *unfiltered,
     struct moments *moments[2] = {xcalloc(count, sizeof(struct moments)),
                                   xcalloc(count, sizeof(struct moments))};
 
+    result->free_comparison = free_comparison;
     if (unfiltered != result)
         comparison->scaling = scaling_copy(&unfiltered->comparison->scaling);
 
@@ -125,16 +134,6 @@ bool comparison_attach(struct result *result, const struct result *unfiltered,
     free(moments[0]);
     free(moments[1]);
     return ok;
-}
-
-void comparison_free(struct comparison *comparison)
-{
-    if (!comparison)
-        return;
-    scaling_free(&comparison->scaling);
-    free(comparison->verdicts[0]);
-    free(comparison->verdicts[1]);
-    free(comparison);
 }
 
 double comparison_mean(const struct comparison *comparison, struct pair value, enum side side)

@@ -26,7 +26,6 @@ struct comparison {
  */
 bool comparison_attach(struct result *result, const struct result *unfiltered,
                        const struct progress *progress, struct error *err);
-void comparison_free(struct comparison *comparison);
 
 struct change comparison_change(const struct comparison *comparison, struct pair value, enum verdict verdict);
 struct change comparison_of_node(const struct result *result, uint32_t node, enum sort_key measure);

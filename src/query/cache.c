@@ -1,13 +1,11 @@
 #include "query/cache.h"
 
-#include "compare/comparison.h"
-
 static bool run_comparison(struct result_cache *cache, const struct query *query,
                            const struct result *unfiltered, struct result **out, struct error *err)
 {
     struct result *result = NULL;
     bool ok = result_run(cache->profile, query, cache->progress, &result, err) &&
-              comparison_attach(result, unfiltered ? unfiltered : result, cache->progress, err);
+              cache->compare(result, unfiltered ? unfiltered : result, cache->progress, err);
 
     if (ok)
         *out = result;

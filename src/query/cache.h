@@ -7,6 +7,10 @@
 struct result_cache {
     const struct profile *profile;
     const struct progress *progress;
+    /* Gives a comparing result its comparison, with the scale of `unfiltered`, which may be the result
+     * itself. */
+    bool (*compare)(struct result *result, const struct result *unfiltered, const struct progress *progress,
+                    struct error *err);
     struct result *recent[3];  /* the latest first */
     struct result *unfiltered; /* what comparisons take their scale from */
 };

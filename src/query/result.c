@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "base/thread.h"
-#include "compare/comparison.h"
 #include "query/rows.h"
 
 bool result_find_type(const struct profile *profile, const char *name, uint32_t *type, struct error *err)
@@ -331,7 +330,8 @@ void result_release(struct result *result)
     intern_free(&result->made_names);
     intern_free(&result->tagged_stacks);
     intern_free(&result->foreign_stacks);
-    comparison_free(result->comparison);
+    if (result->comparison)
+        result->free_comparison(result->comparison);
     free(result->sides);
     free(result->costs);
     free(result->counts);

@@ -63,6 +63,7 @@ struct result {
     uint32_t count_type; /* the first; in a comparison of heaps, objects for bytes and bytes for objects */
     struct event_types event_types;
     struct comparison *comparison; /* only if the query is comparing; see cache_get */
+    void (*free_comparison)(struct comparison *comparison);
     double new_scale, count_scale; /* of the new side's values and counts: 1 unless normalizing */
 
     int64_t total;     /* what percentages refer to; already a mean, if one was asked for */
