@@ -139,7 +139,7 @@ bool assembly_gather(assembly *out, const struct result *result, const bool *wan
 {
     struct gathering gathering = {result,   wanted,
                                   search,   intel_syntax,
-                                  progress, {"the profile has no addresses in a binary for this"}};
+                                  progress, {.message = "the profile has no addresses in a binary for this"}};
     bool ok = true;
 
     *out = (assembly){0};

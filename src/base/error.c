@@ -11,6 +11,7 @@ void error_format(struct error *err, const char *format, ...)
     va_list args;
 
     va_start(args, format);
+    err->kind = ERROR_FAULT;
     vsnprintf(err->message, sizeof err->message, format, args);
     va_end(args);
 }
@@ -25,6 +26,7 @@ void error_prefix(struct error *err, const char *format, ...)
     vsnprintf(context, sizeof context, format, args);
     va_end(args);
     error_format(err, "%s: %s", context, cause.message);
+    err->kind = cause.kind;
 }
 
 void error_print(const char *message)

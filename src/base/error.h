@@ -4,15 +4,25 @@
 
 #include "base/memory.h"
 
+/* What a caller may act on. The message is only for people. */
+enum error_kind {
+    ERROR_FAULT,
+    ERROR_CANCELLED,
+    ERROR_FOREIGN, /* the input is no profile at all, as opposed to a damaged one */
+};
+
 struct error {
+    enum error_kind kind;
     char message[1024];
 };
 
 void error_format(struct error *err, const char *format, ...) PRINTF_LIKE(2, 3);
 void error_prefix(struct error *err, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* Both are false, and macros so that the compiler knows it. error_wrap puts "context: " in front. */
+/* All are false, and macros so that the compiler knows it. error_wrap puts "context: " in front. */
 #define error_set(err, ...) (error_format(err, __VA_ARGS__), error_failed())
+#define error_set_kind(err, of, ...) (error_format(err, __VA_ARGS__), (err)->kind = (of), error_failed())
+#define error_cancel(err) error_set_kind(err, ERROR_CANCELLED, "cancelled")
 #define error_wrap(err, ...) (error_prefix(err, __VA_ARGS__), error_failed())
 
 static inline bool error_failed(void)

@@ -6,7 +6,7 @@ bool progress_report(const struct progress *progress, const char *activity, doub
 {
     if (!progress || !progress->report)
         return true;
-    return progress->report(progress->context, activity, done) || error_set(err, "cancelled");
+    return progress->report(progress->context, activity, done) || error_cancel(err);
 }
 
 double progress_clock(void)

@@ -10,7 +10,7 @@ struct progress {
     void *context;
 };
 
-/* False, with the error "cancelled", when the work should stop. `progress` may be NULL. */
+/* False, with an ERROR_CANCELLED, when the work should stop. `progress` may be NULL. */
 bool progress_report(const struct progress *progress, const char *activity, double done, struct error *err);
 
 /* For tight loops: reports only now and then. */

@@ -118,7 +118,7 @@ bool file_queue_read(struct file_queue *queue, const char *name, const struct pr
     bool ok = !overall.cancelled && outcome->profile;
 
     if (overall.cancelled) {
-        error_format(err, "cancelled");
+        error_cancel(err);
     } else {
         if (!ok)
             *err = outcome->err;

@@ -122,7 +122,7 @@ static bool add_file(struct loader *loader, const char *name, enum side side, st
     if (file_queue_read(loader->queue, name, loader->load->progress, &part, err))
         return loader_add_part(loader, part, NULL, side, err) || blame(name, err);
     /* Asked only now, so that no profile is opened twice. */
-    return !text_ends_with(err->message, "cancelled") && bundle_is_archive(name)
+    return err->kind != ERROR_CANCELLED && bundle_is_archive(name)
                ? loader_add_archive(loader, name, NULL, side, err)
                : blame(name, err);
 }

@@ -261,7 +261,7 @@ static void every_prefix_fails(void **state)
     put_gzip(&files[1], files[0].items, files[0].count);
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         for (size_t size = 0; size < files[i].count; size++) {
-            struct error err = {""};
+            struct error err = {0};
 
             assert_null(try_load(files[i].items, size, &err));
             assert_true(*err.message);

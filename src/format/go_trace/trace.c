@@ -108,7 +108,7 @@ static bool use_generation(struct trace *trace, struct error *err)
     trace->cut = generation->ending == GENERATION_UNSURE && !(ok && looks_whole(generation, &tables));
     ok = trace->cut || (ok && play_generation(trace, &tables, err));
     tables_free(&tables);
-    if (!ok && !text_equal(err->message, "cancelled"))
+    if (!ok && err->kind != ERROR_CANCELLED)
         error_prefix(err, "damaged Go execution trace: generation %" PRIu64, generation->number);
     return ok;
 }

@@ -108,8 +108,8 @@ static bool prepare(struct bundle *bundle, struct error *err)
     bool needs_choice = false;
 
     passes_list(bundle);
-    if (bundle->fault && text_ends_with(bundle->fault, "cancelled"))
-        return error_set(err, "cancelled");
+    if (bundle->was_cancelled)
+        return error_cancel(err);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         struct selection selection;
         bool ok = selection_make(bundle, side, &selection, &(struct error){0}); /* it will come up again */

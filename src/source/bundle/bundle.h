@@ -21,6 +21,7 @@ struct bundle {
     ARRAY(struct entry) entries; /* numbered like the names */
     size_t repeated, unnamed;
     char *fault; /* what ended the listing early, or NULL */
+    bool was_cancelled;
 };
 
 /* Says what a side will want: a member, a folder or a glob, or "" for all. It must come before any taking. */

@@ -153,7 +153,7 @@ bool entry_examine(struct entry *entry, const struct member *member, enum look l
         entry_set_faulty(entry, err->message);
     else if (!ok)
         entry->state = ENTRY_JUNK;
-    return ok || !text_ends_with(err->message, "cancelled");
+    return ok || err->kind != ERROR_CANCELLED;
 }
 
 void entry_set_faulty(struct entry *entry, const char *problem)

@@ -150,6 +150,7 @@ void passes_list(struct bundle *bundle)
     }
     if (!walk(&pass, list_member, &err))
         bundle->fault = xstrdup(err.message);
+    bundle->was_cancelled = bundle->fault && err.kind == ERROR_CANCELLED;
     bundle->is_listed = true;
     intern_free(&pass.literals);
     array_free(&pass.globs);

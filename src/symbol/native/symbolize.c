@@ -288,7 +288,7 @@ static bool find_names(struct job *job, const struct symbol_server *server, stru
 
     bool refused = server && !mode->skip_server && !ask_server(job, server, err);
 
-    if (refused && text_equal(err->message, "cancelled"))
+    if (refused && err->kind == ERROR_CANCELLED)
         return false;
     array_each (group, &job->groups)
         conclude(job, group, refused ? err->message : NULL);
