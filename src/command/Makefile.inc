@@ -12,5 +12,6 @@ libpproftui_a_SOURCES += \
 	src/command/session.c src/command/session.h \
 	src/command/session_sources.c \
 	src/command/source_commands.c src/command/source_commands.h \
+	src/command/view_id.h \
 	src/command/watch.c src/command/watch.h \
 	src/command/web.c src/command/web.h

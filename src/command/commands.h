@@ -3,6 +3,7 @@
 #define COMMAND_COMMANDS_H
 
 #include "command/session.h"
+#include "command/view_id.h"
 
 enum command_arguments {
     ARGS_NONE,
@@ -37,7 +38,7 @@ struct command {
     const char *help;
     report_fn *report; /* a command with a report is also a flag */
     command_fn *run;
-    const char *view;      /* the view that it opens in the UI; Log if NULL */
+    enum view_id view;     /* that it opens in the UI; Log if none */
     const char *extension; /* of a report that is a file format; without the dot */
     int prompt_rows;       /* the node count at the prompt, if none is set */
     bool clears_filters;   /* also those of the last report command, which a view still shows */

@@ -2,7 +2,6 @@
 
 #include "query/subject.h"
 #include "symbol/source.h"
-#include "ui/widgets/watch_columns.h"
 
 static void want(struct scene *scene, const char *option, const char *sign, const char *value)
 {
@@ -31,7 +30,6 @@ static void filter_on_selection(struct app *app, enum action action)
 
 static void cycle(struct scene *scene, const char *name)
 {
-
     const struct option *option = option_find(name);
     char *value = option_get(option, &scene->settings);
     const char *next = text_equal(value, "true") ? "false" : "true";
@@ -49,20 +47,12 @@ static void cycle(struct scene *scene, const char *name)
 static void next_sort(struct app *app)
 {
     struct scene *scene = &app->scene;
+    struct view *view = app->current;
 
-    if (app->current->ops == &stats_view && app->current->bound) {
-        enum figure figure = stats_order(&scene->stats, &scene->settings);
-
-        do
-            figure = (figure + 1) % FIGURES;
-        while (!stats_knows(&scene->stats, figure));
-        want(scene, "stats_sort", "=", figure_names[figure]);
-    } else if (watch_is_on(scene) && !scene->by_growth && !scene_compares(scene)) {
-        scene->by_growth = true; /* growth in flat, cum, growth in cum, flat */
-        app_open(app, app->current);
-    } else {
+    if (!(view->bound && view->ops->next_sort ? view->ops->next_sort(scene) : view_sort_by_growth(scene)))
         cycle(scene, scene_compares(scene) ? "order" : "sort");
-    }
+    else if (!scene->wanted_command)
+        app_open(app, view);
 }
 
 static void next_granularity(struct scene *scene)
@@ -182,7 +172,7 @@ static void start_search(struct app *app, bool typing)
 
 static void toggle_help(struct app *app)
 {
-    if (app->current->ops == &help_view) {
+    if (app->current->id == VIEW_HELP) {
         app_set_focus(app, app->focus_before_help);
         app_open(app, app->behind_help);
         return;
@@ -190,13 +180,13 @@ static void toggle_help(struct app *app)
     app->behind_help = app->current;
     app->focus_before_help = app->focus;
     app_set_focus(app, FOCUS_VIEW);
-    app_open(app, app_view_named(app, "Help"));
+    app_open(app, app_view(app, VIEW_HELP));
 }
 
 static void run_display_action(struct app *app, enum action action)
 {
     struct scene *scene = &app->scene;
-    bool in_help = app->current->ops == &help_view;
+    bool in_help = app->current->id == VIEW_HELP;
 
     if (action == ACTION_HELP || (in_help && (action == ACTION_BACK || action == ACTION_CANCEL))) {
         toggle_help(app);
@@ -211,12 +201,11 @@ static void run_display_action(struct app *app, enum action action)
         scene_say(scene, ROLE_ACCENT,
                   scene->full_names ? "Full names; ← and → scroll them" : "Names are shortened to fit");
     } else if (action == ACTION_DIFFERENTIAL && scene_compares(scene)) {
-        scene->differential = !scene->differential || app->current->ops != &flame_view;
-        app_open(app, app_view_named(app, "Flame"));
+        scene->differential = !scene->differential || app->current->id != VIEW_FLAME;
+        app_open(app, app_view(app, VIEW_FLAME));
     } else if (action == ACTION_INSTRUCTIONS) {
         app_settle(app, true);
-        app_open(app,
-                 app_view_named(app, app->current->ops == &instructions_view ? "Source" : "Instructions"));
+        app_open(app, app_view(app, app->current->id == VIEW_INSTRUCTIONS ? VIEW_SOURCE : VIEW_INSTRUCTIONS));
     } else if (action == ACTION_SIDE_PANE) {
         app->side_pane = !app->side_pane;
         scene_say(scene, ROLE_ACCENT, app->side_pane ? "Side pane on, from 120 columns" : "Side pane off");
@@ -236,13 +225,13 @@ static void run_app_action(struct app *app, enum action action, const char *argu
         start_search(app, false); /* it has served its purpose */
         break;
     case ACTION_CYCLE:
-        if (text_equal(argument, "sort"))
-            next_sort(app);
-        else
-            cycle(scene, argument);
+        cycle(scene, argument);
+        break;
+    case ACTION_SORT:
+        next_sort(app);
         break;
     case ACTION_COMMAND:
-        if (app->current->ops == &help_view && text_equal(argument, "quit"))
+        if (app->current->id == VIEW_HELP && text_equal(argument, "quit"))
             toggle_help(app);
         else
             scene->wanted_command = xstrdup(argument);

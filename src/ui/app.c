@@ -9,9 +9,7 @@
 /* Log keeps this many samples of `traces`. */
 #define LOG_ROW_LIMIT 500
 
-static const struct view_ops *const all_views[] = {
-    &top_view,    &compare_view, &tree_view, &flame_view, &calls_view,  &source_view, &instructions_view,
-    &stacks_view, &tags_view,    &log_view,  &stats_view, &events_view, &why_view,    &help_view};
+#define BLANK_VIEW(its_id, its_ops) {.id = (its_id), .ops = &(its_ops)},
 
 static bool applies(const struct app *app, const struct view_ops *ops)
 {
@@ -23,20 +21,18 @@ static bool applies(const struct app *app, const struct view_ops *ops)
            (ops->sides == SIDES_TWO) == result_has_base(session->profile, &session->settings.query);
 }
 
-struct view *app_view_named(struct app *app, const char *name)
+struct view *app_view(struct app *app, enum view_id id)
 {
-    for (size_t i = 0; i < app->view_count; i++)
-        if (text_equal(app->views[i].ops->name, name) && applies(app, app->views[i].ops))
-            return &app->views[i];
-    return app->tabs.items[0].view;
+    struct view *view = &app->views[id - 1];
+
+    return applies(app, view->ops) ? view : app->tabs.items[0].view;
 }
 
 static void list_tabs(struct app *app)
 {
     app->tabs.count = 0;
-    for (size_t i = 0; i < app->view_count; i++)
-        if (app->views[i].ops != &help_view && !app->views[i].ops->under_tab &&
-            applies(app, app->views[i].ops))
+    for (size_t i = 0; i < COUNT_OF(app->views); i++)
+        if (!app->views[i].ops->under_tab && applies(app, app->views[i].ops))
             array_push(&app->tabs, (struct tab){.view = &app->views[i]});
 }
 
@@ -59,14 +55,21 @@ static void take_selection(struct app *app, bool chosen)
     app->scene.selection_is_chosen |= chosen;
 }
 
+/* Only a banner that tells the outcome needs the causes. */
+static bool prepare_banner(struct app *app, struct error *err)
+{
+    return !scene_compares(&app->scene) || app->current->ops->banner == BANNER_SIDES ||
+           scene_need_causes(&app->scene, err);
+}
+
 void app_open(struct app *app, struct view *view)
 {
     struct scene *scene = &app->scene;
     struct error err;
 
-    app->current = view = app_view_named(app, view->ops->name);
+    app->current = view = app_view(app, view->id);
     view->bound = (view->ops->is_text || scene->result || scene_refresh(scene, &err)) &&
-                  view->ops->bind(view, scene, &err);
+                  (prepare_banner(app, &err) || view->ops->is_text) && view->ops->bind(view, scene, &err);
     if (!view->bound)
         scene_say(scene, ROLE_ERROR, "%s", err.message);
     /* A chosen function that this view lacks stays selected for the next one. */
@@ -92,10 +95,10 @@ void app_go_back(struct app *app)
 void app_settle(struct app *app, bool chosen)
 {
     struct scene *scene = &app->scene;
-    struct view *wanted = scene->wanted_view ? app_view_named(app, scene->wanted_view) : NULL;
+    struct view *wanted = scene->wanted_view ? app_view(app, scene->wanted_view) : NULL;
     char *command = scene->wanted_command;
 
-    scene->wanted_view = NULL;
+    scene->wanted_view = VIEW_NONE;
     scene->wanted_command = NULL;
     if (wanted) {
         /* In Calls, Backspace returns to the function in the middle, not to the row that was entered. */
@@ -157,15 +160,15 @@ static struct view *view_after(struct app *app, const struct request *request, b
     const struct command *command = request->command;
 
     if (command && command->view && !*request->settings.output)
-        return app_view_named(app, command->view);
+        return app_view(app, command->view);
     if (printed)
-        return app_view_named(app, "Log");
-    return app->current->ops == &help_view ? app->behind_help : app->current;
+        return app_view(app, VIEW_LOG);
+    return app->current->id == VIEW_HELP ? app->behind_help : app->current;
 }
 
 static bool refresh(struct app *app, struct error *err)
 {
-    for (size_t i = 0; i < app->view_count; i++)
+    for (size_t i = 0; i < COUNT_OF(app->views); i++)
         app->views[i].bound = false;
     return scene_refresh(&app->scene, err);
 }
@@ -181,10 +184,12 @@ bool app_poll_watch(struct app *app)
     if (!ends && !(session_is_watching(session) && watch_poll(session)))
         return false;
     refresh(app, &err);
-    if (app->current->ops->is_text) /* it does not depend on the profile, and must keep its place */
+    if (app->current->ops->is_text) { /* it does not depend on the profile, and must keep its place */
+        prepare_banner(app, &err);
         app->current->bound = true;
-    else
+    } else {
         app_open(app, app->current);
+    }
     return true;
 }
 
@@ -273,9 +278,9 @@ static void run_config(struct app *app)
 
 void app_init(struct app *app, struct session *session, struct host host)
 {
-    *app = (struct app){.host = host, .view_count = COUNT_OF(all_views), .side_pane = true};
-    for (size_t i = 0; i < app->view_count; i++)
-        app->views[i] = (struct view){.ops = all_views[i], .state = xcalloc(1, all_views[i]->state_size)};
+    *app = (struct app){.host = host, .views = {EACH_VIEW(BLANK_VIEW)}, .side_pane = true};
+    for (size_t i = 0; i < COUNT_OF(app->views); i++)
+        app->views[i].state = xcalloc(1, app->views[i].ops->state_size);
     scene_init(&app->scene, session);
     editor_open_fed();
     log_opening(&app->scene);
@@ -287,13 +292,13 @@ void app_init(struct app *app, struct session *session, struct host host)
     if (of_goroutines && watching)
         app->scene.passing.sort = SORT_CUM;
     app_open(app,
-             watching ? app->tabs.items[0].view : app_view_named(app, of_goroutines ? "Stacks" : "Stats"));
+             watching ? app->tabs.items[0].view : app_view(app, of_goroutines ? VIEW_STACKS : VIEW_STATS));
     run_config(app);
 }
 
 void app_free(struct app *app)
 {
-    for (size_t i = 0; i < app->view_count; i++) {
+    for (size_t i = 0; i < COUNT_OF(app->views); i++) {
         if (app->views[i].ops->clear)
             app->views[i].ops->clear(&app->views[i]);
         free(app->views[i].state);

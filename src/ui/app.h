@@ -7,8 +7,6 @@
 
 enum focus { FOCUS_PROMPT, FOCUS_VIEW, FOCUS_SEARCH };
 
-#define MAX_VIEWS 16
-
 /* What only a real terminal can do. Any may be NULL. */
 struct host {
     bool (*run)(char *const *arguments, struct error *err);
@@ -30,9 +28,8 @@ struct tab {
 struct app {
     struct scene scene;
     struct host host;
-    struct view views[MAX_VIEWS];
-    size_t view_count;
-    ARRAY(struct tab) tabs; /* the views that apply, in the order of their digits */
+    struct view views[VIEW_END - 1]; /* see app_view */
+    ARRAY(struct tab) tabs;          /* the views that apply, in the order of their digits */
     struct view *current, *behind_help;
     ARRAY(struct visit) visits;
     struct visit search_origin;
@@ -60,7 +57,7 @@ bool app_poll_watch(struct app *app);
 
 /* For the app's own parts. */
 /* The first tab, if that view does not apply. */
-struct view *app_view_named(struct app *app, const char *name);
+struct view *app_view(struct app *app, enum view_id id);
 void app_open(struct app *app, struct view *view);
 void app_go_back(struct app *app);
 void app_set_focus(struct app *app, enum focus focus);

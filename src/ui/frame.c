@@ -25,7 +25,7 @@ static void draw_tabs(struct app *app, struct pen pen)
         const char *name = tab->view->ops->name;
 
         tab->x = pen.x;
-        if (tab->view == app->current || tab->view->ops == app->current->ops->under_tab) {
+        if (tab->view == app->current || tab->view->id == app->current->ops->under_tab) {
             pen_format(&pen, ROLE_HEADING, "[%zu %s]", (i + 1) % 10, name);
         } else {
             pen_format(&pen, ROLE_DIM, named || pen.end > 40 ? " %zu " : " %zu", (i + 1) % 10);
@@ -150,8 +150,8 @@ static void draw_hints(const struct app *app, struct pen pen)
                  MIN(app->tabs.count, 9));
         draw_hint_list(&pen, hints, (int)strlen(" ? help "));
         draw_hint_list(&pen, "?:help", 0);
-    } else if (app->current->ops == &help_view) {
-        draw_hint_list(&pen, help_view.hints, 0);
+    } else if (app->current->id == VIEW_HELP) {
+        draw_hint_list(&pen, app->current->ops->hints, 0);
     } else {
         draw_hint_list(&pen, app->current->ops->hints, (int)sizeof always + 3);
         draw_hint_list(&pen, always, 0);
@@ -219,10 +219,7 @@ void app_draw(struct app *app, struct canvas *canvas)
     /* On a small screen the view keeps its rows longest. */
     label_begin_screen(&app->scene);
     if (scene_compares(&app->scene))
-        compare_banner_draw(&area, &app->scene,
-                            app->current->ops->needs_events         ? BANNER_SIDES
-                            : app->current->ops->sides == SIDES_TWO ? BANNER_IN_FULL
-                                                                    : BANNER_OUTCOME);
+        compare_banner_draw(&area, &app->scene, app->current->ops->banner);
     else
         banner_draw_profile(area_pen(area_take_top(&area, rows >= 9), 0), &app->scene);
     if (watch_is_on(&app->scene))

@@ -157,7 +157,8 @@ static bool act_calls(struct view *view, struct scene *scene, enum action action
 
     if (action != ACTION_ENTER || !calls->rows.count)
         return false;
-    scene->wanted_view = calls->rows.items[view->list.cursor].node == calls->centre ? "Source" : "Calls";
+    scene->wanted_view =
+        calls->rows.items[view->list.cursor].node == calls->centre ? VIEW_SOURCE : VIEW_CALLS;
     /* Backspace returns to what is selected now. */
     scene_select(scene, calls->centre_label, result_function(scene->result, calls->centre));
     return true;

@@ -79,7 +79,7 @@ static bool act_compare(struct view *view, struct scene *scene, enum action acti
     if (action != ACTION_ENTER || !view->list.count)
         return false;
     if (view->list.cursor < compare->shown)
-        scene->wanted_view = "Calls";
+        scene->wanted_view = VIEW_CALLS;
     else
         show_rows(view, compare->nodes.count, view->list.cursor);
     return true;
@@ -124,6 +124,7 @@ const struct view_ops compare_view = {
     .state_size = sizeof(struct compare),
     .has_side_pane = true,
     .sides = SIDES_TWO,
+    .banner = BANNER_IN_FULL,
     .bind = bind_compare,
     .draw = draw_compare,
     .act = act_compare,

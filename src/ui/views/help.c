@@ -129,6 +129,7 @@ const struct view_ops help_view = {
     .hints = "↑↓:scroll,PgDn:more,/:search,Esc:close",
     .state_size = sizeof(struct help),
     .is_text = true,
+    .under_tab = VIEW_HELP,
     .bind = bind_help,
     .draw = draw_help,
     .row_text = help_text,

@@ -163,7 +163,7 @@ static const char *instruction_text(const struct view *view, const struct scene 
 
 const struct view_ops instructions_view = {
     .name = "Instructions",
-    .under_tab = &source_view,
+    .under_tab = VIEW_SOURCE,
     .hints = "A:source,Tab:next hottest,/:search,f:focus,←→:scroll",
     .state_size = sizeof(struct instructions),
     .bind = bind_instructions,

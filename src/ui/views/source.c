@@ -232,7 +232,7 @@ static void enter(struct view *view, struct scene *scene)
     struct source *source = view->state;
 
     if (source->rows.items[view->list.cursor].callee) {
-        scene->wanted_view = "Source";
+        scene->wanted_view = VIEW_SOURCE;
         scene_select(scene, source->function, source->function); /* where Backspace returns to */
     } else if (!source_rows_toggle_callees(&source->rows, scene, view->list.cursor)) {
         scene_say(scene, ROLE_DIM, "No calls were sampled on this line");

@@ -284,7 +284,7 @@ static bool act_stacks(struct view *view, struct scene *scene, enum action actio
     struct stack_row row = stacks->rows.items[view->list.cursor];
 
     if (action == ACTION_ENTER && row.frame != NONE) {
-        scene->wanted_view = "Source";
+        scene->wanted_view = VIEW_SOURCE;
         return true;
     }
     if (action == ACTION_UNFOLD_ALL)

@@ -247,11 +247,22 @@ static bool act_stats(struct view *view, struct scene *scene, enum action action
 
         scene->passing.events_of = pool_keep(&scene->session->pool, stats_name(&scene->stats, group));
         scene->passing.events_side = of_base ? SIDE_BASE : SIDE_NEW;
-        scene->wanted_view = "Events";
+        scene->wanted_view = VIEW_EVENTS;
     } else if (action == ACTION_ENTER) {
         show_groups(view, scene, 0, view->list.cursor);
     }
     return action == ACTION_GRANULARITY || action == ACTION_ENTER;
+}
+
+static bool next_figure(struct scene *scene)
+{
+    enum figure figure = stats_order(&scene->stats, &scene->settings);
+
+    do
+        figure = (figure + 1) % FIGURES;
+    while (!stats_knows(&scene->stats, figure));
+    scene->wanted_command = xformat("stats_sort=%s", figure_names[figure]);
+    return true;
 }
 
 static const char *stats_text(const struct view *view, const struct scene *scene, size_t line)
@@ -274,10 +285,12 @@ const struct view_ops stats_view = {
     .hints = "Enter:slowest,a:by label,s:sort,f:focus,i:ignore,t:type,/:search,u:undo,m:mine",
     .state_size = sizeof(struct stats_state),
     .needs_events = true,
+    .banner = BANNER_SIDES,
     .bind = bind_stats,
     .draw = draw_stats,
     .act = act_stats,
     .select = select_stats,
     .row_text = stats_text,
+    .next_sort = next_figure,
     .clear = clear_stats,
 };

@@ -196,7 +196,7 @@ static bool act_tags(struct view *view, struct scene *scene, enum action action)
         return false;
     scene->wanted_command =
         xformat("%s+=%s", selection.tag_is_absent ? "tagignore" : "tagfocus", selection.tag);
-    scene->wanted_view = "Top";
+    scene->wanted_view = VIEW_TOP;
     return true;
 }
 

@@ -175,7 +175,7 @@ static bool act_top(struct view *view, struct scene *scene, enum action action)
     if (action != ACTION_ENTER || !view->list.count)
         return false;
     if (view->list.cursor < top->nodes.count) {
-        scene->wanted_view = "Calls";
+        scene->wanted_view = VIEW_CALLS;
     } else {
         open_more(top, scene);
         put_cursor(view, view->list.cursor);

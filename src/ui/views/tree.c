@@ -208,7 +208,7 @@ static bool act_tree(struct view *view, struct scene *scene, enum action action)
     if (index == TREE_ROOT)
         return false;
     if (action == ACTION_ENTER && !branch.has_children)
-        scene->wanted_view = "Source";
+        scene->wanted_view = VIEW_SOURCE;
     else if (action == ACTION_ENTER || (action == ACTION_RIGHT && !open) || (action == ACTION_LEFT && open))
         set_open(tree, index, !open);
     else if (action == ACTION_RIGHT)

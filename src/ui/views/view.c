@@ -1,5 +1,7 @@
 #include "ui/views/view.h"
 
+#include "ui/widgets/watch_columns.h"
+
 void view_select_node(const struct scene *scene, uint32_t node, struct selection *selection)
 {
     const struct result *result = scene->result;
@@ -27,6 +29,14 @@ bool view_find_row(struct view *view, const struct scene *scene, int step)
         }
     }
     return false;
+}
+
+bool view_sort_by_growth(struct scene *scene)
+{
+    bool is_next = watch_is_on(scene) && !scene->by_growth && !scene_compares(scene);
+
+    scene->by_growth |= is_next;
+    return is_next;
 }
 
 void view_draw_match_count(struct pen *pen, const struct scene *scene)

@@ -2,8 +2,8 @@
 #ifndef UI_VIEWS_VIEW_H
 #define UI_VIEWS_VIEW_H
 
+#include "ui/widgets/compare_banner.h"
 #include "ui/widgets/list.h"
-#include "ui/widgets/scene.h"
 
 /* What the cursor is on. The strings last until the view changes; any may be NULL. */
 struct selection {
@@ -19,6 +19,7 @@ struct selection {
 };
 
 struct view {
+    enum view_id id;
     const struct view_ops *ops;
     struct list list; /* the app moves its cursor, unless the view takes the action */
     void *state;
@@ -34,7 +35,8 @@ struct view_ops {
     bool has_side_pane;
     bool needs_events;                              /* it applies only to single events */
     bool shows_one_function;                        /* so a search that finds nothing in it opens another */
-    const struct view_ops *under_tab;               /* for a view that has no tab of its own */
+    enum view_id under_tab;                         /* if it has no tab: the one to light, or itself */
+    enum banner_detail banner;                      /* above it, when comparing */
     enum { SIDES_ANY, SIDES_ONE, SIDES_TWO } sides; /* when it applies */
 
     /* Rebuilds from the scene, with the cursor on the scene's selection. */
@@ -48,18 +50,24 @@ struct view_ops {
     /* In place of row_text: moves to a match. A step of 0 takes the nearest, which may be where the cursor
      * is. */
     bool (*find)(struct view *view, struct scene *scene, int step);
+    /* In place of view_sort_by_growth. False leaves it to the app, which cycles the option. */
+    bool (*next_sort)(struct scene *scene);
     /* In place of the list's own. Returns whether the cursor was there already. */
     bool (*click)(struct view *view, int x, int y);
     void (*clear)(struct view *view);
 };
 
-extern const struct view_ops top_view, compare_view, why_view, tree_view, flame_view, calls_view, source_view,
-    instructions_view, stacks_view, tags_view, stats_view, events_view, log_view, help_view;
+#define DECLARE_VIEW(id, ops) extern const struct view_ops ops;
+EACH_VIEW(DECLARE_VIEW)
+#undef DECLARE_VIEW
 
 /* Fills in the selection for a node of the scene's result. */
 void view_select_node(const struct scene *scene, uint32_t node, struct selection *selection);
 /* The search of a view that has `row_text`. */
 bool view_find_row(struct view *view, const struct scene *scene, int step);
+/* During a watch the orders are growth in flat, cum, growth in cum, flat. Returns whether it is growth's
+ * turn. */
+bool view_sort_by_growth(struct scene *scene);
 
 /* At the end of a row: which of the functions that peek or list matched is on show. */
 void view_draw_match_count(struct pen *pen, const struct scene *scene);

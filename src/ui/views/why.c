@@ -21,6 +21,8 @@ static bool bind_why(struct view *view, struct scene *scene, struct error *err)
     struct why *why = view->state;
     size_t cursor = 0;
 
+    if (!scene_need_causes(scene, err))
+        return false;
     why->rows.count = 0;
     array_each (cause, &scene->causes.list) {
         if (text_equal(result_label(scene->causes.result, cause->node), scene->selected_function))
@@ -158,7 +160,7 @@ static bool act_why(struct view *view, struct scene *scene, enum action action)
 
     struct why_row row = why->rows.items[view->list.cursor];
 
-    scene->wanted_view = row.part == PART_PATH || row.cause->line == NONE ? "Tree" : "Source";
+    scene->wanted_view = row.part == PART_PATH || row.cause->line == NONE ? VIEW_TREE : VIEW_SOURCE;
     return true;
 }
 
@@ -180,6 +182,7 @@ const struct view_ops why_view = {
     .state_size = sizeof(struct why),
     .has_side_pane = true,
     .sides = SIDES_TWO,
+    .banner = BANNER_IN_FULL,
     .bind = bind_why,
     .draw = draw_why,
     .act = act_why,

@@ -28,7 +28,8 @@ static void draw_sides(struct pen pen, const struct scene *scene)
 static void draw_outcome(struct pen *pen, const struct scene *scene)
 {
     const struct result *result = scene->result;
-    char *total = changes_describe_total(result), *causes = changes_describe_causes(&scene->causes);
+    char *total = changes_describe_total(result);
+    char *causes = scene->causes.result ? changes_describe_causes(&scene->causes) : xstrdup("stopped");
     struct change change = result->comparison->total;
     const struct scaling *scaling = &result->comparison->scaling;
     /* The rows then add up to something else. A total per second says so itself. */

@@ -5,8 +5,8 @@
 #include "ui/widgets/scene.h"
 
 enum banner_detail {
-    BANNER_SIDES, /* for a view that neither scales nor judges */
     BANNER_OUTCOME,
+    BANNER_SIDES,   /* for a view that neither scales nor judges */
     BANNER_IN_FULL, /* with the scale and any caveat, even on lines of their own */
 };
 

@@ -66,7 +66,7 @@ void scene_follow(struct scene *scene, const struct request *request)
         return;
     if (wanted->trimming.sort != session->trimming.sort)
         scene->passing.sort = wanted->trimming.sort;
-    if (text_equal(command->view, "Top") &&
+    if (command->view == VIEW_TOP &&
         result_has_base(scene->session->profile, &session->query)) /* with a base, it opens Compare */
         scene->passing.measure = wanted->trimming.sort;
     else if (wanted->measure != session->measure)
@@ -138,12 +138,8 @@ bool scene_refresh(struct scene *scene, struct error *err)
         !query_equal(&scene->result->query, &settings->query)) {
         drop_result(scene);
 
-        bool ok = cache_get(&scene->session->cache, &settings->query, &scene->result, err) &&
-                  (!settings->query.comparing ||
-                   causes_find(&scene->causes, &scene->session->cache, &settings->query, err));
+        bool ok = cache_get(&scene->session->cache, &settings->query, &scene->result, err);
 
-        if (!ok)
-            drop_result(scene);
         search_update(&scene->search, scene->result);
         if (!ok)
             return false;
@@ -166,6 +162,12 @@ void scene_select(struct scene *scene, const char *label, const char *function)
 bool scene_need_paths(struct scene *scene, struct error *err)
 {
     return scene->paths.result || paths_gather(&scene->paths, scene->result, &scene->session->progress, err);
+}
+
+bool scene_need_causes(struct scene *scene, struct error *err)
+{
+    return scene->causes.result ||
+           causes_find(&scene->causes, &scene->session->cache, &scene->result->query, err);
 }
 
 bool scene_need_stats(struct scene *scene, struct error *err)

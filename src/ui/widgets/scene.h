@@ -35,7 +35,7 @@ struct scene {
     struct value_format format;
     struct paths paths; /* see scene_need_paths */
     struct code code;
-    struct causes causes; /* when comparing */
+    struct causes causes; /* see scene_need_causes */
     struct stats stats;   /* see scene_need_stats */
 
     /* By name, so that it outlives any result. */
@@ -56,8 +56,8 @@ struct scene {
     size_t log_mark; /* where the last command begins */
     char *message;
     enum role message_role;
-    const char *wanted_view; /* a view asks the app to go there */
-    char *wanted_command;    /* or to run this */
+    enum view_id wanted_view; /* a view asks the app to go there */
+    char *wanted_command;     /* or to run this */
 };
 
 void scene_init(struct scene *scene, struct session *session);
@@ -71,6 +71,8 @@ bool scene_refresh(struct scene *scene, struct error *err);
 bool scene_need_paths(struct scene *scene, struct error *err);
 /* Likewise. */
 bool scene_need_stats(struct scene *scene, struct error *err);
+/* Likewise, for a scene that compares. */
+bool scene_need_causes(struct scene *scene, struct error *err);
 
 void scene_select(struct scene *scene, const char *label, const char *function);
 /* The node with that label; else the heaviest of that function; else NONE. */

@@ -195,7 +195,7 @@ static void zoom_in(struct flame *flame, struct scene *scene)
     struct spot target = flame->cursor;
 
     if (!target.is_group && spot_equal(target, flame->zoom)) {
-        scene->wanted_view = target.branch == TREE_ROOT ? NULL : "Calls";
+        scene->wanted_view = target.branch == TREE_ROOT ? VIEW_NONE : VIEW_CALLS;
         return;
     }
     array_push(&flame->earlier_zooms, flame->zoom);
