@@ -39,12 +39,11 @@ static bool run_reset(struct session *session, const struct request *request, co
 static bool run_clear(struct session *session, const struct request *request, const struct console *console,
                       struct error *err)
 {
-    static const enum filter cleared[] = {FILTER_FOCUS, FILTER_IGNORE, FILTER_HIDE, FILTER_TAGFOCUS,
-                                          FILTER_TAGIGNORE};
-    struct settings next = session->settings;
+    struct settings next = session->settings, defaults = settings_default();
 
-    for (size_t i = 0; i < COUNT_OF(cleared); i++)
-        next.query.filters[cleared[i]] = "";
+    array_each (option, &options)
+        if (option->is_cleared)
+            option_copy(option, &next, &defaults);
     return session_apply(session, &next, err);
 }
 

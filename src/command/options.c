@@ -1,5 +1,6 @@
 #include "command/options.h"
 
+#include <assert.h>
 #include <math.h>
 #include <strings.h>
 
@@ -7,61 +8,28 @@
 #include "base/units.h"
 
 #define AT(field) offsetof(struct settings, field)
-#define FILTER_AT(filter) (AT(query.filters) + (filter) * sizeof(const char *))
+/* Stands for the rows of query_options that have not yet come, up to this one. */
+#define QUERY_ROWS_TO(last)                                                                                  \
+    {                                                                                                        \
+        .name = (last)                                                                                       \
+    }
 
-static const char *const granularities[] = {"functions", "filefunctions", "files", "lines",
-                                            "addresses", "packages",      NULL};
+_Static_assert(AT(query) == 0, "the offsets of the query's rows must hold for the settings");
+
 static const char *const themes[] = {"auto", "dark", "light", "mono", NULL};
 static const char *const formats[] = {"text", "json", "csv", "markdown", NULL};
-static const char *const matches[] = {"builds", "exact", NULL};
 static const char *const orders[] = {"change", "relative", "base", "new", "new_and_gone", NULL};
 static const char *const sorts[] = {"flat", "cum", NULL};
 
 static const struct option rows[] = {
-    {"focus", OPTION_NAME_PATTERN, FILTER_AT(FILTER_FOCUS),
-     .help = "Keep samples with a matching frame; += narrows"},
-    {"ignore", OPTION_NAME_PATTERN, FILTER_AT(FILTER_IGNORE),
-     .help = "Drop samples with a matching frame; += adds"},
-    {"hide", OPTION_NAME_PATTERN, FILTER_AT(FILTER_HIDE),
-     .help = "Charge matching frames to their callers; += adds"},
-    {"show", OPTION_NAME_PATTERN, FILTER_AT(FILTER_SHOW), .help = "Hide all frames but the matching ones"},
-    {"show_from", OPTION_NAME_PATTERN, FILTER_AT(FILTER_SHOW_FROM),
-     .help = "Start each stack at its first matching frame"},
-    {"prune_from", OPTION_NAME_PATTERN, FILTER_AT(FILTER_PRUNE_FROM),
-     .help = "End each stack at its last matching frame"},
-    {"tagfocus", OPTION_LABEL_PATTERN, FILTER_AT(FILTER_TAGFOCUS),
-     .help = "Keep samples by label: key=pattern, or a range such as 1kb:4mb"},
-    {"tagignore", OPTION_LABEL_PATTERN, FILTER_AT(FILTER_TAGIGNORE),
-     .help = "Drop samples by label, written as for tagfocus"},
-    {"tagshow", OPTION_LABEL_PATTERN, FILTER_AT(FILTER_TAGSHOW),
-     .help = "List only the labels whose key matches"},
-    {"taghide", OPTION_LABEL_PATTERN, FILTER_AT(FILTER_TAGHIDE),
-     .help = "Leave out the labels whose key matches"},
-    {"tagroot", OPTION_LABEL_KEYS, AT(query.tagroot),
-     .help = "Put the values of these labels above each stack"},
-    {"tagleaf", OPTION_LABEL_KEYS, AT(query.tagleaf),
-     .help = "Put the values of these labels below each stack"},
-    {"mine", OPTION_BOOL, AT(query.mine), .help = "Charge libraries to the nearest caller in your own code"},
-    {"mine_pattern", OPTION_TEXT, AT(query.mine_pattern),
-     .help = "What counts as your own code, if the guess is wrong"},
-    {"collapse_recursion", OPTION_BOOL, AT(query.collapse_recursion),
-     .help = "Show a recursion once, however deep it goes"},
+    QUERY_ROWS_TO("collapse_recursion"),
     {"invert", OPTION_BOOL, AT(invert), .help = "Grow call trees from the leaves: bottom-up"},
     {"call_tree", OPTION_BOOL, AT(call_tree), .help = "In a call graph, give each call path its own node"},
-    {"sample_index", OPTION_SAMPLE_TYPE, AT(query.sample_index),
-     .help = "What to measure: a sample type's name or number"},
-    {"mean", OPTION_BOOL, AT(query.mean), .help = "Divide values by the first sample type, a count"},
-    {"unit", OPTION_TEXT, AT(query.unit),
-     .help = "Unit of values: ms, MB..., auto, or minimum for one that fits"},
+    QUERY_ROWS_TO("unit"),
     {"divide_by", OPTION_DIVISOR, AT(divide_by), .help = "Divide all values by this number"},
-    {"normalize", OPTION_BOOL, AT(query.normalize), .help = "Scale the profile to the total of its base"},
-    {"relative_percentages", OPTION_BOOL, AT(query.relative_percentages),
-     .help = "Take percentages of what the filters keep"},
+    QUERY_ROWS_TO("relative_percentages"),
     {"sort", OPTION_CHOICE, AT(trimming.sort), "Order of rows", sorts, true},
-    {"granularity", OPTION_CHOICE, AT(query.granularity), "What one row stands for", granularities, true},
-    {"noinlines", OPTION_BOOL, AT(query.noinlines),
-     .help = "Charge inlined calls to the function they are in"},
-    {"showcolumns", OPTION_BOOL, AT(query.showcolumns), .help = "Tell the columns of a line apart"},
+    QUERY_ROWS_TO("showcolumns"),
     {"nodecount", OPTION_COUNT, AT(trimming.node_count),
      .help = "Most rows to list; 0 for all, -1 for the report's default"},
     {"nodefraction", OPTION_FRACTION, AT(trimming.node_fraction),
@@ -74,23 +42,17 @@ static const struct option rows[] = {
     {"intel_syntax", OPTION_BOOL, AT(intel_syntax), .help = "Disassemble in Intel syntax"},
     {"compact_labels", OPTION_BOOL, AT(compact_labels),
      .help = "Leave the profile's description out of reports"},
-    {"scale", OPTION_CHOICE, AT(query.scale), "How a comparison makes runs comparable",
-     .choices = scale_names},
-    {"match", OPTION_CHOICE, AT(query.match), "Whether a comparison sees past renamings by the compiler",
-     .choices = matches},
+    QUERY_ROWS_TO("match"),
     {"measure", OPTION_CHOICE, AT(measure), "What compare shows", .choices = sorts},
     {"order", OPTION_CHOICE, AT(order), "Order of the rows of compare", .choices = orders},
-    {"swapped", OPTION_BOOL, AT(query.swapped), .help = "Exchange the base and the new side"},
-    {"split", OPTION_BOOL, AT(query.split), .help = "Of two merged files, take the first as the base"},
+    QUERY_ROWS_TO("split"),
     {"fail_above", OPTION_PERCENT, AT(fail_above),
      .help = "Exit with 3 if a rise is over this share, such as 2%"},
     {"by", OPTION_LABEL_KEYS, AT(by), .help = "Give stats a row for each value of this label"},
     {"stats_sort", OPTION_CHOICE, AT(stats_sort), "Order of the rows of stats", .choices = figure_names},
-    {"source_path", OPTION_PATH, AT(query.source_path),
-     .help = "Folders to search for source, separated by colons"},
+    QUERY_ROWS_TO("source_path"),
     {"base_source_path", OPTION_PATH, AT(base_source_path), .help = "Folders with the source of the base"},
-    {"trim_path", OPTION_PATH, AT(query.trim_path),
-     .help = "Prefixes to cut from recorded paths, separated by colons"},
+    QUERY_ROWS_TO("trim_path"),
     {"output", OPTION_PATH, AT(output), .help = "Write reports to this file"},
     {"format", OPTION_CHOICE, AT(format), "Format of top, tags, stats, slowest, compare and why",
      .choices = formats},
@@ -98,7 +60,31 @@ static const struct option rows[] = {
     {"theme", OPTION_CHOICE, AT(theme), "Colours of the views; auto suits any background", .choices = themes},
 };
 
-const struct option_table options = {rows, COUNT_OF(rows)};
+struct option_table options;
+
+static void add_row(const struct option *row)
+{
+    static struct option all[MAX_OPTIONS];
+
+    assert(options.count < MAX_OPTIONS);
+    all[options.count++] = *row;
+    options.items = all;
+}
+
+/* C cannot join two tables as it compiles. */
+__attribute__((constructor)) static void join_tables(void)
+{
+    const struct option *of_query = query_options.items;
+
+    for (const struct option *row = rows; row < rows + COUNT_OF(rows); row++) {
+        if (row->help)
+            add_row(row);
+        while (of_query->name && !option_find(row->name))
+            add_row(of_query++);
+    }
+    while (of_query->name)
+        add_row(of_query++);
+}
 
 const struct option *option_find(const char *name)
 {
@@ -283,29 +269,18 @@ char *option_get(const struct option *option, const struct settings *settings)
     }
 }
 
-static bool option_differs(const struct option *option, const struct settings *left,
-                           const struct settings *right)
-{
-    char *a = option_get(option, left), *b = option_get(option, right);
-    bool differs = !text_equal(a, b);
-
-    free(a);
-    free(b);
-    return differs;
-}
-
 bool option_was_changed(const struct option *option, const struct settings *settings)
 {
     struct settings defaults = settings_default();
 
     defaults.compact_labels = true;
-    return option_differs(option, settings, &defaults);
+    return !option_equal(option, settings, &defaults);
 }
 
 bool settings_equal(const struct settings *left, const struct settings *right)
 {
     array_each (option, &options)
-        if (option_differs(option, left, right))
+        if (!option_equal(option, left, right))
             return false;
     return true;
 }

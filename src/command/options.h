@@ -2,41 +2,15 @@
 #ifndef COMMAND_OPTIONS_H
 #define COMMAND_OPTIONS_H
 
+#include "query/option.h"
 #include "report/report.h"
 
 enum theme { THEME_AUTO, THEME_DARK, THEME_LIGHT, THEME_MONO };
 
-enum option_kind {
-    OPTION_BOOL,
-    OPTION_COUNT,
-    OPTION_FRACTION, /* zero or more */
-    OPTION_DIVISOR,  /* more than zero */
-    OPTION_PERCENT,  /* kept as a fraction; negative when unset */
-    OPTION_DURATION, /* kept in seconds */
-    OPTION_CHOICE,
-    OPTION_TEXT,
-    OPTION_PATH,
-    OPTION_SAMPLE_TYPE,
-    OPTION_LABEL_KEYS,
-    OPTION_NAME_PATTERN,
-    OPTION_LABEL_PATTERN,
-};
+#define MAX_OPTIONS 64
 
-struct option {
-    const char *name;
-    enum option_kind kind;
-    size_t offset; /* in struct settings */
-    const char *help;
-    const char *const *choices; /* ends with NULL */
-    bool bare_choices;          /* each choice is also a flag and a command */
-};
-
-struct option_table {
-    const struct option *items;
-    size_t count;
-};
-
-extern const struct option_table options;
+/* The query's and the rest. It is filled before main, and never changes. */
+extern struct option_table options;
 
 const struct option *option_find(const char *name);
 /* The option that a word such as "cum" or "lines" is a choice of. */

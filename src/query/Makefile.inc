@@ -4,6 +4,7 @@ libpproftui_a_SOURCES += \
 	src/query/label_filter.c src/query/label_filter.h \
 	src/query/name_filter.c src/query/name_filter.h \
 	src/query/nodes.c src/query/nodes.h \
+	src/query/option.c src/query/option.h \
 	src/query/package_pattern.c src/query/package_pattern.h \
 	src/query/query.c src/query/query.h \
 	src/query/ranking.c src/query/ranking.h \

@@ -30,6 +30,7 @@ enum filter {
 #define TERM_SEPARATOR "\n"
 #define MAX_FOCUS_TERMS 20
 
+/* Each field has a row in query/option.c. */
 struct query {
     const char *sample_index;
     const char *filters[FILTER_COUNT];

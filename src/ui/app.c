@@ -200,6 +200,7 @@ bool app_run(struct app *app, const char *line)
     size_t size = 0;
     struct console console = {capture(&text, &size), show_note,         scene,
                               LOG_ROW_LIMIT,         .has_views = true, .shown = &scene->settings};
+    struct settings before = scene->session->settings;
     struct request request;
     struct error err;
     size_t offer_count = scene->session->offer_count;
@@ -215,7 +216,7 @@ bool app_run(struct app *app, const char *line)
     scene_log(scene, ROLE_TEXT, text);
     free(text);
     if (ok) {
-        scene_follow(scene, &request);
+        scene_follow(scene, &request, &before);
         ok = refresh(app, &err);
         if (request.command && request.command->view)
             string_list_free(&scene->matches);
@@ -290,7 +291,7 @@ void app_init(struct app *app, struct session *session, struct host host)
 
     /* All goroutines wait in the same few leaves, so only cum shows whose they are. */
     if (of_goroutines && watching)
-        app->scene.passing.sort = SORT_CUM;
+        scene_pass(&app->scene, "sort", "cum");
     app_open(app,
              watching ? app->tabs.items[0].view : app_view(app, of_goroutines ? VIEW_STACKS : VIEW_STATS));
     run_config(app);

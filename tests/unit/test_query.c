@@ -1,5 +1,6 @@
 /* Apart from normalizing, overflow and our own options, the expected values are those of go tool pprof. */
 #include "profile/merge.h"
+#include "query/option.h"
 #include "query/subject.h"
 #include "support.h"
 
@@ -320,6 +321,43 @@ static void a_long_pass_joins_its_halves(void **unused)
     array_free(&text);
 }
 
+/* A field without a row would be ignored by the cache, which would then answer another question. */
+static void every_field_of_a_query_has_one_row(void **state)
+{
+#if __has_builtin(__builtin_clear_padding)
+    struct query fields;
+    unsigned char rows[sizeof fields] = {0};
+
+    memset(&fields, 1, sizeof fields);
+    __builtin_clear_padding(&fields);
+    array_each (option, &query_options)
+        for (size_t i = 0; i < option_size(option); i++)
+            rows[option->offset + i]++;
+    assert_memory_equal(rows, &fields, sizeof fields);
+#else
+    skip(); /* a flag could hide in the padding */
+#endif
+}
+
+static void queries_differ_by_any_field(void **state)
+{
+    struct query plain = query_default(), comparing = query_comparing(&plain);
+
+    array_each (option, &query_options) {
+        struct query changed = comparing;
+        char *field = (char *)&changed + option->offset;
+
+        if (option_is_text(option))
+            memcpy(field, &(const char *){"x"}, option_size(option));
+        else
+            *field = (char)!*field;
+        assert_false(query_equal(&comparing, &changed));
+    }
+    comparing.comparing = false;
+    comparing.scale = SCALE_SHARE;
+    assert_true(query_equal(&plain, &comparing));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -350,6 +388,8 @@ int main(void)
         cmocka_unit_test(a_package_filter_matches_just_that_package),
         cmocka_unit_test(collapsing_recursion_keeps_every_node_and_the_leaf),
         cmocka_unit_test(a_long_pass_joins_its_halves),
+        cmocka_unit_test(every_field_of_a_query_has_one_row),
+        cmocka_unit_test(queries_differ_by_any_field),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

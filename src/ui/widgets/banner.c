@@ -85,7 +85,7 @@ static crumb_list gather_crumbs(const struct scene *scene)
             char *exact = pattern_exact_text(terms.items[i]);
 
             array_push(&crumbs, (struct crumb){filter_name(filter), exact ? exact : xstrdup(terms.items[i]),
-                                               i == 0 && scene->passing.filters[filter]});
+                                               i == 0 && scene_is_passing(scene, filter_name(filter))});
         }
         string_list_free(&terms);
     }
@@ -187,7 +187,7 @@ char *banner_explain_empty(const struct scene *scene)
             "Every sample has 0 for %s, but %s has data.\nType \"sample_index=%s\"; in the view, press t.",
             profile_type_name(result->profile, result->type), other, other);
     for (enum filter filter = 0; filter < FILTER_COUNT; filter++) {
-        if (scene->passing.filters[filter])
+        if (scene_is_passing(scene, filter_name(filter)))
             way_back = "Type \"top\" to drop the filters of the last command.";
         if (result->unmatched[filter])
             return xformat("The %s filter matches nothing in this profile.\n%s", filter_name(filter),

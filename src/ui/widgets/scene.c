@@ -5,12 +5,9 @@
 
 #define MAX_LOG_LINES 200000
 
-static const struct passing nothing_passing = {.sort = -1, .measure = -1, .row_count = -1, .stats_sort = -1};
-
 void scene_init(struct scene *scene, struct session *session)
 {
-    *scene = (struct scene){
-        .by_growth = true, .session = session, .settings = session->settings, .passing = nothing_passing};
+    *scene = (struct scene){.by_growth = true, .session = session, .settings = session->settings};
     scene_select(scene, "", "");
 }
 
@@ -41,63 +38,63 @@ void scene_free(struct scene *scene)
     free(scene->wanted_command);
 }
 
-void scene_follow(struct scene *scene, const struct request *request)
+static size_t place_of(const char *name)
 {
-    const struct settings *session = &scene->session->settings, *wanted = &request->settings;
-    const struct command *command = request->command;
-    size_t changed = request->option ? request->option->offset : SIZE_MAX;
+    return (size_t)(option_find(name) - options.items);
+}
 
-    if (changed == offsetof(struct settings, trimming.sort)) {
-        scene->passing.sort = -1;
+bool scene_is_passing(const struct scene *scene, const char *name)
+{
+    return scene->passing.holds[place_of(name)];
+}
+
+void scene_pass(struct scene *scene, const char *name, const char *value)
+{
+    struct error ignored;
+
+    scene->passing.holds[place_of(name)] =
+        option_set(option_find(name), &scene->passing.values, value, false, &scene->session->pool, &ignored);
+}
+
+void scene_follow(struct scene *scene, const struct request *request, const struct settings *before)
+{
+    const struct settings *wanted = &request->settings;
+    const struct command *command = request->command;
+    const struct option *set = request->option;
+    struct passing *passing = &scene->passing;
+
+    if (set && !option_takes_terms(set))
+        passing->holds[set - options.items] = false;
+    if (set == option_find("sort"))
         scene->by_growth = false;
-    }
-    if (changed == offsetof(struct settings, trimming.node_count))
-        scene->passing.row_count = -1;
-    if (changed == offsetof(struct settings, measure))
-        scene->passing.measure = -1;
-    if (changed == offsetof(struct settings, stats_sort))
-        scene->passing.stats_sort = -1;
-    if (changed == offsetof(struct settings, by))
-        scene->passing.by = scene->passing.events_of = NULL;
+    if (set == option_find("by"))
+        passing->events_of = NULL;
     if (!command || !(command->view || command->clears_filters) || *wanted->output)
         return;
-    scene->passing = nothing_passing;
+    *passing = (struct passing){.values = *wanted, .replaced = *before};
     if (!command->view)
         return;
-    if (wanted->trimming.sort != session->trimming.sort)
-        scene->passing.sort = wanted->trimming.sort;
+    array_each (option, &options)
+        passing->holds[option - options.items] = !option_equal(option, wanted, before);
+    /* The prompt's own limit on rows is for print alone. */
+    passing->holds[place_of("nodecount")] = request->counted && wanted->trimming.node_count >= 0;
     if (command->view == VIEW_TOP &&
-        result_has_base(scene->session->profile, &session->query)) /* with a base, it opens Compare */
-        scene->passing.measure = wanted->trimming.sort;
-    else if (wanted->measure != session->measure)
-        scene->passing.measure = wanted->measure;
-    if (wanted->stats_sort != session->stats_sort)
-        scene->passing.stats_sort = wanted->stats_sort;
-    if (!text_equal(wanted->by, session->by))
-        scene->passing.by = wanted->by;
-    if (request->counted)
-        scene->passing.row_count = wanted->trimming.node_count;
-    for (int filter = 0; filter < FILTER_COUNT; filter++) {
-        if (!text_equal(wanted->query.filters[filter], session->query.filters[filter])) {
-            scene->passing.filters[filter] = wanted->query.filters[filter];
-            scene->passing.replaced[filter] = session->query.filters[filter];
-        }
-    }
+        result_has_base(scene->session->profile, &scene->session->settings.query)) /* it opens Compare */
+        scene_pass(scene, "measure", wanted->trimming.sort == SORT_CUM ? "cum" : "flat");
 }
 
 /* A passing filter replaces the session's, as in pprof. Terms that came later add to it. */
-static const char *combined_filter(struct scene *scene, int filter)
+static void combine_terms(struct scene *scene, const struct option *filter)
 {
-    const char *passing = scene->passing.filters[filter],
-               *current = scene->session->settings.query.filters[filter];
-    const char *replaced = scene->passing.replaced[filter];
+    char *current = option_get(filter, &scene->session->settings),
+         *replaced = option_get(filter, &scene->passing.replaced);
+    struct error ignored;
 
-    if (!passing)
-        return current;
-    if (text_starts_with(current, replaced))
-        current += strlen(replaced);
-    array_push(&scene->session->pool, xformat("%s%s%s", passing, *current ? TERM_SEPARATOR : "", current));
-    return array_last(&scene->session->pool);
+    option_set(filter, &scene->settings,
+               current + (text_starts_with(current, replaced) ? strlen(replaced) : 0), true,
+               &scene->session->pool, &ignored);
+    free(current);
+    free(replaced);
 }
 
 /* A report's unit depends on its smallest row. On screen it must stay put between views and filters. */
@@ -120,20 +117,15 @@ bool scene_refresh(struct scene *scene, struct error *err)
     struct settings *settings = &scene->settings;
 
     *settings = scene->session->settings;
-    for (int filter = 0; filter < FILTER_COUNT; filter++)
-        settings->query.filters[filter] = combined_filter(scene, filter);
-    if (scene->passing.sort >= 0)
-        settings->trimming.sort = scene->passing.sort;
-    if (scene->passing.measure >= 0)
-        settings->measure = scene->passing.measure;
+    array_each (option, &options) {
+        if (!scene->passing.holds[option - options.items])
+            continue;
+        option_copy(option, settings, &scene->passing.values);
+        if (option_takes_terms(option))
+            combine_terms(scene, option);
+    }
     if (result_has_base(scene->session->profile, &settings->query))
         settings->query = query_comparing(&settings->query);
-    if (scene->passing.stats_sort >= 0)
-        settings->stats_sort = scene->passing.stats_sort;
-    if (scene->passing.by)
-        settings->by = scene->passing.by;
-    if (scene->passing.row_count >= 0)
-        settings->trimming.node_count = scene->passing.row_count;
     if (!scene->result || scene->result->profile != scene->session->profile ||
         !query_equal(&scene->result->query, &settings->query)) {
         drop_result(scene);

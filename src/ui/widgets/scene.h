@@ -12,13 +12,10 @@
 
 /* What the arguments of the last report command changed, until the next one. */
 struct passing {
-    const char *filters[FILTER_COUNT];  /* NULL where they changed nothing */
-    const char *replaced[FILTER_COUNT]; /* the session's at that time */
-    int sort;                           /* negative for the session's */
-    int measure, row_count;             /* likewise */
-    int stats_sort;                     /* likewise */
-    const char *by;                     /* NULL for the session's */
-    const char *events_of;              /* the row of Stats that was entered; NULL for all */
+    bool holds[MAX_OPTIONS]; /* for each option: whether its value here applies */
+    struct settings values;
+    struct settings replaced; /* the session's at that time */
+    const char *events_of;    /* the row of Stats that was entered; NULL for all */
     enum side events_side;
 };
 
@@ -63,8 +60,11 @@ struct scene {
 void scene_init(struct scene *scene, struct session *session);
 void scene_free(struct scene *scene);
 
-/* Takes note of a command that succeeded. */
-void scene_follow(struct scene *scene, const struct request *request);
+/* Takes note of a command that succeeded. `before` is what the session had when it began. */
+void scene_follow(struct scene *scene, const struct request *request, const struct settings *before);
+/* Sets an option as an argument of a report command would. */
+void scene_pass(struct scene *scene, const char *name, const char *value);
+bool scene_is_passing(const struct scene *scene, const char *name);
 /* Brings the settings and the result up to date. */
 bool scene_refresh(struct scene *scene, struct error *err);
 /* Gathers the paths, unless that was done for this result. */
