@@ -28,7 +28,7 @@ static const struct option rows[] = {
     QUERY_ROWS_TO("unit"),
     {"divide_by", OPTION_DIVISOR, AT(divide_by), .help = "Divide all values by this number"},
     QUERY_ROWS_TO("relative_percentages"),
-    {"sort", OPTION_CHOICE, AT(trimming.sort), "Order of rows", sorts, true},
+    {"sort", OPTION_CHOICE, AT(trimming.sort), "Order of rows", sorts, .bare_choices = true},
     QUERY_ROWS_TO("showcolumns"),
     {"nodecount", OPTION_COUNT, AT(trimming.node_count),
      .help = "Most rows to list; 0 for all, -1 for the report's default"},
