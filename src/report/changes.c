@@ -203,8 +203,7 @@ static void add_side(text_buffer *lines, const struct result *result, const stru
     string_list_free(&files);
 }
 
-void changes_print_header(const struct report *report, const struct result *result,
-                          const struct value_format *format, struct sheet *sheet)
+void changes_print_header(const struct result *result, const struct value_format *format, struct sheet *sheet)
 {
     const struct comparison *comparison = result->comparison;
     text_buffer lines = {0};
@@ -224,7 +223,5 @@ void changes_print_header(const struct report *report, const struct result *resu
     sheet_fact_number(sheet, "scale_factor", comparison->scaling.factor);
     sheet_fact(sheet, "note", changes_caveat(result) ? changes_caveat(result) : "");
     sheet_introduce(sheet, text_of(&lines));
-    if (sheet->format == FORMAT_TEXT)
-        fputs(text_of(&lines), report->out);
     array_free(&lines);
 }

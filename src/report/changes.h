@@ -26,8 +26,8 @@ char *changes_describe_causes(const struct causes *causes);
 
 /* Adds a line of a header, and frees `text`. */
 void changes_add_line(text_buffer *lines, const char *title, char *text);
-/* Prints all that, or puts it in the sheet. */
-void changes_print_header(const struct report *report, const struct result *result,
-                          const struct value_format *format, struct sheet *sheet);
+/* All that, above the rows of a sheet. */
+void changes_print_header(const struct result *result, const struct value_format *format,
+                          struct sheet *sheet);
 
 #endif

@@ -1,18 +1,18 @@
 /* compare: both sides of each function, and whether the difference is real. */
 #include "report/changes.h"
 
-static const struct sheet_column columns[] = {
-    {"name", FOR_ALL, false},
-    {"base_flat", FOR_SCRIPTS, true},
-    {"new_flat", FOR_SCRIPTS, true},
-    {"base_cum", FOR_SCRIPTS, true},
-    {"new_cum", FOR_SCRIPTS, true},
-    {"base", FOR_READERS, true},
-    {"new", FOR_READERS, true},
-    {"change", FOR_ALL, true},
-    {"relative", FOR_READERS, true},
-    {"verdict", FOR_ALL, false},
-    {"flat_verdict", FOR_SCRIPTS, false},
+static const struct sheet_column all_columns[] = {
+    {"name", .formats = FOR_ALL},
+    {"base_flat", FOR_SCRIPTS, .is_number = true},
+    {"new_flat", FOR_SCRIPTS, .is_number = true},
+    {"base_cum", FOR_SCRIPTS, .is_number = true},
+    {"new_cum", FOR_SCRIPTS, .is_number = true},
+    {"base", FOR_READERS, true, .width = 10},
+    {"new", FOR_READERS, true, .gap = 1, .width = 10},
+    {"change", FOR_ALL, true, .gap = 1, .width = 10},
+    {"relative", FOR_READERS, true, .gap = 1, .width = 7, .title = ""},
+    {"verdict", FOR_ALL, .gap = 2, .width = 8},
+    {"flat_verdict", .formats = FOR_SCRIPTS},
 };
 
 static void add_row(struct sheet *sheet, const struct result *result, const struct value_format *format,
@@ -20,8 +20,7 @@ static void add_row(struct sheet *sheet, const struct result *result, const stru
 {
     const struct comparison *comparison = result->comparison;
     /* Scripts always find the same thing in a field. */
-    struct change change =
-        comparison_of_node(result, node, sheet->format == FORMAT_MARKDOWN ? measure : SORT_CUM);
+    struct change change = comparison_of_node(result, node, sheet_is_for_readers(sheet) ? measure : SORT_CUM);
 
     sheet_text(sheet, result_label(result, node));
     sheet_number(sheet, comparison_mean(comparison, result->costs[node].flat, SIDE_BASE) * format->ratio, "");
@@ -36,18 +35,6 @@ static void add_row(struct sheet *sheet, const struct result *result, const stru
     sheet_text(sheet, verdict_name(comparison->verdicts[SORT_FLAT][node]));
 }
 
-static void print_row(FILE *out, const struct result *result, const struct value_format *format,
-                      uint32_t node, enum sort_key measure)
-{
-    struct change change = comparison_of_node(result, node, measure);
-
-    fprintf(out, "%10s %10s %10s %7s  %-8s  ", changes_value(format, change.base).text,
-            changes_value(format, change.new).text, changes_delta(format, change.delta).text,
-            changes_relative(change).text, verdict_name(change.verdict));
-    text_print(out, result_label(result, node));
-    putc('\n', out);
-}
-
 bool report_compare(const struct report *report, struct error *err)
 {
     const struct settings *settings = report->settings;
@@ -60,25 +47,21 @@ bool report_compare(const struct report *report, struct error *err)
     enum sort_key measure = (enum sort_key)settings->measure;
     struct value_format format = changes_format(result, settings);
     struct sheet sheet = sheet_open(report);
+    struct sheet_column columns[COUNT_OF(all_columns)];
     index_list nodes = comparison_rank(result, measure, (enum compare_order)settings->order);
     size_t all = nodes.count;
     int limit = settings_trimming(settings, 0).node_count;
 
     nodes.count = limit > 0 ? MIN(all, (size_t)limit) : all;
-    changes_print_header(report, result, &format, &sheet);
-    if (sheet.format == FORMAT_TEXT) {
-        if (nodes.count < all)
-            fprintf(report->out, "Showing %zu rows out of %zu\n", nodes.count, all);
-        fprintf(report->out, "      base        new     change          verdict   name (%s)\n",
-                measure == SORT_CUM ? "cum" : "flat");
-        array_each (node, &nodes)
-            print_row(report->out, result, &format, *node, measure);
-    } else {
-        sheet_start_rows(&sheet, "rows", columns, COUNT_OF(columns));
-        array_each (node, &nodes)
-            add_row(&sheet, result, &format, *node, measure);
-        sheet_close(&sheet);
-    }
+    changes_print_header(result, &format, &sheet);
+    if (sheet.format == FORMAT_TEXT && nodes.count < all)
+        fprintf(report->out, "Showing %zu rows out of %zu\n", nodes.count, all);
+    memcpy(columns, all_columns, sizeof columns);
+    columns[0].title = measure == SORT_CUM ? "name (cum)" : "name (flat)";
+    sheet_start_rows(&sheet, "rows", columns, COUNT_OF(columns));
+    array_each (node, &nodes)
+        add_row(&sheet, result, &format, *node, measure);
+    sheet_close(&sheet);
     array_free(&nodes);
     result_release(result);
     return true;

@@ -99,6 +99,7 @@ void sheet_introduce(struct sheet *sheet, const char *lines)
 {
     string_list each = text_split(sheet->format == FORMAT_MARKDOWN ? lines : "", "\n");
 
+    fputs(sheet->format == FORMAT_TEXT ? lines : "", sheet->out);
     array_each (line, &each) {
         fputs("- ", sheet->out);
         put_markdown(sheet->out, text_trim(*line));
@@ -122,7 +123,8 @@ void sheet_start_rows(struct sheet *sheet, const char *key, const struct sheet_c
         return;
     }
     for (size_t i = 0; i < count; i++)
-        sheet_text(sheet, columns[i].key);
+        sheet_text(sheet,
+                   sheet->format == FORMAT_TEXT && columns[i].title ? columns[i].title : columns[i].key);
     for (size_t i = 0; sheet->format == FORMAT_MARKDOWN && i < count; i++)
         fputs(!shows(sheet, i) ? "" : columns[i].is_number ? "| ---: " : "| --- ", sheet->out);
     fputs(sheet->format == FORMAT_MARKDOWN ? "|\n" : "", sheet->out);
@@ -141,7 +143,7 @@ static bool start_cell(struct sheet *sheet)
                 sheet->columns[sheet->column].key);
     else if (sheet->format == FORMAT_CSV)
         fputs(sheet->cells ? "," : "", sheet->out);
-    else
+    else if (sheet->format == FORMAT_MARKDOWN)
         fputs(sheet->cells ? " | " : "| ", sheet->out);
     sheet->cells++;
     return true;
@@ -151,14 +153,33 @@ static void end_cell(struct sheet *sheet)
 {
     if (++sheet->column < sheet->column_count)
         return;
-    fputs(sheet->format == FORMAT_JSON ? "}" : sheet->format == FORMAT_CSV ? "\n" : " |\n", sheet->out);
+    if (sheet->format == FORMAT_TEXT) {
+        fputs("  ", sheet->out);
+        text_print(sheet->out, sheet->name);
+    }
+    fputs(sheet->format == FORMAT_JSON ? "}" : sheet->format == FORMAT_MARKDOWN ? " |\n" : "\n", sheet->out);
     sheet->column = sheet->cells = 0;
     sheet->rows++;
 }
 
+static void put_aligned(struct sheet *sheet, const char *text)
+{
+    const struct sheet_column *column = &sheet->columns[sheet->column];
+
+    if (column->width)
+        fprintf(sheet->out, "%*s%*s", column->gap, "", column->is_number ? column->width : -column->width,
+                text);
+    else
+        sheet->name = text;
+}
+
 void sheet_text(struct sheet *sheet, const char *text)
 {
-    if (start_cell(sheet))
+    bool shown = start_cell(sheet);
+
+    if (shown && sheet->format == FORMAT_TEXT)
+        put_aligned(sheet, text);
+    else if (shown)
         (sheet->format == FORMAT_JSON  ? put_json_string
          : sheet->format == FORMAT_CSV ? put_csv_cell
                                        : put_markdown)(sheet->out, text);
@@ -167,7 +188,7 @@ void sheet_text(struct sheet *sheet, const char *text)
 
 void sheet_number(struct sheet *sheet, long double number, const char *readable)
 {
-    if (sheet->format == FORMAT_MARKDOWN) {
+    if (sheet_is_for_readers(sheet)) {
         sheet_text(sheet, readable);
         return;
     }
@@ -178,7 +199,7 @@ void sheet_number(struct sheet *sheet, long double number, const char *readable)
 
 void sheet_optional(struct sheet *sheet, long double number, const char *readable)
 {
-    if (isfinite(number) || sheet->format == FORMAT_MARKDOWN) {
+    if (isfinite(number) || sheet_is_for_readers(sheet)) {
         sheet_number(sheet, number, readable);
         return;
     }

@@ -1,4 +1,4 @@
-/* A table as JSON, CSV or Markdown. Whatever its bytes, a name stays text in each. */
+/* A table as text, JSON, CSV or Markdown. Whatever its bytes, a name stays text in each. */
 #ifndef REPORT_SHEET_H
 #define REPORT_SHEET_H
 
@@ -7,7 +7,7 @@
 /* Where a column appears. */
 enum {
     FOR_SCRIPTS = 1 << FORMAT_JSON | 1 << FORMAT_CSV,
-    FOR_READERS = 1 << FORMAT_MARKDOWN,
+    FOR_READERS = 1 << FORMAT_TEXT | 1 << FORMAT_MARKDOWN,
     FOR_ALL = FOR_SCRIPTS | FOR_READERS
 };
 
@@ -15,6 +15,9 @@ struct sheet_column {
     const char *key;
     unsigned formats;
     bool is_number; /* aligned right for readers */
+    /* In text. The column without a width, the name, comes last; its cell is borrowed until the row ends. */
+    int gap, width;
+    const char *title; /* if it is not the key */
 };
 
 struct sheet {
@@ -22,6 +25,7 @@ struct sheet {
     enum format format;
     const struct sheet_column *columns;
     size_t column_count, column, cells, rows, fields;
+    const char *name; /* of this row, in text */
 };
 
 struct sheet sheet_open(const struct report *report);
@@ -30,7 +34,7 @@ struct sheet sheet_open(const struct report *report);
 void sheet_fact(struct sheet *sheet, const char *key, const char *text);
 void sheet_fact_number(struct sheet *sheet, const char *key, long double number);
 void sheet_fact_list(struct sheet *sheet, const char *key, const string_list *texts);
-/* Lines above the table, which only Markdown has a place for. */
+/* Lines above the table, which only readers get. */
 void sheet_introduce(struct sheet *sheet, const char *lines);
 
 /* Then one call for each column of each row, in order. */
@@ -43,5 +47,10 @@ void sheet_optional(struct sheet *sheet, long double number, const char *readabl
 /* Only JSON has lists; the others join the texts. */
 void sheet_list(struct sheet *sheet, const string_list *texts, const char *separator);
 void sheet_close(struct sheet *sheet);
+
+static inline bool sheet_is_for_readers(const struct sheet *sheet)
+{
+    return FOR_READERS & 1U << sheet->format;
+}
 
 #endif

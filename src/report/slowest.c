@@ -103,9 +103,10 @@ static void print_event(const struct report *report, const struct stats *stats,
 static void write_sheet(const struct report *report, const struct stats *stats, const char *lines,
                         const struct event_run *events)
 {
-    static const struct sheet_column columns[] = {{"name", FOR_ALL, false},   {"duration", FOR_ALL, true},
-                                                  {"time", FOR_ALL, false},   {"failed", FOR_ALL, true},
-                                                  {"labels", FOR_ALL, false}, {"stack", FOR_SCRIPTS, false}};
+    static const struct sheet_column columns[] = {
+        {"name", .formats = FOR_ALL},   {"duration", FOR_ALL, .is_number = true},
+        {"time", .formats = FOR_ALL},   {"failed", FOR_ALL, .is_number = true},
+        {"labels", .formats = FOR_ALL}, {"stack", .formats = FOR_SCRIPTS}};
     struct sheet sheet = sheet_open(report);
 
     sheet_introduce(&sheet, lines);

@@ -106,28 +106,6 @@ static const char *name_part(const struct stats *stats, const struct stats_group
     return part == SIDE_NEW ? stats_name(stats, group) : part == SIDE_BASE ? "  base" : "  new/base";
 }
 
-static void print_table(const struct report *report, const struct stats *stats, size_t count)
-{
-    int width = units_is_time(report->settings->query.unit) ? 14 : 8;
-
-    for (enum figure figure = 0; figure < FIGURES; figure++)
-        if (stats_knows(stats, figure))
-            fprintf(report->out, " %*s", width, stats_title(figure));
-    fputs("  ", report->out);
-    text_print(report->out, *stats->by ? stats->by : "name");
-    putc('\n', report->out);
-    for (const struct stats_group *group = stats->groups.items; count-- > 0; group++) {
-        for (int part = 0; part < count_parts(stats); part++) {
-            for (enum figure figure = 0; figure < FIGURES; figure++)
-                if (stats_knows(stats, figure))
-                    fprintf(report->out, " %*s", width, spell_part(report, stats, group, part, figure).text);
-            fputs("  ", report->out);
-            text_print(report->out, name_part(stats, group, part));
-            putc('\n', report->out);
-        }
-    }
-}
-
 /* Scripts get the number of failures, where the table has their share. */
 static long double value_of_part(const struct stats *stats, const struct stats_group *group, int part,
                                  enum figure figure)
@@ -143,16 +121,22 @@ static void write_sheet(const struct report *report, const struct stats *stats, 
 {
     static const char *const prefixes[PARTS] = {
         [SIDE_NEW] = "", [SIDE_BASE] = "base_", [PART_RATIO] = "ratio_"};
-    struct sheet_column columns[1 + PARTS * FIGURES] = {{"name", FOR_ALL, false}};
+    struct sheet_column columns[1 + PARTS * FIGURES] = {
+        {"name", FOR_ALL, .title = *stats->by ? stats->by : NULL}};
+    int width = units_is_time(report->settings->query.unit) ? 14 : 8;
     string_list keys = {0}, unknown = {0};
     struct sheet sheet = sheet_open(report);
-    bool in_lines = sheet.format == FORMAT_MARKDOWN; /* readers get the parts one below another, as in text */
+    bool in_lines = sheet_is_for_readers(&sheet); /* they get the parts one below another */
 
     for (int part = 0; part < (in_lines ? 1 : count_parts(stats)); part++) {
         for (enum figure figure = 0; figure < FIGURES; figure++) {
             array_push(&keys, xformat("%s%s", prefixes[part], figure_names[figure]));
-            columns[keys.count] = (struct sheet_column){
-                array_last(&keys), stats_knows(stats, figure) ? FOR_ALL : FOR_SCRIPTS, true};
+            columns[keys.count] = (struct sheet_column){array_last(&keys),
+                                                        stats_knows(stats, figure) ? FOR_ALL : FOR_SCRIPTS,
+                                                        true,
+                                                        .gap = 1,
+                                                        .width = width,
+                                                        .title = stats_title(figure)};
             if (part == SIDE_NEW && !stats_knows(stats, figure))
                 array_push(&unknown, xstrdup(figure_names[figure]));
         }
@@ -191,12 +175,7 @@ static void print_stats(const struct report *report, const struct stats *stats)
     text_addf(&lines, "; showing %zu of %zu row%s, by %s%s\n", count, stats->groups.count,
               text_plural(stats->groups.count), stats_has_base(stats) ? "the change in " : "",
               figure_names[stats_order(stats, report->settings)]);
-    if (report->settings->format != FORMAT_TEXT) {
-        write_sheet(report, stats, text_of(&lines), count);
-    } else {
-        fputs(text_of(&lines), report->out);
-        print_table(report, stats, count);
-    }
+    write_sheet(report, stats, text_of(&lines), count);
     array_free(&lines);
 }
 

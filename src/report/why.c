@@ -2,10 +2,18 @@
 #include "report/why.h"
 
 static const struct sheet_column columns[] = {
-    {"name", FOR_ALL, false},     {"change", FOR_ALL, true},       {"relative", FOR_READERS, true},
-    {"base", FOR_ALL, true},      {"new", FOR_ALL, true},          {"verdict", FOR_ALL, false},
-    {"file", FOR_SCRIPTS, false}, {"line", FOR_SCRIPTS, true},     {"hottest line", FOR_READERS, false},
-    {"path", FOR_ALL, false},     {"bytes_change", FOR_ALL, true}, {"objects_change", FOR_ALL, true},
+    {"name", .formats = FOR_ALL},
+    {"change", FOR_ALL, .is_number = true},
+    {"relative", FOR_READERS, .is_number = true},
+    {"base", FOR_ALL, .is_number = true},
+    {"new", FOR_ALL, .is_number = true},
+    {"verdict", .formats = FOR_ALL},
+    {"file", .formats = FOR_SCRIPTS},
+    {"line", FOR_SCRIPTS, .is_number = true},
+    {"hottest line", .formats = FOR_READERS},
+    {"path", .formats = FOR_ALL},
+    {"bytes_change", FOR_ALL, .is_number = true},
+    {"objects_change", FOR_ALL, .is_number = true},
 };
 
 /* The last columns are for heap profiles. */
@@ -124,7 +132,7 @@ bool report_why(const struct report *report, struct error *err)
     struct sheet sheet = sheet_open(report);
     char *summary = changes_describe_causes(&causes);
 
-    changes_print_header(report, causes.result, &format, &sheet);
+    changes_print_header(causes.result, &format, &sheet);
     if (sheet.format == FORMAT_TEXT) {
         fprintf(report->out, "Why: %s\n", summary);
         array_each (cause, &causes.list)

@@ -41,10 +41,10 @@ static void print_key(FILE *out, const struct result *result, const struct value
 static void write_sheet(const struct report *report, const struct result *result,
                         const struct value_format *format, const struct tag_table *table)
 {
-    static const struct sheet_column columns[] = {{"key", FOR_ALL, false},
-                                                  {"name", FOR_ALL, false},
-                                                  {"value", FOR_ALL, true},
-                                                  {"share", FOR_READERS, true}};
+    static const struct sheet_column columns[] = {{"key", .formats = FOR_ALL},
+                                                  {"name", .formats = FOR_ALL},
+                                                  {"value", FOR_ALL, .is_number = true},
+                                                  {"share", FOR_READERS, .is_number = true}};
     struct sheet sheet = sheet_open(report);
 
     values_describe(&sheet, result, format);

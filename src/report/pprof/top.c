@@ -6,8 +6,11 @@
 static void write_sheet(const struct node_report *table)
 {
     static const struct sheet_column columns[] = {
-        {"name", FOR_ALL, false}, {"flat", FOR_ALL, true},     {"flat%", FOR_READERS, true},
-        {"cum", FOR_ALL, true},   {"cum%", FOR_READERS, true},
+        {"name", .formats = FOR_ALL},
+        {"flat", FOR_ALL, .is_number = true},
+        {"flat%", FOR_READERS, .is_number = true},
+        {"cum", FOR_ALL, .is_number = true},
+        {"cum%", FOR_READERS, .is_number = true},
     };
     const struct result *result = table->result;
     const struct value_format *format = &table->format;
