@@ -4,7 +4,7 @@
 
 #include "query/ranking.h"
 
-enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV, FORMAT_MARKDOWN };
+enum sheet_format { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV, FORMAT_MARKDOWN };
 
 /* One plain value, like the query in it, so that the option table and undo treat all options alike. */
 struct settings {
@@ -18,7 +18,7 @@ struct settings {
     bool intel_syntax;
     bool call_tree;
     double divide_by;
-    int format; /* an `enum format` */
+    int format; /* an `enum sheet_format` */
 
     /* For comparisons. */
     int measure;       /* an `enum sort_key` */

@@ -67,7 +67,7 @@ static void put_json_list(FILE *out, const string_list *texts)
 
 struct sheet sheet_open(const struct report *report)
 {
-    return (struct sheet){.out = report->out, .format = (enum format)report->settings->format};
+    return (struct sheet){.out = report->out, .format = (enum sheet_format)report->settings->format};
 }
 
 static bool start_fact(struct sheet *sheet, const char *key)

@@ -22,7 +22,7 @@ struct sheet_column {
 
 struct sheet {
     FILE *out;
-    enum format format;
+    enum sheet_format format;
     const struct sheet_column *columns;
     size_t column_count, column, cells, rows, fields;
     const char *name; /* of this row, in text */

@@ -11,7 +11,7 @@ static void want(struct scene *scene, const char *option, const char *sign, cons
 static void filter_on_selection(struct app *app, enum action action)
 {
     struct scene *scene = &app->scene;
-    struct selection selection = app_selection(app);
+    struct view_selection selection = app_selection(app);
     bool keeps = action == ACTION_FOCUS;
     char *pattern = selection.node != NONE ? subject_of_node(scene->result, selection.node)
                     : selection.function   ? subject_of_function(selection.function)
@@ -83,7 +83,7 @@ static void next_sample_type(struct scene *scene)
 
 static void edit_selection(struct app *app)
 {
-    struct selection selection = app_selection(app);
+    struct view_selection selection = app_selection(app);
     const char *editor = getenv("EDITOR");
     string_list words = text_split(editor && editor[strspn(editor, " ")] ? editor : "vi", " ");
     struct source_file file = {0};
@@ -106,7 +106,7 @@ static void edit_selection(struct app *app)
 
 static void copy_selection(struct app *app)
 {
-    struct selection selection = app_selection(app);
+    struct view_selection selection = app_selection(app);
     char *name = text_escaped(selection.label   ? selection.label
                               : selection.value ? selection.value
                               : selection.tag   ? selection.tag

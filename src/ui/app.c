@@ -36,9 +36,9 @@ static void list_tabs(struct app *app)
             array_push(&app->tabs, (struct tab){.view = &app->views[i]});
 }
 
-struct selection app_selection(const struct app *app)
+struct view_selection app_selection(const struct app *app)
 {
-    struct selection selection = {.node = NONE};
+    struct view_selection selection = {.node = NONE};
 
     if (app->current->bound && app->current->ops->select)
         app->current->ops->select(app->current, &app->scene, &selection);
@@ -47,7 +47,7 @@ struct selection app_selection(const struct app *app)
 
 static void take_selection(struct app *app, bool chosen)
 {
-    struct selection selection = app_selection(app);
+    struct view_selection selection = app_selection(app);
 
     if (!selection.label)
         return;

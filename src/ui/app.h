@@ -61,7 +61,7 @@ struct view *app_view(struct app *app, enum view_id id);
 void app_open(struct app *app, struct view *view);
 void app_go_back(struct app *app);
 void app_set_focus(struct app *app, enum focus focus);
-struct selection app_selection(const struct app *app);
+struct view_selection app_selection(const struct app *app);
 /* Follows up on what a view did: its new selection, and what it asked for. */
 void app_settle(struct app *app, bool chosen);
 

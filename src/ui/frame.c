@@ -37,7 +37,7 @@ static void draw_tabs(struct app *app, struct pen pen)
     }
 }
 
-static void draw_selection(struct pen *pen, const struct selection *selection)
+static void draw_selection(struct pen *pen, const struct view_selection *selection)
 {
     bool has_place = selection->file && *selection->file && !strstr(selection->label, selection->file);
     char *place =
@@ -66,7 +66,7 @@ static void draw_selection(struct pen *pen, const struct selection *selection)
 static void draw_status(const struct app *app, struct pen pen)
 {
     const struct list *list = &app->current->list;
-    struct selection selection = app_selection(app);
+    struct view_selection selection = app_selection(app);
     char position[48];
 
     pen_text(&pen, ROLE_TEXT, " ");
@@ -85,8 +85,8 @@ static void draw_status(const struct app *app, struct pen pen)
 static void draw_search_result(struct pen *pen, struct app *app)
 {
     struct scene *scene = &app->scene;
-    struct search *search = &scene->search;
-    struct selection selection = app_selection(app);
+    struct view_search *search = &scene->search;
+    struct view_selection selection = app_selection(app);
     bool among_labels = !selection.label && (selection.tag || selection.value);
     char text[200];
 
@@ -195,7 +195,7 @@ static void draw_body(struct app *app, struct area area)
         view_draw_notice(area, reason ? reason : "Press this view's number to try again.");
     } else {
         if (view->ops->has_side_pane && app->side_pane && area.width >= SIDE_PANE_FROM_COLUMNS) {
-            struct selection selection = app_selection(app);
+            struct view_selection selection = app_selection(app);
 
             /* Or every key would start the work again. */
             app->side_pane =

@@ -49,7 +49,7 @@ static void edit(struct app *app, struct key key)
 static char *expand_binding(struct app *app, const char *command)
 {
     const char *slot = strstr(command, "{}");
-    struct selection selection = app_selection(app);
+    struct view_selection selection = app_selection(app);
     char *pattern = slot && selection.function ? subject_of_function(selection.function) : NULL;
     char *line = pattern ? xformat("%.*s%s%s", (int)(slot - command), command, pattern, slot + 2)
                  : slot  ? NULL
@@ -100,7 +100,7 @@ static void prompt_key(struct app *app, struct key key)
 
 static void search_key(struct app *app, struct key key)
 {
-    struct search *search = &app->scene.search;
+    struct view_search *search = &app->scene.search;
     bool erases = key.code == KEY_CODE_BACKSPACE;
 
     if (key.code == KEY_CODE_ENTER) {

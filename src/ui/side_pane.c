@@ -80,7 +80,7 @@ static void draw_lines(struct scene *scene, const struct routine *routine, const
     array_free(&lines);
 }
 
-static void draw_routine(struct scene *scene, const struct selection *selection, struct area area)
+static void draw_routine(struct scene *scene, const struct view_selection *selection, struct area area)
 {
     const struct routine *routine =
         code_routine(&scene->code, selection->function ? selection->function : "", selection->label);
@@ -106,7 +106,7 @@ static void draw_routine(struct scene *scene, const struct selection *selection,
     free(misfit);
 }
 
-bool side_pane_draw(struct scene *scene, const struct selection *selection, struct area area)
+bool side_pane_draw(struct scene *scene, const struct view_selection *selection, struct area area)
 {
     struct error ignored;
     bool ok = !selection->label ||

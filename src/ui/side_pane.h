@@ -7,6 +7,6 @@
 #define SIDE_PANE_FROM_COLUMNS 120
 
 /* False if the user cancelled the work that it needs. */
-bool side_pane_draw(struct scene *scene, const struct selection *selection, struct area area);
+bool side_pane_draw(struct scene *scene, const struct view_selection *selection, struct area area);
 
 #endif

@@ -40,22 +40,22 @@ static const char *const package_colours[] = {"#f6b48f", "#f7d488", "#c5de94", "
                                               "#92d0e3", "#aebff0", "#cfb4ec", "#f2aecb",
                                               "#f29e97", "#e6e08e", "#dcc2a0", "#a9d8a0"};
 
-struct block {
+struct svg_block {
     uint32_t branch;
     double x, width;
 };
 
-struct flame {
+struct svg_flame {
     FILE *out;
     const struct result *result;
     struct value_format format;
     struct calltree tree;
-    ARRAY(struct block) blocks; /* level by level */
+    ARRAY(struct svg_block) blocks; /* level by level */
     bool is_cut;
 };
 
 /* In a comparison both sides take room, so code that has vanished stays visible. */
-static double weigh(const struct flame *flame, uint32_t branch)
+static double weigh(const struct svg_flame *flame, uint32_t branch)
 {
     struct pair value = calltree_at(&flame->tree, branch)->cum.value;
 
@@ -67,7 +67,7 @@ static double weigh(const struct flame *flame, uint32_t branch)
     return fabs(change.base) + fabs(change.new);
 }
 
-static void place_children(struct flame *flame, struct block parent)
+static void place_children(struct svg_flame *flame, struct svg_block parent)
 {
     const struct branch *branch = calltree_expand(&flame->tree, parent.branch);
     uint32_t end = branch->first_child + branch->child_count;
@@ -82,14 +82,14 @@ static void place_children(struct flame *flame, struct block parent)
         if (width >= NARROWEST && branch->depth == MAX_DEPTH)
             flame->is_cut = true;
         else if (width >= NARROWEST)
-            array_push(&flame->blocks, (struct block){child, x, width});
+            array_push(&flame->blocks, (struct svg_block){child, x, width});
         x += width;
     }
 }
 
-static bool lay_out(struct flame *flame, const struct progress *progress, struct error *err)
+static bool lay_out(struct svg_flame *flame, const struct progress *progress, struct error *err)
 {
-    array_push(&flame->blocks, (struct block){TREE_ROOT, MARGIN, GRAPH_WIDTH});
+    array_push(&flame->blocks, (struct svg_block){TREE_ROOT, MARGIN, GRAPH_WIDTH});
     for (size_t i = 0; i < flame->blocks.count; i++) {
         if (!progress_step(progress, "Laying out", i, flame->blocks.count, err))
             return false;
@@ -114,13 +114,13 @@ static enum shade shade_of(struct change change)
     return change.delta > 0 ? SHADE_MAYBE_UP : SHADE_MAYBE_DOWN;
 }
 
-struct look {
+struct block_look {
     const char *colour;
     struct short_text brief; /* follows the name, if there is room */
     char *details;
 };
 
-static struct look look_of(struct flame *flame, uint32_t index)
+static struct block_look look_of(struct svg_flame *flame, uint32_t index)
 {
     const struct branch *branch = calltree_at(&flame->tree, index);
     const struct value_format *format = &flame->format;
@@ -129,7 +129,7 @@ static struct look look_of(struct flame *flame, uint32_t index)
     if (!result->comparison) {
         int64_t cum = amount_shown(result, branch->cum);
 
-        return (struct look){
+        return (struct block_look){
             index == TREE_ROOT ? shades[SHADE_NOISE].colour : package_colour(result, branch->node),
             values_text(format, cum),
             xformat("%s (%s), flat %s", values_text(format, cum).text, values_percent(format, cum).text,
@@ -139,11 +139,11 @@ static struct look look_of(struct flame *flame, uint32_t index)
     struct change change =
         comparison_change(result->comparison, branch->cum.value, calltree_judge(&flame->tree, index));
 
-    return (struct look){shades[shade_of(change)].colour, changes_relative(change),
-                         xformat("%s → %s, %s (%s), %s", changes_value(format, change.base).text,
-                                 changes_value(format, change.new).text,
-                                 changes_delta(format, change.delta).text, changes_relative(change).text,
-                                 verdict_name(change.verdict))};
+    return (struct block_look){shades[shade_of(change)].colour, changes_relative(change),
+                               xformat("%s → %s, %s (%s), %s", changes_value(format, change.base).text,
+                                       changes_value(format, change.new).text,
+                                       changes_delta(format, change.delta).text,
+                                       changes_relative(change).text, verdict_name(change.verdict))};
 }
 
 /* Neighbours tend to share a package and a type, so the function's own name is the last to go. */
@@ -157,8 +157,8 @@ static const char *drop_qualifiers(const char *name, size_t columns)
     return rest;
 }
 
-static void print_label(FILE *out, const struct block *block, size_t y, const char *name, bool is_function,
-                        const char *brief)
+static void print_label(FILE *out, const struct svg_block *block, size_t y, const char *name,
+                        bool is_function, const char *brief)
 {
     size_t columns = (size_t)(fmax(block->width - 2 * PADDING, 0) / COLUMN_WIDTH);
 
@@ -180,14 +180,14 @@ static void print_label(FILE *out, const struct block *block, size_t y, const ch
     free(shortened);
 }
 
-static void print_block(struct flame *flame, const struct block *block, size_t top)
+static void print_block(struct svg_flame *flame, const struct svg_block *block, size_t top)
 {
     const struct branch *branch = calltree_at(&flame->tree, block->branch);
     const char *name = block->branch == TREE_ROOT ? "all" : result_label(flame->result, branch->node);
     size_t y = top + (size_t)branch->depth * ROW_HEIGHT;
     bool is_function =
         block->branch != TREE_ROOT && text_equal(name, result_function(flame->result, branch->node));
-    struct look look = look_of(flame, block->branch);
+    struct block_look look = look_of(flame, block->branch);
     FILE *out = flame->out;
 
     fputs("<g><title>", out);
@@ -214,7 +214,7 @@ static void print_key(FILE *out, size_t y)
     }
 }
 
-static string_list describe(const struct flame *flame, const struct report *report)
+static string_list describe(const struct svg_flame *flame, const struct report *report)
 {
     const struct result *result = flame->result;
     text_buffer text = {0};
@@ -243,7 +243,7 @@ static string_list describe(const struct flame *flame, const struct report *repo
     return lines;
 }
 
-static void print_page(struct flame *flame, const struct report *report)
+static void print_page(struct svg_flame *flame, const struct report *report)
 {
     string_list lines = describe(flame, report);
     size_t key_top = MARGIN + lines.count * ROW_HEIGHT;
@@ -281,10 +281,10 @@ bool report_flamesvg(const struct report *report, struct error *err)
     bool ok = cache_get(report->cache, &query, &result, err);
 
     if (ok) {
-        struct flame flame = {.out = report->out,
-                              .result = result,
-                              .format = compares ? changes_format(result, settings)
-                                                 : values_each(result, settings)};
+        struct svg_flame flame = {.out = report->out,
+                                  .result = result,
+                                  .format = compares ? changes_format(result, settings)
+                                                     : values_each(result, settings)};
 
         ok = calltree_init(&flame.tree, result, settings->invert, report->cache->progress, err) &&
              lay_out(&flame, report->cache->progress, err);

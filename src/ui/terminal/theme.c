@@ -2,7 +2,7 @@
 
 enum { OWN = -1, BLACK, RED, GREEN, YELLOW, BLUE, MAGENTA, CYAN, WHITE, INK = 16 };
 
-struct look {
+struct role_look {
     short any, dark, light; /* of 256 colours; `any` is a mid tone that reads on both */
     short basic;            /* of 8 */
     unsigned attributes;
@@ -10,7 +10,7 @@ struct look {
 };
 
 /* Rises are orange and falls are blue, which colour-blind readers tell apart too. */
-static const struct look looks[ROLE_BLOCK_PACKAGE] = {
+static const struct role_look looks[ROLE_BLOCK_PACKAGE] = {
     [ROLE_TEXT] = {OWN, OWN, OWN, OWN, 0, 0},
     [ROLE_DIM] = {244, 245, 242, OWN, 0, STYLE_DIM},
     [ROLE_STRONG] = {OWN, OWN, OWN, OWN, STYLE_BOLD, 0},
@@ -38,7 +38,7 @@ static const short basic_packages[] = {YELLOW, GREEN, CYAN, WHITE};
 
 struct style theme_style(enum theme theme, int colours, enum role role)
 {
-    struct look look = looks[MIN(role, ROLE_BLOCK_SAME)];
+    struct role_look look = looks[MIN(role, ROLE_BLOCK_SAME)];
 
     if (role >= ROLE_BLOCK_PACKAGE) {
         look.any = look.dark = look.light = packages[role - ROLE_BLOCK_PACKAGE];

@@ -31,7 +31,7 @@ uint32_t branches_find_match(struct calltree *tree, const struct scene *scene, u
 }
 
 void branches_select(const struct calltree *tree, const struct scene *scene, uint32_t index,
-                     struct selection *selection)
+                     struct view_selection *selection)
 {
     const struct branch *branch = calltree_at(tree, index);
     struct short_text here = columns_summary(scene, branch->cum);

@@ -14,6 +14,6 @@ uint32_t branches_find_selection(struct calltree *tree, const struct scene *scen
 /* The branch that a search moves to, or NONE. */
 uint32_t branches_find_match(struct calltree *tree, const struct scene *scene, uint32_t from, int step);
 void branches_select(const struct calltree *tree, const struct scene *scene, uint32_t index,
-                     struct selection *selection);
+                     struct view_selection *selection);
 
 #endif

@@ -6,7 +6,7 @@
 
 enum call_kind { CALLER, CENTRE, OWN_COST, CALLEE };
 
-struct call {
+struct call_row {
     enum call_kind kind;
     uint32_t node;
     struct amount amount;
@@ -14,15 +14,15 @@ struct call {
     enum verdict verdict;
 };
 
-struct calls {
-    ARRAY(struct call) rows;
+struct calls_state {
+    ARRAY(struct call_row) rows;
     uint32_t centre;
     char *centre_label; /* a filter key pressed on a neighbour leaves the centre where it is */
 };
 
 static int compare_calls(const void *left, const void *right, void *context)
 {
-    const struct call *a = left, *b = right;
+    const struct call_row *a = left, *b = right;
     int order = ORDER(a->kind, b->kind);
 
     order = order ? order : ORDER(pair_size(b->amount.value), pair_size(a->amount.value));
@@ -35,7 +35,7 @@ static enum verdict verdict_of(const struct result *result, uint32_t node, enum 
     return result->comparison ? comparison_of_node(result, node, measure).verdict : VERDICT_UNTESTED;
 }
 
-static bool gather_rows(struct calls *calls, struct scene *scene, struct error *err)
+static bool gather_rows(struct calls_state *calls, struct scene *scene, struct error *err)
 {
     const struct result *result = scene->result;
     bool *wanted = xcalloc(result->nodes.count, sizeof *wanted);
@@ -46,20 +46,21 @@ static bool gather_rows(struct calls *calls, struct scene *scene, struct error *
     bool ok = edges_gather(result, (struct edge_request){NULL, wanted, wanted}, &scene->session->progress,
                            &edges, err);
 
-    array_push(&calls->rows, (struct call){CENTRE, calls->centre, node_amount(result, calls->centre, true),
-                                           false, verdict_of(result, calls->centre, SORT_CUM)});
+    array_push(&calls->rows,
+               (struct call_row){CENTRE, calls->centre, node_amount(result, calls->centre, true), false,
+                                 verdict_of(result, calls->centre, SORT_CUM)});
     if (!pair_is_zero(result->costs[calls->centre].flat))
         array_push(&calls->rows,
-                   (struct call){OWN_COST, calls->centre, node_amount(result, calls->centre, false), false,
-                                 verdict_of(result, calls->centre, SORT_FLAT)});
+                   (struct call_row){OWN_COST, calls->centre, node_amount(result, calls->centre, false),
+                                     false, verdict_of(result, calls->centre, SORT_FLAT)});
     array_each (edge, &edges) {
         bool calls_centre = edge->callee == calls->centre;
 
-        array_push(&calls->rows, (struct call){calls_centre ? CALLER : CALLEE,
-                                               calls_centre ? edge->caller : edge->callee,
-                                               {edge->value, edge->count},
-                                               edge->inlined,
-                                               edge->verdict});
+        array_push(&calls->rows, (struct call_row){calls_centre ? CALLER : CALLEE,
+                                                   calls_centre ? edge->caller : edge->callee,
+                                                   {edge->value, edge->count},
+                                                   edge->inlined,
+                                                   edge->verdict});
     }
     array_sort(&calls->rows, compare_calls, result);
     array_free(&edges);
@@ -67,7 +68,7 @@ static bool gather_rows(struct calls *calls, struct scene *scene, struct error *
     return ok;
 }
 
-static size_t row_of(const struct calls *calls, uint32_t node)
+static size_t row_of(const struct calls_state *calls, uint32_t node)
 {
     size_t found = calls->rows.count;
 
@@ -78,7 +79,7 @@ static size_t row_of(const struct calls *calls, uint32_t node)
     return found;
 }
 
-static bool centre_on(struct calls *calls, struct scene *scene, uint32_t node, struct error *err)
+static bool centre_on(struct calls_state *calls, struct scene *scene, uint32_t node, struct error *err)
 {
     calls->rows.count = 0;
     calls->centre = node;
@@ -87,7 +88,7 @@ static bool centre_on(struct calls *calls, struct scene *scene, uint32_t node, s
 
 static bool bind_calls(struct view *view, struct scene *scene, struct error *err)
 {
-    struct calls *calls = view->state;
+    struct calls_state *calls = view->state;
     uint32_t selected = scene_selected_node(scene);
     uint32_t kept = calls->centre_label && !scene->selection_is_fresh
                         ? scene_find_node(scene, calls->centre_label, "")
@@ -110,8 +111,8 @@ static bool bind_calls(struct view *view, struct scene *scene, struct error *err
 
 static void draw_call(struct view *view, struct scene *scene, size_t row, int width)
 {
-    const struct calls *calls = view->state;
-    const struct call *call = &calls->rows.items[row];
+    const struct calls_state *calls = view->state;
+    const struct call_row *call = &calls->rows.items[row];
     bool first = row == 0, last = row + 1 == calls->rows.count, selected = row == view->list.cursor;
     int64_t whole = call->kind == CENTRE ? scene->result->total : result_cum(scene->result, calls->centre);
     struct pen pen = list_pen(&view->list, row);
@@ -153,7 +154,7 @@ static void draw_calls(struct view *view, struct scene *scene, struct area area)
 
 static bool act_calls(struct view *view, struct scene *scene, enum action action)
 {
-    struct calls *calls = view->state;
+    struct calls_state *calls = view->state;
 
     if (action != ACTION_ENTER || !calls->rows.count)
         return false;
@@ -164,9 +165,9 @@ static bool act_calls(struct view *view, struct scene *scene, enum action action
     return true;
 }
 
-static void select_call(const struct view *view, const struct scene *scene, struct selection *selection)
+static void select_call(const struct view *view, const struct scene *scene, struct view_selection *selection)
 {
-    const struct calls *calls = view->state;
+    const struct calls_state *calls = view->state;
 
     if (calls->rows.count)
         view_select_node(scene, calls->rows.items[view->list.cursor].node, selection);
@@ -174,14 +175,14 @@ static void select_call(const struct view *view, const struct scene *scene, stru
 
 static const char *call_text(const struct view *view, const struct scene *scene, size_t row)
 {
-    const struct call *call = &((const struct calls *)view->state)->rows.items[row];
+    const struct call_row *call = &((const struct calls_state *)view->state)->rows.items[row];
 
     return call->kind == OWN_COST ? NULL : result_label(scene->result, call->node);
 }
 
 static void clear_calls(struct view *view)
 {
-    struct calls *calls = view->state;
+    struct calls_state *calls = view->state;
 
     array_free(&calls->rows);
     free(calls->centre_label);
@@ -190,7 +191,7 @@ static void clear_calls(struct view *view)
 const struct view_ops calls_view = {
     .name = "Calls",
     .hints = "Enter:go there,Bksp:back,f:focus,i:ignore,x:hide,/:search,m:mine,u:undo",
-    .state_size = sizeof(struct calls),
+    .state_size = sizeof(struct calls_state),
     .has_side_pane = true,
     .shows_one_function = true,
     .bind = bind_calls,

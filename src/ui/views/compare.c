@@ -85,7 +85,8 @@ static bool act_compare(struct view *view, struct scene *scene, enum action acti
     return true;
 }
 
-static void select_compare(const struct view *view, const struct scene *scene, struct selection *selection)
+static void select_compare(const struct view *view, const struct scene *scene,
+                           struct view_selection *selection)
 {
     const struct compare *compare = view->state;
 

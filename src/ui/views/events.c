@@ -108,7 +108,7 @@ static const char *join(struct events *events, string_list texts, const char *se
     return text_of(&events->line);
 }
 
-static void select_event(const struct view *view, const struct scene *scene, struct selection *selection)
+static void select_event(const struct view *view, const struct scene *scene, struct view_selection *selection)
 {
     struct events *events = view->state;
 

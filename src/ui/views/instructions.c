@@ -148,7 +148,7 @@ static bool act_instructions(struct view *view, struct scene *scene, enum action
 
 /* The symbol may be a caller that the selection was inlined into, so the selection stays as it was. */
 static void select_instruction(const struct view *view, const struct scene *scene,
-                               struct selection *selection)
+                               struct view_selection *selection)
 {
     selection->label = scene->selected_label;
     selection->function = scene->selected_function;

@@ -15,7 +15,7 @@ static void draw_log(struct view *view, struct scene *scene, struct area area)
 {
     view->list.count = scene->log.count;
     for (size_t end = list_layout(&view->list, area), row = view->list.top; row < end; row++) {
-        const struct log_line *line = &scene->log.items[row];
+        const struct log_entry *line = &scene->log.items[row];
         struct pen pen = area_pen(area, (int)(row - view->list.top));
         char *text = text_expand_tabs(line->text, TAB_STOP);
 

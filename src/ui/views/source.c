@@ -260,7 +260,8 @@ static bool act_source(struct view *view, struct scene *scene, enum action actio
     return true;
 }
 
-static void select_source(const struct view *view, const struct scene *scene, struct selection *selection)
+static void select_source(const struct view *view, const struct scene *scene,
+                          struct view_selection *selection)
 {
     const struct source *source = view->state;
     const struct source_row *row = source->rows.count ? &source->rows.items[view->list.cursor] : NULL;

@@ -333,7 +333,7 @@ static int32_t sampled_line(const struct stacks *stacks, struct stack_row row)
     return 0;
 }
 
-static void select_stack(const struct view *view, const struct scene *scene, struct selection *selection)
+static void select_stack(const struct view *view, const struct scene *scene, struct view_selection *selection)
 {
     const struct stacks *stacks = view->state;
 

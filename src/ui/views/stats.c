@@ -193,7 +193,7 @@ static char *term_of(const struct stats *stats, const struct stats_group *group)
     return any ? tags_term_for_any(profile, any->key, any->text == NONE) : NULL;
 }
 
-static void select_stats(const struct view *view, const struct scene *scene, struct selection *selection)
+static void select_stats(const struct view *view, const struct scene *scene, struct view_selection *selection)
 {
     struct stats_state *state = view->state;
     const struct stats *stats = &scene->stats;

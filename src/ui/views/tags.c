@@ -162,7 +162,7 @@ static void draw_tags(struct view *view, struct scene *scene, struct area area)
     }
 }
 
-static void select_tag(const struct view *view, const struct scene *scene, struct selection *selection)
+static void select_tag(const struct view *view, const struct scene *scene, struct view_selection *selection)
 {
     const struct tags *tags = view->state;
 
@@ -182,7 +182,7 @@ static void select_tag(const struct view *view, const struct scene *scene, struc
 static bool act_tags(struct view *view, struct scene *scene, enum action action)
 {
     const struct tags *tags = view->state;
-    struct selection selection = {0};
+    struct view_selection selection = {0};
     size_t cursor = view->list.cursor;
 
     if (action == ACTION_ENTER && tags->rows.count && tags->rows.items[cursor].more) {

@@ -183,7 +183,7 @@ static bool act_top(struct view *view, struct scene *scene, enum action action)
     return true;
 }
 
-static void select_top(const struct view *view, const struct scene *scene, struct selection *selection)
+static void select_top(const struct view *view, const struct scene *scene, struct view_selection *selection)
 {
     const struct top *top = view->state;
 

@@ -226,7 +226,7 @@ static bool act_tree(struct view *view, struct scene *scene, enum action action)
     return true;
 }
 
-static void select_tree(const struct view *view, const struct scene *scene, struct selection *selection)
+static void select_tree(const struct view *view, const struct scene *scene, struct view_selection *selection)
 {
     branches_select(&((const struct tree *)view->state)->calls, scene, current(view), selection);
 }

@@ -2,7 +2,7 @@
 
 #include "ui/widgets/watch_columns.h"
 
-void view_select_node(const struct scene *scene, uint32_t node, struct selection *selection)
+void view_select_node(const struct scene *scene, uint32_t node, struct view_selection *selection)
 {
     const struct result *result = scene->result;
     const struct node *details = &result->nodes.items[node];

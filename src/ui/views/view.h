@@ -6,7 +6,7 @@
 #include "ui/widgets/list.h"
 
 /* What the cursor is on. The strings last until the view changes; any may be NULL. */
-struct selection {
+struct view_selection {
     uint32_t node; /* in the scene's result, or NONE */
     const char *label, *function;
     const char *file;
@@ -44,7 +44,7 @@ struct view_ops {
     void (*draw)(struct view *view, struct scene *scene, struct area area);
     /* False leaves the action to the app. */
     bool (*act)(struct view *view, struct scene *scene, enum action action);
-    void (*select)(const struct view *view, const struct scene *scene, struct selection *selection);
+    void (*select)(const struct view *view, const struct scene *scene, struct view_selection *selection);
     /* What a search looks at in a row of the list. */
     const char *(*row_text)(const struct view *view, const struct scene *scene, size_t row);
     /* In place of row_text: moves to a match. A step of 0 takes the nearest, which may be where the cursor
@@ -62,7 +62,7 @@ EACH_VIEW(DECLARE_VIEW)
 #undef DECLARE_VIEW
 
 /* Fills in the selection for a node of the scene's result. */
-void view_select_node(const struct scene *scene, uint32_t node, struct selection *selection);
+void view_select_node(const struct scene *scene, uint32_t node, struct view_selection *selection);
 /* The search of a view that has `row_text`. */
 bool view_find_row(struct view *view, const struct scene *scene, int step);
 /* During a watch the orders are growth in flat, cum, growth in cum, flat. Returns whether it is growth's

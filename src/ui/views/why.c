@@ -133,7 +133,7 @@ static void draw_why(struct view *view, struct scene *scene, struct area area)
     }
 }
 
-static void select_why(const struct view *view, const struct scene *scene, struct selection *selection)
+static void select_why(const struct view *view, const struct scene *scene, struct view_selection *selection)
 {
     const struct why *why = view->state;
 

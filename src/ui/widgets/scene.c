@@ -246,7 +246,7 @@ void scene_log(struct scene *scene, enum role role, const char *text)
 
         if (scene->log.count == MAX_LOG_LINES)
             forget_oldest(scene, MAX_LOG_LINES / 2);
-        array_push(&scene->log, (struct log_line){xstrndup(text, length), role});
+        array_push(&scene->log, (struct log_entry){xstrndup(text, length), role});
         text += length + (text[length] != '\0');
     }
 }

@@ -19,7 +19,7 @@ struct passing {
     enum side events_side;
 };
 
-struct log_line {
+struct log_entry {
     char *text;
     enum role role;
 };
@@ -42,14 +42,14 @@ struct scene {
     string_list matches;      /* the functions that peek or list matched */
     size_t match;             /* the one on show */
 
-    struct search search;
+    struct view_search search;
     bool view_has_focus, full_names;
     bool differential;           /* one flame graph, coloured by change */
     bool by_growth;              /* the order of Top during a watch, until another is asked for */
     struct interner shown_names; /* since the drawing began, and what each stood for */
     ARRAY(const char *) shown_originals;
 
-    ARRAY(struct log_line) log;
+    ARRAY(struct log_entry) log;
     size_t log_mark; /* where the last command begins */
     char *message;
     enum role message_role;

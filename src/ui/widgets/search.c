@@ -1,20 +1,20 @@
 #include "ui/widgets/search.h"
 
-bool search_matches(const struct search *search, const char *text)
+bool search_matches(const struct view_search *search, const char *text)
 {
     return search->text.count && text &&
            (strcasestr(text, search->text.items) ||
             (search->pattern && pattern_matches(search->pattern, text)));
 }
 
-static void forget(struct search *search)
+static void forget(struct view_search *search)
 {
     pattern_free(search->pattern);
     free(search->nodes);
-    *search = (struct search){.text = search->text};
+    *search = (struct view_search){.text = search->text};
 }
 
-void search_update(struct search *search, const struct result *result)
+void search_update(struct view_search *search, const struct result *result)
 {
     struct error ignored;
 
@@ -36,7 +36,7 @@ void search_update(struct search *search, const struct result *result)
     }
 }
 
-struct pair search_value(struct search *search, const struct result *result)
+struct pair search_value(struct view_search *search, const struct result *result)
 {
     if (search->node_count && !search->has_value)
         search->value = result_sum_through(result, search->nodes);
@@ -44,7 +44,7 @@ struct pair search_value(struct search *search, const struct result *result)
     return search->value;
 }
 
-uint32_t search_heaviest(const struct search *search, const struct result *result)
+uint32_t search_heaviest(const struct view_search *search, const struct result *result)
 {
     uint32_t best = NONE;
 
@@ -55,7 +55,7 @@ uint32_t search_heaviest(const struct search *search, const struct result *resul
     return best;
 }
 
-void search_free(struct search *search)
+void search_free(struct view_search *search)
 {
     forget(search);
     array_free(&search->text);

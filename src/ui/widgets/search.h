@@ -5,7 +5,7 @@
 #include "base/pattern.h"
 #include "query/result.h"
 
-struct search {
+struct view_search {
     text_buffer text;
     struct pattern *pattern; /* NULL while the text is no valid pattern */
     bool *nodes;             /* for each node of the result; NULL without a search */
@@ -15,13 +15,13 @@ struct search {
 };
 
 /* Call when the text or the result has changed. The result may be NULL. */
-void search_update(struct search *search, const struct result *result);
-bool search_matches(const struct search *search, const char *text);
+void search_update(struct view_search *search, const struct result *result);
+bool search_matches(const struct view_search *search, const char *text);
 /* The matching node with the largest cum, or NONE. */
-uint32_t search_heaviest(const struct search *search, const struct result *result);
+uint32_t search_heaviest(const struct view_search *search, const struct result *result);
 /* Of the samples that pass through a match. It takes a pass over them all, so keys that come in a burst share
  * one. */
-struct pair search_value(struct search *search, const struct result *result);
-void search_free(struct search *search);
+struct pair search_value(struct view_search *search, const struct result *result);
+void search_free(struct view_search *search);
 
 #endif

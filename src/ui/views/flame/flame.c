@@ -263,7 +263,7 @@ static bool act_flame(struct view *view, struct scene *scene, enum action action
     return true;
 }
 
-static void select_flame(const struct view *view, const struct scene *scene, struct selection *selection)
+static void select_flame(const struct view *view, const struct scene *scene, struct view_selection *selection)
 {
     const struct flame *flame = view->state;
     struct spot cursor = flame->cursor;
@@ -302,7 +302,7 @@ static bool click_flame(struct view *view, int x, int y)
     struct block_range level = flame_layout_level(layout, flame->top + (uint32_t)(y - flame->area.y));
 
     x -= on_right ? flame->right.x : flame->area.x;
-    for (const struct block *block = layout->blocks.items + level.first;
+    for (const struct flame_block *block = layout->blocks.items + level.first;
          block < layout->blocks.items + level.end; block++) {
         if (x >= block->x && x < block->x + block->width) {
             go_to(flame, block->spot);

@@ -36,8 +36,9 @@ void flame_layout_start(struct flame_layout *layout, struct calltree *tree, stru
     memcpy(layout->weights, weights, sizeof layout->weights);
     layout->blocks.count = layout->level_ends.count = 0;
     for (uint32_t level = 0; level <= depth; level++) {
-        array_push(&layout->blocks,
-                   (struct block){.width = (int)lround(filled), .exact_width = filled, .parent = level - 1});
+        array_push(
+            &layout->blocks,
+            (struct flame_block){.width = (int)lround(filled), .exact_width = filled, .parent = level - 1});
         array_push(&layout->level_ends, level + 1);
     }
     for (uint32_t index = zoom.branch; index != NONE; index = calltree_at(tree, index)->parent)
@@ -52,7 +53,7 @@ void flame_layout_free(struct flame_layout *layout)
 
 static void add_children(struct flame_layout *layout, uint32_t parent_index)
 {
-    const struct block parent = layout->blocks.items[parent_index];
+    const struct flame_block parent = layout->blocks.items[parent_index];
     const struct branch *branch = calltree_expand(layout->tree, parent.spot.branch);
     bool in_zoomed_group = layout->zoom.is_group && layout->zoom.branch == parent.spot.branch;
     uint32_t first = in_zoomed_group ? layout->zoom.skipped : 0, first_narrow = NONE;
@@ -81,7 +82,7 @@ static void add_children(struct flame_layout *layout, uint32_t parent_index)
 
         if (width >= 1 && right > left) {
             array_push(&layout->blocks,
-                       (struct block){
+                       (struct flame_block){
                            {.branch = branch->first_child + i}, left, right - left, x, width, parent_index});
             x += width;
         } else if (width > 0) {
@@ -93,9 +94,9 @@ static void add_children(struct flame_layout *layout, uint32_t parent_index)
     int left = (int)lround(x), width = MIN(MAX((int)lround(narrow), 1), end - left);
 
     if (first_narrow != NONE && width > 0)
-        array_push(
-            &layout->blocks,
-            (struct block){{parent.spot.branch, first_narrow, true}, left, width, x, narrow, parent_index});
+        array_push(&layout->blocks,
+                   (struct flame_block){
+                       {parent.spot.branch, first_narrow, true}, left, width, x, narrow, parent_index});
 }
 
 static struct block_range range_of(const struct flame_layout *layout, size_t level)

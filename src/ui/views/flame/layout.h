@@ -11,7 +11,7 @@ struct spot {
     bool is_group;
 };
 
-struct block {
+struct flame_block {
     struct spot spot;
     int x, width;
     double exact_x, exact_width;
@@ -23,7 +23,7 @@ struct flame_layout {
     struct spot zoom;
     double weights[SIDE_COUNT]; /* what each side's value counts for in a width */
     int width;
-    ARRAY(struct block) blocks; /* level by level, left to right; they move as levels are added */
+    ARRAY(struct flame_block) blocks; /* level by level, left to right; they move as levels are added */
     index_list level_ends;
 };
 

@@ -82,8 +82,8 @@ static char *block_label(const char *name, int width)
     return label;
 }
 
-static void paint_block(const struct flame_layout *layout, struct scene *scene, const struct block *block,
-                        bool selected, struct pen pen)
+static void paint_block(const struct flame_layout *layout, struct scene *scene,
+                        const struct flame_block *block, bool selected, struct pen pen)
 {
     const struct branch *branch = calltree_at(layout->tree, block->spot.branch);
     enum role role = selected ? ROLE_SELECTED : block_role(layout, scene, block->spot);
@@ -117,7 +117,7 @@ void flame_paint(struct flame_layout *layout, struct scene *scene, struct spot c
     for (int row = 0; row < area.height; row++) {
         struct block_range range = flame_layout_level(layout, top + (uint32_t)row);
 
-        for (const struct block *block = layout->blocks.items + range.first;
+        for (const struct flame_block *block = layout->blocks.items + range.first;
              block < layout->blocks.items + range.end; block++)
             if (block->width > 0)
                 paint_block(layout, scene, block, spot_equal(block->spot, cursor), area_pen(area, row));
