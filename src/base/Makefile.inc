@@ -1,4 +1,5 @@
 libpproftui_a_SOURCES += \
+	src/base/child.c src/base/child.h \
 	src/base/error.c src/base/error.h \
 	src/base/intern.c src/base/intern.h \
 	src/base/library.c src/base/library.h \

@@ -2,66 +2,52 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <poll.h>
 #include <signal.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/text.h"
+#include "base/child.h"
 
 #define POLL_MILLISECONDS 100
+#define CHUNK (1 << 14)
+/* Seconds for an editor to save its work and give the terminal back. */
+#define TERMINAL_GRACE 5
 
 enum { OUTPUT, ERRORS, PIPE_COUNT };
 
-struct process {
-    pid_t pid;                       /* 0 once it has been waited for */
-    struct pollfd pipes[PIPE_COUNT]; /* closed ones are -1, which poll skips */
-    char *name, *activity;
-    text_buffer complaint; /* the start of its standard error */
+enum phase {
+    RUNNING,
+    STOPPING,
+    GONE, /* but the pipes may hold its last words */
+    ALL_READ,
 };
 
-/* Returns an errno value. */
-static int spawn(pid_t *pid, const char *const *arguments, const int writing_ends[PIPE_COUNT])
-{
-    posix_spawn_file_actions_t actions;
-    posix_spawnattr_t attributes;
-    sigset_t none;
+struct process {
+    struct child child;
+    enum phase phase;
+    double deadline; /* of the phase */
+    double timeout;
+    bool timed_out;
+    struct pollfd pipes[PIPE_COUNT]; /* closed ones are -1, which poll skips */
+    char *name, *activity;
+    text_buffer errors;
+};
 
-    /* Our worker threads block signals, which the program would inherit. */
-    sigemptyset(&none);
-    if (posix_spawnattr_init(&attributes) || posix_spawnattr_setsigmask(&attributes, &none) ||
-        posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK) ||
-        posix_spawn_file_actions_init(&actions) ||
-        posix_spawn_file_actions_adddup2(&actions, writing_ends[OUTPUT], STDOUT_FILENO) ||
-        posix_spawn_file_actions_adddup2(&actions, writing_ends[ERRORS], STDERR_FILENO) ||
-        posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0))
-        memory_exhausted();
-
-    /* posix_spawnp changes no argument, though its type lacks the const. */
-    union {
-        const char *const *given;
-        char *const *taken;
-    } list = {arguments};
-    int failure = posix_spawnp(pid, arguments[0], &actions, &attributes, list.taken, environ);
-
-    posix_spawn_file_actions_destroy(&actions);
-    posix_spawnattr_destroy(&attributes);
-    return failure;
-}
-
-static void close_pipe(int *fd)
+static void close_once(int *fd)
 {
     if (*fd >= 0)
         close(*fd);
     *fd = -1;
 }
 
-bool process_start(const char *const *arguments, struct process **out, struct error *err)
+/* Returns an errno value. */
+static int start_on_pipes(struct process *process, struct child_setup setup)
 {
-    struct process *process = xcalloc(1, sizeof *process);
-    int writing_ends[PIPE_COUNT], failure = 0;
+    int *writing_ends = &setup.streams[STDOUT_FILENO], failure = 0;
 
+    setup.streams[STDIN_FILENO] = CHILD_NULL_STREAM;
     for (int i = 0; i < PIPE_COUNT; i++) {
         int ends[2] = {-1, -1};
 
@@ -71,19 +57,80 @@ bool process_start(const char *const *arguments, struct process **out, struct er
         writing_ends[i] = ends[1];
     }
     if (!failure)
-        failure = spawn(&process->pid, arguments, writing_ends);
+        failure = child_start(&process->child, &setup);
     for (int i = 0; i < PIPE_COUNT; i++)
-        close_pipe(&writing_ends[i]);
+        close_once(&writing_ends[i]);
+    return failure;
+}
+
+bool process_start_with(const char *const *arguments, const struct process_options *options,
+                        struct process **out, struct error *err)
+{
+    struct process_options given = options ? *options : (struct process_options){0};
+    /* Opened here, or a missing folder would pass for a missing program. */
+    int folder = given.folder ? open(given.folder, O_PATH | O_DIRECTORY | O_CLOEXEC) : -1;
+
+    if (given.folder && folder < 0)
+        return error_set(err, "cannot run %s in %s: %s", arguments[0], given.folder, strerror(errno));
+
+    struct process *process = xcalloc(1, sizeof *process);
+
+    process->child = (struct child){.place = given.in_our_group ? CHILD_OUR_GROUP : CHILD_OWN_GROUP,
+                                    .stop_signal = given.stop_signal ? given.stop_signal : SIGTERM,
+                                    .grace = given.grace};
+    process->timeout = given.timeout;
+    process->deadline = given.timeout > 0 ? progress_clock() + given.timeout : HUGE_VAL;
+    process->name = xstrdup(arguments[0]);
+    process->activity = xformat("Running %s", arguments[0]);
+
+    int failure = start_on_pipes(process, (struct child_setup){.arguments = arguments,
+                                                               .environment = given.environment,
+                                                               .folder = given.folder ? &folder : NULL});
+
+    close_once(&folder);
     if (failure) {
-        process->pid = 0;
+        process->phase = ALL_READ;
         process_free(process);
         return failure == ENOENT ? error_set(err, "%s is not installed", arguments[0])
                                  : error_set(err, "cannot run %s: %s", arguments[0], strerror(failure));
     }
-    process->name = xstrdup(arguments[0]);
-    process->activity = xformat("Running %s", arguments[0]);
     *out = process;
     return true;
+}
+
+bool process_start(const char *const *arguments, struct process **out, struct error *err)
+{
+    return process_start_with(arguments, NULL, out, err);
+}
+
+void process_stop(struct process *process)
+{
+    if (process->phase != RUNNING)
+        return;
+    child_ask_to_stop(&process->child);
+    process->phase = STOPPING;
+    process->deadline = progress_clock() + process->child.grace;
+}
+
+static bool is_drained(const struct process *process)
+{
+    return process->pipes[OUTPUT].fd < 0 && process->pipes[ERRORS].fd < 0;
+}
+
+static void update_phase(struct process *process)
+{
+    if (process->phase == RUNNING) {
+        bool has_ended = is_drained(process) && child_reap(&process->child, false);
+
+        process->timed_out = !has_ended && progress_clock() >= process->deadline;
+        if (has_ended || process->timed_out)
+            process_stop(process);
+    }
+    if (process->phase == STOPPING &&
+        (child_is_gone(&process->child) || progress_clock() >= process->deadline)) {
+        child_end(&process->child);
+        process->phase = GONE;
+    }
 }
 
 static size_t read_ready(struct pollfd *end, void *into, size_t size)
@@ -94,16 +141,61 @@ static size_t read_ready(struct pollfd *end, void *into, size_t size)
     ssize_t count = read(end->fd, into, size);
 
     if (count == 0 || (count < 0 && errno != EINTR))
-        close_pipe(&end->fd);
+        close_once(&end->fd);
     return (size_t)MAX(count, 0);
 }
 
-static bool check_status(struct process *process, int status, struct error *err)
+static void keep_errors(struct process *process)
 {
-    const char *said = text_of(&process->complaint);
+    char said[CHUNK];
+    size_t length = read_ready(&process->pipes[ERRORS], said, sizeof said);
 
-    if (WIFEXITED(status) && WEXITSTATUS(status) == 0)
+    if (process->errors.count > PROCESS_ERRORS_LIMIT)
+        return;
+
+    size_t room = PROCESS_ERRORS_LIMIT - process->errors.count;
+
+    text_append(&process->errors, said, MIN(length, room));
+    if (length > room)
+        text_add(&process->errors, "\n(the rest is left out)\n");
+}
+
+/* Waits a moment at most, and returns how much output came. */
+static size_t advance(struct process *process, void *into, size_t size)
+{
+    update_phase(process);
+
+    /* Once it is gone, a pipe is held open only by what has left the group, which we do not wait for. */
+    int patience = process->phase == GONE ? 0 : is_drained(process) ? 1 : POLL_MILLISECONDS;
+    int ready = poll(process->pipes, PIPE_COUNT, patience);
+
+    if (ready == 0 && process->phase == GONE)
+        process->phase = ALL_READ;
+    if (ready <= 0)
+        return 0;
+    keep_errors(process);
+    return read_ready(&process->pipes[OUTPUT], into, size);
+}
+
+const char *process_errors(struct process *process)
+{
+    return text_of(&process->errors);
+}
+
+int process_exit_status(const struct process *process)
+{
+    return !process->timed_out && WIFEXITED(process->child.status) ? WEXITSTATUS(process->child.status) : -1;
+}
+
+static bool check_status(struct process *process, struct error *err)
+{
+    const char *said = process_errors(process);
+    int status = process->child.status;
+
+    if (process_exit_status(process) == 0)
         return true;
+    if (process->timed_out)
+        return error_set(err, "%s did not finish within %gs", process->name, process->timeout);
     said += strspn(said, " \t\r\n");
     return error_set(err, "%s %s %d%s%.*s", process->name,
                      WIFEXITED(status) ? "exited with status" : "was ended by signal",
@@ -114,40 +206,58 @@ static bool check_status(struct process *process, int status, struct error *err)
 bool process_read(struct process *process, void *into, size_t size, size_t *got,
                   const struct progress *progress, struct error *err)
 {
-    for (*got = 0; !*got && process->pid;) {
-        bool drained = process->pipes[OUTPUT].fd < 0 && process->pipes[ERRORS].fd < 0;
-        char said[4096];
-        int status = 0;
-
+    for (*got = 0; !*got && process->phase != ALL_READ; *got = advance(process, into, size))
         if (!progress_report(progress, process->activity, -1, err))
             return false;
-        if (drained && waitpid(process->pid, &status, WNOHANG) != 0) {
-            process->pid = 0;
-            return check_status(process, status, err);
-        }
-        if (poll(process->pipes, PIPE_COUNT, drained ? 1 : POLL_MILLISECONDS) <= 0)
-            continue;
+    return *got || check_status(process, err);
+}
 
-        size_t length = read_ready(&process->pipes[ERRORS], said, sizeof said);
+bool process_read_all(struct process *process, text_buffer *output, const struct progress *progress,
+                      struct error *err)
+{
+    char chunk[CHUNK];
 
-        if (process->complaint.count < sizeof said)
-            text_append(&process->complaint, said, length);
-        *got = read_ready(&process->pipes[OUTPUT], into, size);
-    }
-    return true;
+    for (size_t got; process_read(process, chunk, sizeof chunk, &got, progress, err);
+         text_append(output, chunk, got))
+        if (!got)
+            return true;
+    return false;
 }
 
 void process_free(struct process *process)
 {
+    char unwanted[CHUNK];
+
+    /* A full or closed pipe would keep it from ending in good order. */
+    for (process_stop(process); process->phase == STOPPING;)
+        advance(process, unwanted, sizeof unwanted);
     for (int i = 0; i < PIPE_COUNT; i++)
-        close_pipe(&process->pipes[i].fd);
-    if (process->pid) {
-        kill(process->pid, SIGKILL);
-        while (waitpid(process->pid, NULL, 0) < 0 && errno == EINTR)
-            continue;
-    }
+        close_once(&process->pipes[i].fd);
     free(process->name);
     free(process->activity);
-    array_free(&process->complaint);
+    array_free(&process->errors);
     free(process);
+}
+
+bool process_run_on_terminal(const char *const *arguments, int input, struct error *err)
+{
+    struct child child = {.place = CHILD_OUR_GROUP, .stop_signal = SIGTERM, .grace = TERMINAL_GRACE};
+    struct child_setup setup = {.arguments = arguments,
+                                .streams = {input, CHILD_OUR_STREAM, CHILD_OUR_STREAM}};
+    int failure = child_start(&child, &setup);
+
+    if (failure)
+        return error_set(err, "%s: %s", arguments[0], strerror(failure));
+    child_reap(&child, true);
+    child_end(&child);
+    return child.status == 0 || error_set(err, "%s failed", arguments[0]);
+}
+
+bool process_detach(const char *const *arguments, struct error *err)
+{
+    struct child_setup setup = {.arguments = arguments,
+                                .streams = {CHILD_NULL_STREAM, CHILD_NULL_STREAM, CHILD_NULL_STREAM}};
+    int failure = child_start(&(struct child){.place = CHILD_OWN_SESSION}, &setup);
+
+    return !failure || error_set(err, "cannot run %s: %s", arguments[0], strerror(failure));
 }

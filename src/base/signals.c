@@ -1,16 +1,23 @@
 #include "base/signals.h"
 
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/memory.h"
 
+/* With the terminal in our hands, these are ours even if they were ignored or handled before. */
 static const int fatal_signals[] = {SIGTERM, SIGHUP, SIGQUIT, SIGABRT, SIGSEGV,
                                     SIGBUS,  SIGFPE, SIGILL,  SIGPIPE};
+static const int other_fatal_signals[] = {SIGINT,  SIGXFSZ, SIGXCPU, SIGALRM,
+                                          SIGUSR1, SIGUSR2, SIGTRAP, SIGSYS};
 
+/* A thread that starts a program must not undo a signals_catch. */
+static pthread_mutex_t handlers_lock = PTHREAD_MUTEX_INITIALIZER;
 static volatile sig_atomic_t raised[NSIG];
 static const char *_Atomic unfinished_file;
+static void (*_Atomic stop_children)(void);
 
 static struct {
     volatile sig_atomic_t armed;
@@ -27,7 +34,9 @@ static void raise_flag(int number)
 
 void signals_catch(int number)
 {
+    pthread_mutex_lock(&handlers_lock);
     sigaction(number, &(struct sigaction){.sa_handler = raise_flag}, NULL);
+    pthread_mutex_unlock(&handlers_lock);
 }
 
 bool signals_pending(int number)
@@ -45,6 +54,11 @@ bool signals_take(int number)
 
 void signals_clean_up(void)
 {
+    void (*stop)(void) = stop_children;
+
+    if (stop)
+        stop();
+
     const char *path = unfinished_file;
 
     if (path)
@@ -56,34 +70,69 @@ void signals_clean_up(void)
         tcsetattr(guard.fd, TCSANOW, &guard.modes);
 }
 
-static void restore_and_die(int number)
+static void clean_up_and_die(int number)
 {
+    sigset_t only;
+
     signals_clean_up();
-    raise(number); /* the handler was reset, so the parent sees the real cause */
+    /* By the same signal, so that the parent sees the real cause. */
+    sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+    sigemptyset(&only);
+    sigaddset(&only, number);
+    pthread_sigmask(SIG_UNBLOCK, &only, NULL);
+    raise(number);
+    _exit(128 + number); /* the first process of a container cannot signal itself to death */
+}
+
+static void handle(int number, struct sigaction *previous)
+{
+    struct sigaction action = {.sa_handler = clean_up_and_die};
+
+    sigfillset(&action.sa_mask);
+    sigaction(number, &action, previous);
+}
+
+static void handle_if_default(int number)
+{
+    struct sigaction current;
+
+    if (sigaction(number, NULL, &current) == 0 && current.sa_handler == SIG_DFL)
+        handle(number, NULL);
+}
+
+/* The handlers can stay: with nothing to clean up, they act as the default does. */
+static void handle_fatal_signals(void)
+{
+    pthread_mutex_lock(&handlers_lock);
+    for (size_t i = 0; i < COUNT_OF(fatal_signals); i++)
+        handle_if_default(fatal_signals[i]);
+    for (size_t i = 0; i < COUNT_OF(other_fatal_signals); i++)
+        handle_if_default(other_fatal_signals[i]);
+    pthread_mutex_unlock(&handlers_lock);
 }
 
 void signals_guard_terminal(int fd, const struct termios *modes, const char *reset)
 {
-    struct sigaction action = {.sa_handler = restore_and_die, .sa_flags = (int)SA_RESETHAND};
-
     guard.fd = fd;
     guard.modes = *modes;
     snprintf(guard.reset, sizeof guard.reset, "%s", reset);
     guard.armed = 1;
+    handle_fatal_signals(); /* first, so that a release leaves files and children guarded */
     for (size_t i = 0; i < COUNT_OF(fatal_signals); i++)
-        sigaction(fatal_signals[i], &action, &guard.previous[i]);
+        handle(fatal_signals[i], &guard.previous[i]);
 }
 
 void signals_guard_file(const char *path)
 {
-    static const int endings[] = {SIGTERM, SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGXFSZ, SIGXCPU};
-    struct sigaction action = {.sa_handler = restore_and_die, .sa_flags = (int)SA_RESETHAND}, current;
-
     unfinished_file = path;
-    /* The handlers can stay: with nothing to clean up, they act as the default does. */
-    for (size_t i = 0; path && i < COUNT_OF(endings); i++)
-        if (sigaction(endings[i], NULL, &current) == 0 && current.sa_handler == SIG_DFL)
-            sigaction(endings[i], &action, NULL);
+    if (path)
+        handle_fatal_signals();
+}
+
+void signals_guard_children(void (*stop)(void))
+{
+    stop_children = stop;
+    handle_fatal_signals();
 }
 
 void signals_release_terminal(void)

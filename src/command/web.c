@@ -1,12 +1,10 @@
 #include "command/web.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <spawn.h>
 #include <unistd.h>
 
 #include "base/output.h"
+#include "base/process.h"
 #include "command/run_report.h"
 
 static const char *variable_or(const char *name, const char *fallback)
@@ -14,30 +12,6 @@ static const char *variable_or(const char *name, const char *fallback)
     const char *value = getenv(name);
 
     return value && *value ? value : fallback;
-}
-
-/* In a session of its own, so that it outlives us and cannot reach the terminal. Returns an errno value. */
-static int start_detached(char *const *arguments)
-{
-    posix_spawn_file_actions_t actions;
-    posix_spawnattr_t attributes;
-    sigset_t none;
-    pid_t pid;
-
-    sigemptyset(&none);
-    if (posix_spawnattr_init(&attributes) || posix_spawnattr_setsigmask(&attributes, &none) ||
-        posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSID) ||
-        posix_spawn_file_actions_init(&actions) ||
-        posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDWR, 0) ||
-        posix_spawn_file_actions_adddup2(&actions, STDIN_FILENO, STDOUT_FILENO) ||
-        posix_spawn_file_actions_adddup2(&actions, STDIN_FILENO, STDERR_FILENO))
-        memory_exhausted();
-
-    int failure = posix_spawnp(&pid, arguments[0], &actions, &attributes, arguments, environ);
-
-    posix_spawn_file_actions_destroy(&actions);
-    posix_spawnattr_destroy(&attributes);
-    return failure;
 }
 
 static bool open_browser(const char *path, struct error *err)
@@ -49,13 +23,12 @@ static bool open_browser(const char *path, struct error *err)
     array_push(&arguments, xformat("%s%s", *path == '/' ? "" : "./", path)); /* never taken for a flag */
     array_push(&arguments, NULL);
 
-    int failure = start_detached(arguments.items);
+    struct error failure;
+    bool ok = process_detach((const char *const *)arguments.items, &failure) ||
+              error_set(err, "%s; set BROWSER, or open %s yourself", failure.message, path);
 
-    if (failure)
-        error_format(err, "cannot run %s: %s; set BROWSER, or open %s yourself", arguments.items[0],
-                     strerror(failure), path);
     string_list_free(&arguments);
-    return !failure;
+    return ok;
 }
 
 /* Makes an empty file: a temporary one for a browser, otherwise one in the working folder. */

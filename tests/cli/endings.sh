@@ -23,23 +23,25 @@ expect_status 1
 expect_count err '' 1
 expect_text err 'standard output'
 
-# A stand-in for Graphviz holds the report open until the signal has come.
+# A stand-in for Graphviz holds the report open until the signal has come. It and its own child hold "alive" open.
 mkdir bin reports
-mkfifo started
-printf '#!/bin/sh\ncat >/dev/null\necho $$ >started\nexec sleep 60\n' >bin/dot
+mkfifo started alive
+printf '#!/bin/sh\nexec 3>alive\nsleep 90 &\necho >started\nwait\n' >bin/dot
 chmod +x bin/dot
-for signal in TERM:143 HUP:129; do
+for signal in TERM:143 HUP:129 INT:130; do
     describe "SIG${signal%:*} while a file is being written"
     echo old >reports/kept
-    PATH=$scratch/bin:$PATH env --default-signal=HUP "$PPROFTUI" -png -output=reports/kept cpu-before.pb.gz >out 2>err &
+    PATH=$scratch/bin:$PATH env --default-signal=HUP,INT "$PPROFTUI" -png -output=reports/kept cpu-before.pb.gz >out 2>err &
     writer=$!
-    dot=$(timeout 60 cat started)
+    timeout 60 cat alive &
+    watcher=$!
+    timeout 60 cat started >/dev/null
     check "no file was begun" test -e "reports/kept.$writer.part"
     kill -s "${signal%:*}" $writer
     wait $writer
     status=$?
-    kill "$dot"
     expect_status "${signal#*:}"
+    check "a program was left running" wait $watcher
     check "a file was left behind" test "$(ls reports)" = kept
     expect_text reports/kept old
 done

@@ -8,17 +8,16 @@
 static bool run_dot(const char *format_flag, FILE *graph, const struct progress *progress,
                     text_buffer *picture, struct error *err)
 {
-    char path[32], chunk[1 << 14];
+    char path[32];
     struct process *process;
-    size_t got;
-    bool ok;
 
     /* dot inherits the descriptor, so the file needs no name and cannot be left behind. */
     snprintf(path, sizeof path, "/dev/fd/%d", fileno(graph));
     if (!process_start((const char *[]){"dot", format_flag, path, NULL}, &process, err))
         return error_wrap(err, "this picture needs the package graphviz (flamesvg does not)");
-    while ((ok = process_read(process, chunk, sizeof chunk, &got, progress, err)) && got)
-        text_append(picture, chunk, got);
+
+    bool ok = process_read_all(process, picture, progress, err);
+
     process_free(process);
     return ok;
 }

@@ -18,12 +18,10 @@ static bool run_objdump(const char *path, uint64_t start, uint64_t end, bool int
         "objdump", "-d", "-l", "-C", "--no-show-raw-insn", from, to, file, intel_syntax ? "-Mintel" : NULL,
         NULL};
     struct process *process = NULL;
-    char chunk[BUFSIZ];
-    bool ok = process_start(arguments, &process, err) ||
-              error_wrap(err, "disasm needs objdump, from the package binutils");
+    bool ok = (process_start(arguments, &process, err) ||
+               error_wrap(err, "disasm needs objdump, from the package binutils")) &&
+              process_read_all(process, output, progress, err);
 
-    for (size_t got = 1; ok && got && (ok = process_read(process, chunk, sizeof chunk, &got, progress, err));)
-        text_append(output, chunk, got);
     if (process)
         process_free(process);
     free(from);

@@ -1,15 +1,13 @@
 #include "ui/terminal/terminal.h"
 
 #include <curses.h>
-#include <errno.h>
 #include <langinfo.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/ioctl.h>
-#include <sys/wait.h>
 #include <term.h>
 #include <unistd.h>
 
+#include "base/process.h"
 #include "base/signals.h"
 
 /* How long an Esc waits for the rest of a sequence. */
@@ -81,6 +79,7 @@ static void guard(void)
 bool terminal_open(FILE *keys, struct error *err)
 {
     const char *no_colour = getenv("NO_COLOR");
+    struct sigaction on_term;
 
     terminal.input = fileno(keys);
     terminal.theme = -1;
@@ -89,10 +88,10 @@ bool terminal_open(FILE *keys, struct error *err)
     signals_catch(SIGINT);
     signals_catch(SIGWINCH);
     signals_catch(SIGTSTP);
-    signal(SIGTERM,
-           SIG_IGN); /* NOLINT(cert-err33-c): or curses would take it, and exit without cleaning up */
+    /* Or curses would take it, and exit without cleaning up. */
+    sigaction(SIGTERM, &(struct sigaction){.sa_handler = SIG_IGN}, &on_term);
     terminal.screen = terminal_is_known() ? newterm(NULL, stdout, keys) : open_with_fallback_entry(keys);
-    signal(SIGTERM, SIG_DFL); /* NOLINT(cert-err33-c) */
+    sigaction(SIGTERM, &on_term, NULL);
     if (!terminal.screen)
         return error_set(err, "cannot draw on this terminal; try -repl");
     if (!(no_colour && *no_colour) && has_colors() && start_color() == OK)
@@ -312,26 +311,15 @@ enum terminal_event terminal_read(struct key *key, int milliseconds)
 
 bool terminal_run(char *const *arguments, struct error *err)
 {
-    posix_spawn_file_actions_t actions;
-    pid_t child;
-    int status = 0;
-
     leave();
     signal(SIGTSTP, SIG_DFL); /* NOLINT(cert-err33-c): we stop when the program does */
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, terminal.input, STDIN_FILENO);
 
-    int failure = posix_spawnp(&child, arguments[0], &actions, NULL, arguments, environ);
+    bool ok = process_run_on_terminal((const char *const *)arguments, terminal.input, err);
 
-    while (!failure && waitpid(child, &status, 0) < 0 && errno == EINTR)
-        continue;
-    posix_spawn_file_actions_destroy(&actions);
     signals_take(SIGINT);
     signals_catch(SIGTSTP);
     come_back();
-    if (failure)
-        return error_set(err, "%s: %s", arguments[0], strerror(failure));
-    return status == 0 || error_set(err, "%s failed", arguments[0]);
+    return ok;
 }
 
 void terminal_copy(const char *text)
