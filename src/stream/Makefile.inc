@@ -1,6 +1,7 @@
 libpproftui_a_SOURCES += \
 	src/stream/gzip.c src/stream/gzip.h \
 	src/stream/json.c src/stream/json.h \
+	src/stream/libarchive.c src/stream/libarchive.h \
 	src/stream/limits.c src/stream/limits.h \
 	src/stream/lines.c src/stream/lines.h \
 	src/stream/members.c src/stream/members.h \

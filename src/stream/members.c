@@ -16,33 +16,13 @@ bool members_detect(const struct stream *stream)
 
 #ifdef HAVE_ARCHIVE
 
-#include <archive.h>
-#include <archive_entry.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <locale.h>
 #include <unistd.h>
 
+#include "stream/libarchive.h"
 #include "stream/limits.h"
-
-/* clang-format off */
-#define ARCHIVE_FUNCTIONS(X) \
-    X(archive_read_new) X(archive_read_free) \
-    X(archive_read_open2) X(archive_read_set_seek_callback) \
-    X(archive_read_next_header) X(archive_read_header_position) \
-    X(archive_read_data) X(archive_error_string) \
-    X(archive_filter_bytes) X(archive_format) \
-    X(archive_read_support_format_tar) X(archive_read_support_format_zip) \
-    X(archive_entry_pathname) X(archive_entry_filetype) \
-    X(archive_entry_hardlink) X(archive_entry_is_encrypted) \
-    X(archive_entry_size) X(archive_entry_size_is_set)
-/* clang-format on */
-
-static struct {
-    ARCHIVE_FUNCTIONS(LIBRARY_MEMBER)
-} lib;
-static const struct library_symbol symbols[] = {ARCHIVE_FUNCTIONS(LIBRARY_SYMBOL)};
-static struct library library = {"libarchive.so.13", "libarchive13", symbols, COUNT_OF(symbols), NULL};
 
 #define SILENT_BYTES ((size_t)64 << 20)
 
@@ -125,7 +105,7 @@ static la_int64_t seek_in_file(struct archive *archive, void *context, la_int64_
 
 static bool explain(const struct walk *walk, struct error *err)
 {
-    const char *reason = lib.archive_error_string(walk->archive);
+    const char *reason = libarchive->archive_error_string(walk->archive);
 
     if (walk->input_failed)
         return error_set(err, "%s", walk->input_error.message);
@@ -144,7 +124,7 @@ static bool read_member(void *context, uint8_t *into, size_t *got, const struct 
     la_ssize_t count;
 
     walk->progress = progress;
-    count = lib.archive_read_data(walk->archive, into, STREAM_CHUNK);
+    count = libarchive->archive_read_data(walk->archive, into, STREAM_CHUNK);
     if (count < 0)
         return explain(walk, err);
     *got = (size_t)count;
@@ -156,27 +136,29 @@ static bool read_member(void *context, uint8_t *into, size_t *got, const struct 
 
 static struct member describe(struct walk *walk, struct archive_entry *entry)
 {
-    const char *name = lib.archive_entry_pathname(entry);
-    mode_t type = lib.archive_entry_filetype(entry);
+    const char *name = libarchive->archive_entry_pathname(entry);
+    mode_t type = libarchive->archive_entry_filetype(entry);
 
-    return (struct member){.name = name ? name : "",
-                           .type = type == AE_IFDIR                                        ? MEMBER_FOLDER
-                                   : type != AE_IFREG || lib.archive_entry_hardlink(entry) ? MEMBER_SPECIAL
-                                   : lib.archive_entry_is_encrypted(entry)                 ? MEMBER_ENCRYPTED
-                                                                                           : MEMBER_FILE,
-                           .size = lib.archive_entry_size_is_set(entry) ? lib.archive_entry_size(entry) : -1,
-                           .source = {.read = read_member, .context = walk}};
+    return (struct member){
+        .name = name ? name : "",
+        .type = type == AE_IFDIR                                                ? MEMBER_FOLDER
+                : type != AE_IFREG || libarchive->archive_entry_hardlink(entry) ? MEMBER_SPECIAL
+                : libarchive->archive_entry_is_encrypted(entry)                 ? MEMBER_ENCRYPTED
+                                                                                : MEMBER_FILE,
+        .size = libarchive->archive_entry_size_is_set(entry) ? libarchive->archive_entry_size(entry) : -1,
+        .source = {.read = read_member, .context = walk}};
 }
 
 static bool check_end(struct walk *walk, struct error *err)
 {
-    bool is_tar = (lib.archive_format(walk->archive) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR;
+    bool is_tar =
+        (libarchive->archive_format(walk->archive) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR;
     const void *rest;
 
     /* libarchive is content with a tar that stops between two members, without its closing block. */
-    if (is_tar &&
-        lib.archive_filter_bytes(walk->archive, 0) - lib.archive_read_header_position(walk->archive) <
-            TAR_BLOCK)
+    if (is_tar && libarchive->archive_filter_bytes(walk->archive, 0) -
+                          libarchive->archive_read_header_position(walk->archive) <
+                      TAR_BLOCK)
         return error_set(err, "cut off: the archive ends early");
     /* The checksum of the compression comes last. */
     while (walk->stream && give_from_stream(walk->archive, walk, &rest) > 0)
@@ -193,7 +175,7 @@ static bool visit_all(struct walk *walk, member_visitor *visit, void *context, s
 
         walk->progress = progress;
 
-        int status = lib.archive_read_next_header(walk->archive, &entry);
+        int status = libarchive->archive_read_next_header(walk->archive, &entry);
 
         if (status == ARCHIVE_EOF)
             return check_end(walk, err);
@@ -211,25 +193,22 @@ static bool visit_all(struct walk *walk, member_visitor *visit, void *context, s
 
 static bool run(struct walk *walk, member_visitor *visit, void *context, struct error *err)
 {
-    if (!library_load(&library, err))
+    if (!libarchive_new_reader(&walk->archive, err))
         return false;
-    walk->archive = lib.archive_read_new();
-    if (!walk->archive)
-        memory_exhausted();
-    lib.archive_read_support_format_tar(walk->archive);
-    lib.archive_read_support_format_zip(walk->archive);
+    libarchive->archive_read_support_format_tar(walk->archive);
+    libarchive->archive_read_support_format_zip(walk->archive);
     if (!walk->stream)
-        lib.archive_read_set_seek_callback(walk->archive, seek_in_file);
+        libarchive->archive_read_set_seek_callback(walk->archive, seek_in_file);
 
     /* libarchive drops a name that the locale cannot spell. */
     locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0), usual = uselocale(utf8);
-    bool ok =
-        (lib.archive_read_open2(walk->archive, walk, NULL, walk->stream ? give_from_stream : give_from_file,
-                                walk->stream ? NULL : skip_in_file, NULL) == ARCHIVE_OK ||
-         explain(walk, err)) &&
-        visit_all(walk, visit, context, err);
+    bool ok = (libarchive->archive_read_open2(walk->archive, walk, NULL,
+                                              walk->stream ? give_from_stream : give_from_file,
+                                              walk->stream ? NULL : skip_in_file, NULL) == ARCHIVE_OK ||
+               explain(walk, err)) &&
+              visit_all(walk, visit, context, err);
 
-    lib.archive_read_free(walk->archive);
+    libarchive->archive_read_free(walk->archive);
     uselocale(usual);
     if (utf8)
         freelocale(utf8);

@@ -37,24 +37,7 @@ bool archive_detect(const struct stream *stream)
 
 #ifdef HAVE_ARCHIVE
 
-#include <archive.h>
-
-/* clang-format off */
-#define ARCHIVE_FUNCTIONS(X) \
-    X(archive_read_new) X(archive_read_free) \
-    X(archive_read_open) X(archive_read_next_header) \
-    X(archive_read_data) X(archive_error_string) \
-    X(archive_filter_code) X(archive_read_support_format_raw) \
-    X(archive_read_support_format_empty) X(archive_read_support_filter_zstd) \
-    X(archive_read_support_filter_lz4) X(archive_read_support_filter_xz) \
-    X(archive_read_support_filter_bzip2)
-/* clang-format on */
-
-static struct {
-    ARCHIVE_FUNCTIONS(LIBRARY_MEMBER)
-} lib;
-static const struct library_symbol symbols[] = {ARCHIVE_FUNCTIONS(LIBRARY_SYMBOL)};
-static struct library library = {"libarchive.so.13", "libarchive13", symbols, COUNT_OF(symbols), NULL};
+#include "stream/libarchive.h"
 
 struct unpacker {
     struct stream packed;
@@ -83,7 +66,7 @@ static la_ssize_t give_packed(struct archive *archive, void *context, const void
 
 static bool explain(const struct unpacker *unpacker, struct error *err)
 {
-    const char *reason = lib.archive_error_string(unpacker->archive);
+    const char *reason = libarchive->archive_error_string(unpacker->archive);
 
     if (unpacker->input_failed)
         return error_set(err, "%s", unpacker->input_error.message);
@@ -102,11 +85,11 @@ static bool start(struct unpacker *unpacker, bool *empty, struct error *err)
 
     unpacker->started = true;
     /* With a header that it does not accept, libarchive would pass the bytes on as they are. */
-    if (lib.archive_read_open(unpacker->archive, unpacker, NULL, give_packed, NULL) != ARCHIVE_OK ||
-        lib.archive_filter_code(unpacker->archive, 0) == ARCHIVE_FILTER_NONE)
+    if (libarchive->archive_read_open(unpacker->archive, unpacker, NULL, give_packed, NULL) != ARCHIVE_OK ||
+        libarchive->archive_filter_code(unpacker->archive, 0) == ARCHIVE_FILTER_NONE)
         return explain(unpacker, err);
 
-    int status = lib.archive_read_next_header(unpacker->archive, &entry);
+    int status = libarchive->archive_read_next_header(unpacker->archive, &entry);
 
     *empty = status == ARCHIVE_EOF;
     return *empty || status == ARCHIVE_OK || explain(unpacker, err);
@@ -122,7 +105,7 @@ static bool read_unpacked(void *context, uint8_t *into, size_t *got, const struc
     if (!unpacker->started && !start(unpacker, &empty, err))
         return false;
 
-    la_ssize_t count = empty ? 0 : lib.archive_read_data(unpacker->archive, into, STREAM_CHUNK);
+    la_ssize_t count = empty ? 0 : libarchive->archive_read_data(unpacker->archive, into, STREAM_CHUNK);
 
     if (count < 0 || unpacker->input_failed)
         return explain(unpacker, err);
@@ -134,7 +117,7 @@ static void close_unpacked(void *context)
 {
     struct unpacker *unpacker = context;
 
-    lib.archive_read_free(unpacker->archive);
+    libarchive->archive_read_free(unpacker->archive);
     stream_close(&unpacker->packed);
     free(unpacker);
 }
@@ -142,25 +125,24 @@ static void close_unpacked(void *context)
 bool archive_wrap(struct stream *stream, struct error *err)
 {
     const struct signature *signature = find_signature(stream);
+    struct archive *archive;
 
-    if (!library_load(&library, err))
+    if (!libarchive_new_reader(&archive, err))
         return false;
 
-    int (*const enable[])(struct archive *) = {[PACKING_ZSTD] = lib.archive_read_support_filter_zstd,
-                                               [PACKING_LZ4] = lib.archive_read_support_filter_lz4,
-                                               [PACKING_XZ] = lib.archive_read_support_filter_xz,
-                                               [PACKING_BZIP2] = lib.archive_read_support_filter_bzip2};
-    struct archive *archive = lib.archive_read_new();
+    int (*const enable[])(struct archive *) = {[PACKING_ZSTD] = libarchive->archive_read_support_filter_zstd,
+                                               [PACKING_LZ4] = libarchive->archive_read_support_filter_lz4,
+                                               [PACKING_XZ] = libarchive->archive_read_support_filter_xz,
+                                               [PACKING_BZIP2] =
+                                                   libarchive->archive_read_support_filter_bzip2};
 
-    if (!archive)
-        memory_exhausted();
     /* A mere warning here means that libarchive would run an external program. */
     if (enable[signature->packing](archive) != ARCHIVE_OK) {
-        lib.archive_read_free(archive);
+        libarchive->archive_read_free(archive);
         return error_set(err, "this system's libarchive was built without %s", signature->name);
     }
-    lib.archive_read_support_format_raw(archive);
-    lib.archive_read_support_format_empty(archive);
+    libarchive->archive_read_support_format_raw(archive);
+    libarchive->archive_read_support_format_empty(archive);
 
     struct unpacker *unpacker = xcalloc(1, sizeof *unpacker);
 

@@ -1,4 +1,4 @@
-/* zstd, lz4, xz and bzip2, as a layer on a stream. Only this folder calls libarchive. */
+/* zstd, lz4, xz and bzip2, as a layer on a stream. */
 #ifndef STREAM_PACKING_H
 #define STREAM_PACKING_H
 

@@ -1,0 +1,23 @@
+#include "stream/libarchive.h"
+
+#include "base/library.h"
+
+#ifdef HAVE_ARCHIVE
+
+static struct libarchive lib;
+static const struct library_symbol symbols[] = {ARCHIVE_FUNCTIONS(LIBRARY_SYMBOL)};
+static struct library library = {"libarchive.so.13", "libarchive13", symbols, COUNT_OF(symbols), NULL};
+
+const struct libarchive *const libarchive = &lib;
+
+bool libarchive_new_reader(struct archive **out, struct error *err)
+{
+    if (!library_load(&library, err))
+        return false;
+    *out = lib.archive_read_new();
+    if (!*out)
+        memory_exhausted();
+    return true;
+}
+
+#endif
