@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 
+#include "symbol/clone.h"
 #include "symbol/origin.h"
 #include "symbol/words.h"
 
@@ -250,7 +251,6 @@ struct name_part name_find_package(const char *name, const char *file)
 
     struct name_part scope = outer_scope(name);
     size_t head = head_length(name), bang = strcspn(name, "!"), java = java_package_length(name, head);
-    const char *dot = strchr(name, '.');
 
     if (scope.length)
         return scope;
@@ -259,10 +259,7 @@ struct name_part name_find_package(const char *name, const char *file)
         return (struct name_part){0, bang};
     if (java)
         return (struct name_part){0, java};
-    /* C compilers name the copies that they make of a function f.isra.0 and so on. */
-    if (dot && is_one_of(dot + 1, strcspn(dot + 1, "."), "isra part cold constprop lto_priv llvm"))
-        return (struct name_part){0};
-    return strstr(name, "@GLIBC") ? (struct name_part){0} : go_package(name);
+    return clone_follows_first_dot(name) || strstr(name, "@GLIBC") ? (struct name_part){0} : go_package(name);
 }
 
 char *name_package(const char *name)

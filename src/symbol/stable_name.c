@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 
+#include "symbol/clone.h"
 #include "symbol/origin.h"
 #include "symbol/words.h"
 
@@ -10,7 +11,6 @@
 #define RUST_CLOSURE "{{closure}}"
 #define RUST_HASH "::h"
 #define JAVA_LAMBDA "$$Lambda"
-#define CLONE_KINDS "isra part constprop cold llvm lto_priv localalias __uniq specialized"
 
 enum { RUST_HASH_DIGITS = 16 };
 
@@ -50,31 +50,10 @@ static size_t lambda_address_length(const char *start)
     return (size_t)(at - start);
 }
 
-/* Where the run of suffixes such as .isra.0.cold begins, or the end of the name. */
-static const char *find_clone_suffix(const char *name)
-{
-    const char *end = name + strlen(name), *suffix = end;
-
-    for (const char *dot = end; dot-- > name + 1;) {
-        if (*dot != '.')
-            continue;
-
-        size_t length = (size_t)(end - dot - 1);
-        bool numbered = end != suffix;
-
-        if (is_one_of(dot + 1, length, CLONE_KINDS) && (numbered || text_starts_with(dot, ".cold")))
-            suffix = dot;
-        else if (numbered || !length || strspn(dot + 1, DIGITS) != length)
-            break;
-        end = dot;
-    }
-    return suffix;
-}
-
 char *name_stable(const char *name, const char *file)
 {
     /* In Go, main.cold is a function of its own. */
-    const char *end = origin_is_go(file) ? name + strlen(name) : find_clone_suffix(name);
+    const char *end = origin_is_go(file) ? name + strlen(name) : clone_find_suffix(name);
     text_buffer stable = {0};
 
     for (const char *at = name; at < end;) {
