@@ -15,7 +15,7 @@ struct unit {
     const char *names[3];
 };
 
-/* Ascending within each dimension. */
+/* Those that pprof knows, ascending within each dimension. */
 static const struct unit units[] = {
     {SIZE, true, 1, "B", {"b", "byte"}},
     {SIZE, false, 0x1p10, "kB", {"kb", "kbyte", "kilobyte"}},
@@ -116,6 +116,43 @@ bool units_is_time(const char *unit)
 bool units_is_size(const char *unit)
 {
     return units_ratio(unit, "B", &(double){0});
+}
+
+double units_duration_nanos(const char *name, size_t length)
+{
+    static const struct {
+        double nanos;
+        const char *names[6];
+    } durations[] = {
+        {1e6, {"ms", "msec", "millis", "milliseconds"}},
+        {1e9, {"s", "sec", "secs", "seconds"}},
+        {1e3, {"us", "µs", "μs", "usec", "micros", "microseconds"}},
+        {1, {"ns", "nsec", "nanos", "nanoseconds"}},
+        {60e9, {"m", "min", "minutes"}},
+        {3600e9, {"h", "hours"}},
+    };
+
+    for (size_t i = 0; i < COUNT_OF(durations); i++)
+        for (size_t j = 0; j < COUNT_OF(durations[i].names) && durations[i].names[j]; j++)
+            if (strlen(durations[i].names[j]) == length &&
+                strncasecmp(name, durations[i].names[j], length) == 0)
+                return durations[i].nanos;
+    return 0;
+}
+
+bool units_parse_seconds(const char *text, double *seconds)
+{
+    char *unit;
+    double number = strtod(text, &unit), ratio = 1;
+
+    if (text_equal(unit, "m") || text_equal(unit, "h"))
+        ratio = units_duration_nanos(unit, 1) / 1e9;
+    else if (*unit && (unit == text || !units_ratio(unit, "s", &ratio)))
+        return false;
+    if (!isfinite(number) || number < 0)
+        return false;
+    *seconds = number * ratio;
+    return true;
 }
 
 struct short_text units_format(double value, const char *from, const char *to)

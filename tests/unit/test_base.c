@@ -118,6 +118,26 @@ static void formats_percentages(void **state)
         assert_owned_equal(xstrdup(units_percent(cases[i].part, cases[i].whole).text), cases[i].text);
 }
 
+static void reads_durations(void **state)
+{
+    const struct {
+        const char *text;
+        double seconds;
+    } typed[] = {{"", 0},     {"5", 5},     {"1.5s", 1.5},  {"500ms", 0.5},
+                 {"2m", 120}, {"2h", 7200}, {"1hour", 3600}};
+    const char *const refused[] = {"s", "-1s", "5kB", "5M", "inf", "5 s"};
+    double seconds;
+
+    for (size_t i = 0; i < COUNT_OF(typed); i++)
+        assert_true(units_parse_seconds(typed[i].text, &seconds) && seconds == typed[i].seconds);
+    for (size_t i = 0; i < COUNT_OF(refused); i++)
+        assert_false(units_parse_seconds(refused[i], &seconds));
+    assert_true(units_duration_nanos("Millis", 6) == 1e6);
+    assert_true(units_duration_nanos("m30s", 1) == 60e9);
+    assert_true(units_duration_nanos("", 0) == 0);
+    assert_false(units_is_time("minutes")); /* pprof has no such unit */
+}
+
 static void relates_units_of_one_dimension(void **state)
 {
     double ratio;
@@ -184,6 +204,7 @@ int main(void)
         cmocka_unit_test(cleans_paths),
         cmocka_unit_test(formats_values),
         cmocka_unit_test(formats_percentages),
+        cmocka_unit_test(reads_durations),
         cmocka_unit_test(relates_units_of_one_dimension),
         cmocka_unit_test(interned_items_keep_their_numbers_as_the_set_grows),
         cmocka_unit_test(the_interner_tells_items_apart_by_size),

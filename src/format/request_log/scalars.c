@@ -5,33 +5,12 @@
 #include <strings.h>
 #include <time.h>
 
+#include "base/units.h"
 #include "format/text_reading.h"
 #include "profile/events.h"
 
 #define MAX_NANOS 9e18
 #define BILLION 1000000000
-
-/* In nanoseconds, or 0. */
-static double find_unit(const char *name, size_t length)
-{
-    static const struct {
-        double nanos;
-        const char *names[6];
-    } units[] = {
-        {1e6, {"ms", "msec", "millis", "milliseconds"}},
-        {1e9, {"s", "sec", "secs", "seconds"}},
-        {1e3, {"us", "µs", "μs", "usec", "micros", "microseconds"}},
-        {1, {"ns", "nsec", "nanos", "nanoseconds"}},
-        {60e9, {"m", "min", "minutes"}},
-        {3600e9, {"h", "hours"}},
-    };
-
-    for (size_t i = 0; i < COUNT_OF(units); i++)
-        for (size_t j = 0; j < COUNT_OF(units[i].names) && units[i].names[j]; j++)
-            if (strlen(units[i].names[j]) == length && strncasecmp(name, units[i].names[j], length) == 0)
-                return units[i].nanos;
-    return 0;
-}
 
 /* That of took_ms or tookMs. Nothing above seconds counts: latency_min is a minimum. */
 static double unit_of_key(const char *key)
@@ -39,7 +18,7 @@ static double unit_of_key(const char *key)
     for (const char *at = key; *at; at++) {
         bool starts_word = at == key || strchr("_.-", at[-1]) ||
                            (isupper((unsigned char)*at) && islower((unsigned char)at[-1]));
-        double unit = starts_word ? find_unit(at, strlen(at)) : 0;
+        double unit = starts_word ? units_duration_nanos(at, strlen(at)) : 0;
 
         if (unit > 0 && unit <= BILLION)
             return unit;
@@ -50,7 +29,7 @@ static double unit_of_key(const char *key)
 bool log_parse_duration_field(const char *text, struct duration_field *field, struct error *err)
 {
     const char *colon = strrchr(text, ':');
-    double unit = colon ? find_unit(colon + 1, strlen(colon + 1)) : unit_of_key(text);
+    double unit = colon ? units_duration_nanos(colon + 1, strlen(colon + 1)) : unit_of_key(text);
 
     if (colon && (unit == 0 || colon == text))
         return error_set(err, "expected a field and one of the units ns, us, ms, s, m and h, as in took:ms");
@@ -92,7 +71,7 @@ enum duration_outcome log_parse_duration(const char *text, double unit, int64_t 
         size_t length = strcspn(at, DIGITS " ");
 
         if (length || !is_first)
-            unit = find_unit(at, length);
+            unit = units_duration_nanos(at, length);
         if (unit == 0)
             return is_first && !*at ? DURATION_NEEDS_UNIT : DURATION_BAD;
         total += number * unit;
