@@ -8,7 +8,9 @@
 enum error_kind {
     ERROR_FAULT,
     ERROR_CANCELLED,
-    ERROR_FOREIGN, /* the input is no profile at all, as opposed to a damaged one */
+    ERROR_UNSUPPORTED, /* the input may be sound, but is past a limit or needs something that is missing */
+    ERROR_FOREIGN,     /* the input is no profile at all, as opposed to a damaged one */
+    ERROR_GARBLED,     /* the input is bytes of no known kind, so it could be either */
 };
 
 struct error {

@@ -16,7 +16,8 @@ static bool resolve(struct library *library, struct error *err)
             handle = NULL;
     }
     library->handle = handle;
-    return handle || error_set(err, "this needs the package %s: %s", library->package, dlerror());
+    return handle || error_set_kind(err, ERROR_UNSUPPORTED, "this needs the package %s: %s", library->package,
+                                    dlerror());
 }
 
 bool library_load(struct library *library, struct error *err)
@@ -33,5 +34,6 @@ bool library_load(struct library *library, struct error *err)
 
 bool library_absent(const char *feature, const char *package, struct error *err)
 {
-    return error_set(err, "this build cannot %s: install %s and build again", feature, package);
+    return error_set_kind(err, ERROR_UNSUPPORTED, "this build cannot %s: install %s and build again", feature,
+                          package);
 }

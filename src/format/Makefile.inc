@@ -1,5 +1,6 @@
 libpproftui_a_SOURCES += \
 	src/format/call_paths.c src/format/call_paths.h \
+	src/format/foreign.c src/format/foreign.h \
 	src/format/heap_sampling.h \
 	src/format/json_formats.c src/format/json_formats.h \
 	src/format/reader.c src/format/reader.h \
@@ -31,6 +32,7 @@ libpproftui_a_SOURCES += \
 	src/format/perf/data.c \
 	src/format/perf/line.c src/format/perf/line.h \
 	src/format/perf/script.c \
+	src/format/pprof/detect.c src/format/pprof/detect.h \
 	src/format/pprof/packed_ids.c src/format/pprof/packed_ids.h \
 	src/format/pprof/pprof.c \
 	src/format/pprof/pprof_file.c src/format/pprof/pprof_file.h \

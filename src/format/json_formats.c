@@ -1,55 +1,85 @@
-/* Members come in any order, so only the whole document tells which format it has. */
 #include "format/json_formats.h"
 
 #include "base/library.h"
 
 #ifdef HAVE_JANSSON
 
-static bool read_document(const struct reading *reading, const struct json_t *root, struct error *err)
+bool json_document_parse(struct stream *stream, struct json_t **root, struct error *err)
 {
-    /* The inspector's reply to Profiler.stop is often saved with its wrapping. */
-    const struct json_t *v8 = json_member(root, "profile") ? json_member(root, "profile") : root;
-
-    if (json_member(json_item(json_member(v8, "nodes"), 0), "callFrame"))
-        return cpuprofile_read(reading, v8, err);
-    if (json_is_list(json_member(root, "profiles")) && json_member(root, "shared"))
-        return speedscope_read(reading, root, err);
-    return error_set(err, "not a profile: it is JSON, but neither a V8 .cpuprofile nor a speedscope file");
+    return json_parse(stream, root, err);
 }
 
-static bool read_json(const struct reading *reading, struct error *err)
+void json_document_free(struct json_t *root)
 {
-    struct json_t *root;
-
-    if (!json_parse(reading->stream, &root, err))
-        return false;
-
-    bool ok = read_document(reading, root, err);
-
     json_release(root);
-    return ok;
 }
 
 #else
 
-static bool read_json(const struct reading *reading, struct error *err)
+bool json_document_parse(struct stream *stream, struct json_t **root, struct error *err)
 {
     return library_absent("read JSON profiles or logs", "libjansson-dev", err);
 }
 
-#endif
-
-/* One bracket is not enough: folded stacks may begin with [unknown] or {closure}. */
-static bool detect_json(const char *head, size_t size)
+void json_document_free(struct json_t *root)
 {
-    char marks[3] = "";
-    size_t count = 0;
-
-    for (size_t i = size >= 3 && memcmp(head, "\xef\xbb\xbf", 3) == 0 ? 3 : 0; i < size && count < 2; i++)
-        if (!head[i] || !strchr(" \t\r\n", head[i]))
-            marks[count++] = head[i];
-    return marks[1] &&
-           ((marks[0] == '{' && strchr("\"}", marks[1])) || (marks[0] == '[' && strchr("{\"]", marks[1])));
 }
 
-const struct reader json_reader = {"JSON", detect_json, read_json};
+#endif
+
+/* The place of the first byte from `at` on that is no white space, or `size`. */
+static size_t skip_space(const char *head, size_t size, size_t at)
+{
+    while (at < size && head[at] && strchr(" \t\r\n", head[at]))
+        at++;
+    return at;
+}
+
+static size_t find_start(const char *head, size_t size)
+{
+    return skip_space(head, size, size >= 3 && memcmp(head, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
+}
+
+/* One bracket is not enough: folded stacks may begin with [unknown] or {closure}. */
+bool json_begins(const char *head, size_t size)
+{
+    size_t first = find_start(head, size), second = skip_space(head, size, first + 1);
+
+    return second < size && head[second] &&
+           ((head[first] == '{' && strchr("\"}", head[second])) ||
+            (head[first] == '[' && strchr("{\"]", head[second])));
+}
+
+bool json_is_document(const char *head, size_t size)
+{
+    if (!json_begins(head, size))
+        return false;
+
+    size_t first = find_start(head, size), depth = 0;
+    bool is_quoted = false;
+
+    for (size_t at = first; at < size; at++) {
+        if (is_quoted && head[at] == '\\')
+            at++;
+        else if (head[at] == '"')
+            is_quoted = !is_quoted;
+        else if (is_quoted && head[at] == '\n')
+            return false; /* a line of a log that was cut short */
+        else if (!is_quoted && (head[at] == '{' || head[at] == '['))
+            depth++;
+        else if (!is_quoted && (head[at] == '}' || head[at] == ']') && --depth == 0)
+            return skip_space(head, size, at + 1) == size;
+    }
+    return true;
+}
+
+enum claim json_claim(const char *head, size_t size, const char *mark, const char *hint)
+{
+    if (!json_begins(head, size))
+        return CLAIM_NO;
+    if (head_mentions(head, size, mark))
+        return CLAIM_SURE;
+    if (!json_is_document(head, size))
+        return CLAIM_NO;
+    return head_mentions(head, size, hint) ? CLAIM_MAYBE : CLAIM_IF_NAMED;
+}

@@ -8,8 +8,17 @@
 /* The largest total that is sure to fit a sample's value. */
 #define JSON_MAX_TOTAL 9e18
 
-bool cpuprofile_read(const struct reading *reading, const struct json_t *root, struct error *err);
-bool speedscope_read(const struct reading *reading, const struct json_t *root, struct error *err);
+/* Whether the head begins as JSON does; and whether that is one document, rather than a line of many. */
+bool json_begins(const char *head, size_t size);
+bool json_is_document(const char *head, size_t size);
+/*
+ * A detector. `mark` is text that only this format has, and `hint` text that it has. Members come in any
+ * order, so a document with neither in its head may still be of this format.
+ */
+enum claim json_claim(const char *head, size_t size, const char *mark, const char *hint);
+
+bool json_document_parse(struct stream *stream, struct json_t **root, struct error *err);
+void json_document_free(struct json_t *root);
 
 /* A line or column number; 0 for one that is missing or out of range. */
 static inline int32_t json_position(double number)

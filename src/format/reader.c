@@ -2,19 +2,19 @@
 
 #include <stdarg.h>
 
-#include "format/request_log/search.h"
+#include "format/foreign.h"
+#include "format/json_formats.h"
 #include "stream/gzip.h"
 #include "stream/limits.h"
-#include "stream/members.h"
 #include "stream/packing.h"
 #include "stream/read_ahead.h"
 
-/* The first to claim an input reads it, so the vaguest format comes last. */
+/* Of two that are equally sure the first is asked first, so the vaguest formats come last. */
 static const struct reader *const readers[] = {
-    &go_trace_reader,    &perf_data_reader,      &legacy_cpu_reader,  &pprof_reader,
-    &java_reader,        &cpp_contention_reader, &cpp_threads_reader, &go_text_reader,
-    &tcmalloc_reader,    &jemalloc_reader,       &strace_reader,      &go_dump_reader,
-    &request_log_reader, &json_reader,           &perf_script_reader, &folded_reader,
+    &go_trace_reader,       &perf_data_reader,   &legacy_cpu_reader,  &pprof_reader,    &java_reader,
+    &cpp_contention_reader, &cpp_threads_reader, &go_text_reader,     &tcmalloc_reader, &jemalloc_reader,
+    &strace_reader,         &go_dump_reader,     &request_log_reader, &v8_reader,       &speedscope_reader,
+    &perf_script_reader,    &folded_reader,
 };
 
 bool reader_unpack(struct stream *stream, struct error *err)
@@ -34,95 +34,116 @@ bool reader_unpack(struct stream *stream, struct error *err)
     return false;
 }
 
-const struct reader *reader_claiming(const struct stream *stream)
+static size_t head_size(const struct stream *stream)
+{
+    return MIN(stream_available(stream), READER_PEEK);
+}
+
+/* The readers that want an input, in the order in which they get it. */
+struct claimants {
+    struct claimant {
+        const struct reader *reader;
+        enum claim claim;
+    } items[COUNT_OF(readers) + 1];
+    size_t count;
+};
+
+static struct claimants find_claimants(const struct reading *reading)
+{
+    struct claimants found = {0};
+    enum claim claims[COUNT_OF(readers)] = {CLAIM_NO};
+    enum claim least = reading->is_among_others ? CLAIM_MAYBE : CLAIM_IF_NAMED;
+
+    if (foreign_is_known(reading->stream))
+        return found;
+    /* A line of a log can look like the start of anything. */
+    for (size_t i = 0; i < COUNT_OF(readers) && !found.count; i++)
+        if (readers[i]->is_chosen && readers[i]->is_chosen(reading))
+            found.items[found.count++] = (struct claimant){readers[i], CLAIM_MAYBE};
+    for (size_t i = 0; i < COUNT_OF(readers) && least < CLAIM_SURE; i++) {
+        claims[i] = readers[i]->detect((const char *)reading->stream->at, head_size(reading->stream));
+        if (claims[i] == CLAIM_SURE && readers[i]->read)
+            least = CLAIM_SURE;
+    }
+    for (enum claim claim = CLAIM_SURE; claim >= least; claim--)
+        for (size_t i = 0; i < COUNT_OF(readers); i++)
+            if (claims[i] == claim)
+                found.items[found.count++] = (struct claimant){readers[i], claim};
+    return found;
+}
+
+const struct reader *reader_claiming(const struct reading *reading, enum claim *claim)
+{
+    struct reading unflagged = *reading;
+
+    unflagged.log = (struct log_fields){0};
+
+    struct claimant first = find_claimants(&unflagged).items[0];
+
+    *claim = first.claim;
+    return first.reader;
+}
+
+const struct reader *reader_joining(const char *name, const struct stream *stream)
 {
     for (size_t i = 0; i < COUNT_OF(readers); i++)
-        if (readers[i]->detect((const char *)stream->at, MIN(stream_available(stream), READER_PEEK)))
+        if (readers[i]->is_part && readers[i]->is_part(name, (const char *)stream->at, head_size(stream)))
             return readers[i];
     return NULL;
 }
 
-static bool refuse(const char *head, size_t size, struct error *err)
+/* The document is parsed once, for all the readers that want it. */
+static bool run(const struct reader *reader, const struct reading *reading, struct json_t **document,
+                struct error *err)
 {
-    char *copy = xstrndup(head, size);
-    char *text = text_trim(text_line_content(copy));
-    char *title = strcasestr(text, "<title>");
-
-    if (!*text) {
-        error_format(err, "not a profile: it is empty");
-    } else if (*text == '<' && title) {
-        title += strlen("<title>");
-        error_format(err, "not a profile but an HTML page, titled \"%.*s\"",
-                     (int)MIN(strcspn(title, "<\r\n"), 80), title);
-    } else if (*text == '<' && (strcasestr(text, "html") || strstr(text, "</"))) {
-        error_format(err, "not a profile but an HTML page");
-    } else {
-        text_buffer known = {0};
-
-        for (size_t i = 0; i < COUNT_OF(readers); i++)
-            text_join(&known, ", ", readers[i]->name);
-        error_format(err, "not a profile: it is text that begins \"%.*s\"; the known formats are %s",
-                     (int)MIN(strcspn(text, "\r\n"), 60), text, text_of(&known));
-        array_free(&known);
-    }
-    free(copy);
-    return false;
+    if (reader->read)
+        return reader->read(reading, err);
+    return (*document || json_document_parse(reading->stream, document, err)) &&
+           reader->read_document(reading, *document, err);
 }
 
-/* A goroutine dump may come after more of a log than the detectors see. */
-static bool read_long_log(const struct reading *reading, struct error *err)
+bool reader_run(const struct reader *reader, const struct reading *reading, struct error *err)
 {
-    char *head = xstrndup((const char *)reading->stream->at, READER_PEEK);
-    bool ok = go_dump_reader.read(reading, err);
+    struct json_t *document = NULL;
+    bool ok = run(reader, reading, &document, err);
 
-    if (!ok && reader_found_no_profile(err))
-        refuse(head, strlen(head), err);
-    free(head);
-    return ok;
-}
-
-static bool read_unclaimed(const struct reading *reading, struct error *err)
-{
-    size_t size = stream_available(reading->stream);
-
-    return size >= READER_PEEK ? read_long_log(reading, err)
-                               : refuse((const char *)reading->stream->at, size, err);
-}
-
-/* A log's first request may lie beyond what detectors see, or have fields that only the flags name. */
-static bool read_log_or(const struct reader *claimant, const struct reading *reading, struct error *err)
-{
-    const struct log_fields *flags = &reading->log;
-    bool is_json = claimant == &json_reader;
-
-    if (claimant && !is_json && !flags->name && !flags->duration && !flags->status)
-        return claimant->read(reading, err);
-
-    struct log_search search = {0};
-    bool ok = log_search_run(&search, reading, err);
-
-    if (ok && search.found) {
-        ok = request_log_reader.read(reading, err);
-    } else if (ok) {
-        if (claimant == &request_log_reader) /* but not with the fields of the flags */
-            claimant = NULL;
-        ok = claimant ? claimant->read(reading, err) : read_unclaimed(reading, err);
-        if (!ok)
-            log_search_explain(&search, reading, is_json, err);
-    }
-    log_search_free(&search);
+    json_document_free(document);
     return ok;
 }
 
 static bool read_any(const struct reading *reading, struct error *err)
 {
-    if (stream_starts_with(reading->stream, "\xff\xfe", 2) ||
-        stream_starts_with(reading->stream, "\xfe\xff", 2))
-        return error_set(err, "not a profile as it stands: it is UTF-16 text, as PowerShell's > writes; "
-                              "convert it with `iconv -f UTF-16 -t UTF-8`");
-    if (members_detect(reading->stream))
-        return error_set(err, "not a profile but an archive, which opens only when it is named itself");
-    return read_log_or(reader_claiming(reading->stream), reading, err);
+    struct stream *stream = reading->stream;
+    struct claimants claimants = find_claimants(reading);
+    struct json_t *document = NULL;
+    struct error refusal, failure;
+    size_t start = stream_offset(stream);
+    bool ok = false, is_settled = false, is_explained = false;
+
+    /* Now, since a reader that turns the input down may have used up its head. */
+    foreign_describe(stream, &refusal);
+    for (size_t i = 0; i < claimants.count && !ok && !is_settled; i++) {
+        const struct claimant *claimant = &claimants.items[i];
+
+        if (stream_offset(stream) != start && !(document && claimant->reader->read_document))
+            continue;
+        if ((ok = run(claimant->reader, reading, &document, &failure)))
+            break;
+        is_settled = stream->failed || failure.kind == ERROR_CANCELLED || failure.kind == ERROR_UNSUPPORTED ||
+                     (failure.kind == ERROR_FAULT && claimant->claim == CLAIM_SURE);
+        if (is_settled) {
+            refusal = failure;
+        } else if (!is_explained && *failure.message && refusal.kind != ERROR_GARBLED) {
+            is_explained = true;
+            refusal = failure;
+            refusal.kind = ERROR_FOREIGN;
+        }
+        is_settled |= failure.kind == ERROR_FAULT;
+    }
+    json_document_free(document);
+    if (!ok)
+        *err = refusal;
+    return ok;
 }
 
 bool reader_read(struct reading reading, struct profile **out, struct error *err)
@@ -159,7 +180,8 @@ void reading_warn(const struct reading *reading, const char *format, ...)
     free(warning);
 }
 
-bool reader_found_no_profile(const struct error *err)
+bool reading_decline(struct error *err)
 {
-    return strstr(err->message, "not a profile") && !text_starts_with(err->message, "cut off");
+    *err = (struct error){.kind = ERROR_FOREIGN};
+    return false;
 }

@@ -16,7 +16,6 @@ libpproftui_a_SOURCES += \
 	src/source/bundle/passes.c src/source/bundle/passes.h \
 	src/source/bundle/selection.c src/source/bundle/selection.h \
 	src/source/bundle/source.c src/source/bundle/source.h \
-	src/source/bundle/triage.c src/source/bundle/triage.h \
 	src/source/http/fetch.c src/source/http/fetch.h \
 	src/source/http/http.c src/source/http/http.h \
 	src/source/http/index.c \

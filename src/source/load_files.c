@@ -10,7 +10,8 @@ static bool read_alone(const void *context, const char *name, const struct progr
     const struct loader *loader = context;
     struct stream stream = {0};
     bool ok = stream_open_file(&stream, name, fetch_max_input(&loader->sources->fetch), progress, err) &&
-              reader_read((struct reading){name, &stream, NULL, progress, loader->sources->log}, part, err);
+              reader_read((struct reading){name, &stream, .progress = progress, .log = loader->sources->log},
+                          part, err);
 
     stream_close(&stream);
     return ok;
@@ -98,11 +99,11 @@ static bool add_pipe(struct loader *loader, const char *name, enum side side, st
     if (ok && members_detect(&stream))
         ok = loader_add_archive(loader, name, &stream, side, err);
     else
-        ok =
-            (ok &&
-             reader_read((struct reading){name, &stream, NULL, progress, loader->sources->log}, &part, err) &&
-             loader_add_part(loader, part, NULL, side, err)) ||
-            blame(name, err);
+        ok = (ok &&
+              reader_read((struct reading){name, &stream, .progress = progress, .log = loader->sources->log},
+                          &part, err) &&
+              loader_add_part(loader, part, NULL, side, err)) ||
+             blame(name, err);
     stream_close(&stream);
     return ok;
 }
@@ -143,7 +144,7 @@ static bool add_from_folder(struct loader *loader, const char *file, choice_list
         array_push(&loader->notes,
                    xformat("%s: skipped, as it is %s", file,
                            bundle_is_archive(file) ? "an archive; name it to open it" : "not a profile"));
-        return reader_found_no_profile(err) || error_wrap(err, "%s", file);
+        return err->kind == ERROR_FOREIGN || err->kind == ERROR_GARBLED || error_wrap(err, "%s", file);
     }
     for (size_t i = 0; i < (set ? set->files.count : 1); i++)
         kinds_add(kinds, part, set ? set->files.items[i] : file);

@@ -48,8 +48,8 @@ bool loader_add_fetched(struct loader *loader, const char *url, enum side side, 
             drop_quotation(loader, url, err);
         return ok;
     }
-    ok = ok && reader_read((struct reading){fetched->name, &stream, NULL, loader->load->progress,
-                                            loader->sources->log},
+    ok = ok && reader_read((struct reading){fetched->name, &stream, .progress = loader->load->progress,
+                                            .log = loader->sources->log},
                            &part, err);
     stream_close(&stream);
     if (!ok)

@@ -1,25 +1,30 @@
 #include "source/part_sets.h"
 
 #include "base/text.h"
-#include "format/strace/parts.h"
+#include "format/text_reading.h"
 
-enum content { CONTENT_OTHER, CONTENT_PART, CONTENT_EMPTY };
-
-static enum content look_into(const char *file)
+/* Whether the file is a part, which sets the joiner, or is empty. */
+static bool may_belong(const char *file, const struct reader **joiner)
 {
     struct stream stream = {0};
     struct error ignored; /* it will come up again */
-    enum content content = CONTENT_OTHER;
+    bool ok = stream_open_file(&stream, file, SIZE_MAX, NULL, &ignored) && reader_unpack(&stream, &ignored);
 
-    if (stream_open_file(&stream, file, SIZE_MAX, NULL, &ignored) && reader_unpack(&stream, &ignored)) {
-        size_t size = MIN(stream_available(&stream), READER_PEEK);
+    if (ok && stream_available(&stream)) {
+        const struct reader *found = reader_joining(file, &stream);
 
-        content = !size                                                 ? CONTENT_EMPTY
-                  : strace_is_part(file, (const char *)stream.at, size) ? CONTENT_PART
-                                                                        : CONTENT_OTHER;
+        ok = found != NULL;
+        *joiner = ok ? found : *joiner;
     }
     stream_close(&stream);
-    return content;
+    return ok;
+}
+
+static bool ends_in_number(const char *file)
+{
+    const char *dot = strrchr(file, '.');
+
+    return dot && dot[1] && dot[1] != '0' && !dot[1 + strspn(dot + 1, DIGITS)];
 }
 
 /* The files share their prefix. A thread that made no traced call leaves an empty one. */
@@ -27,17 +32,14 @@ static bool add_set(struct part_sets *sets, const string_list *files, const stru
                     struct error *err)
 {
     struct part_set set = {0};
-    bool has_part = false, ok = true;
+    bool ok = true;
 
     for (size_t i = 0; ok && files->count > 1 && i < files->count; i++) {
-        enum content content = look_into(files->items[i]);
-
-        has_part |= content == CONTENT_PART;
-        if (content != CONTENT_OTHER)
+        if (may_belong(files->items[i], &set.joiner))
             array_push(&set.files, xstrdup(files->items[i]));
         ok = progress_report(progress, "Reading files", -1, err);
     }
-    if (!has_part || set.files.count < 2) {
+    if (!set.joiner || set.files.count < 2) {
         string_list_free(&set.files);
         return ok;
     }
@@ -59,7 +61,7 @@ bool part_sets_find(struct part_sets *sets, const string_list *files, const stru
     array_each (file, files) {
         uint32_t known = intern_count(&seen);
 
-        if (!strace_pid_in_name(*file) || intern_string(&seen, *file) != known)
+        if (!ends_in_number(*file) || intern_string(&seen, *file) != known)
             continue;
 
         uint32_t group = intern(&prefixes, *file, (size_t)(strrchr(*file, '.') + 1 - *file));
@@ -120,7 +122,7 @@ bool part_set_read(const struct part_set *set, struct reading reading, size_t ma
                    struct error *err)
 {
     struct cursor cursor = {.files = &set->files, .max_input = max_input, .progress = reading.progress};
-    struct stream joined = strace_join((struct strace_parts){open_next, &cursor}, max_input);
+    struct stream joined = set->joiner->join((struct parts){open_next, &cursor}, max_input);
 
     cursor.overall = (struct progress){report_overall, &cursor};
     reading.stream = &joined;

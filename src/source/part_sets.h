@@ -1,4 +1,4 @@
-/* Finds the sets of strace -ff files among those of one side, and reads each set as one input. */
+/* Finds the files of one side that make up one input, as those of strace -ff do, and reads them as such. */
 #ifndef SOURCE_PART_SETS_H
 #define SOURCE_PART_SETS_H
 
@@ -6,6 +6,7 @@
 
 struct part_set {
     string_list files;
+    const struct reader *joiner;
     bool is_read; /* for the caller */
 };
 

@@ -97,7 +97,9 @@ bool json_parse(struct stream *stream, json_t **root, struct error *err)
     if (*root)
         return true;
     if (json_error_code(&fault) == json_error_end_of_input_expected)
-        return error_set(err, "line %d: not a profile: more text follows the JSON value", fault.line);
+        return error_set(
+            err, "line %d: more text follows the JSON value; if files were joined, name them one by one",
+            fault.line);
     if (feed.exhausted)
         return error_set(err, "cut off: the JSON ends early, in line %d", fault.line);
     return error_set(err, "line %d: bad JSON at column %d: %s", fault.line, fault.column, fault.text);

@@ -4,8 +4,9 @@ static bool check_names(const struct profile *profile, struct error *err)
 {
     for (uint32_t i = 0; i < intern_count(&profile->strings); i++)
         if (intern_size(&profile->strings, i) > MAX_NAME_LENGTH + 1)
-            return error_set(err, "the name that begins \"%.40s\" is longer than the limit of %zu MB",
-                             profile_string(profile, i), MAX_NAME_LENGTH >> 20);
+            return error_set_kind(err, ERROR_UNSUPPORTED,
+                                  "the name that begins \"%.40s\" is longer than the limit of %zu MB",
+                                  profile_string(profile, i), MAX_NAME_LENGTH >> 20);
     return true;
 }
 
@@ -42,12 +43,14 @@ static bool check_frames(const struct profile *profile, size_t max_total, struct
         for (uint32_t i = 0; i < stack.depth; i++)
             frames += frames_of(profile, stack.locations[i]);
         if (frames > MAX_STACK_DEPTH)
-            return error_set(err, "a stack of %zu frames is deeper than the limit of %d", frames,
-                             MAX_STACK_DEPTH);
+            return error_set_kind(err, ERROR_UNSUPPORTED,
+                                  "a stack of %zu frames is deeper than the limit of %d", frames,
+                                  MAX_STACK_DEPTH);
         total += frames;
         if (total > max_total)
-            return error_set(err, "its samples have more than %zu frames in all; -max_input raises the limit",
-                             max_total);
+            return error_set_kind(err, ERROR_UNSUPPORTED,
+                                  "its samples have more than %zu frames in all; -max_input raises the limit",
+                                  max_total);
     }
     return true;
 }
@@ -57,8 +60,8 @@ bool limits_check(const struct profile *profile, size_t max_input, struct error 
     size_t max_total = MAX(max_input, DEFAULT_MAX_INPUT);
 
     if (profile->types.count > MAX_SAMPLE_TYPES)
-        return error_set(err, "%zu sample types are more than the limit of %d", profile->types.count,
-                         MAX_SAMPLE_TYPES);
+        return error_set_kind(err, ERROR_UNSUPPORTED, "%zu sample types are more than the limit of %d",
+                              profile->types.count, MAX_SAMPLE_TYPES);
     return check_names(profile, err) &&
            (frames_surely_fit(profile, max_total) || check_frames(profile, max_total, err));
 }

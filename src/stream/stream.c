@@ -32,8 +32,8 @@ struct stream stream_over_memory(const void *bytes, size_t size)
 
 bool stream_refuse_size(size_t limit, struct error *err)
 {
-    return error_set(err, "larger than the limit of %s; -max_input raises it",
-                     units_format((double)limit, "B", "auto").text);
+    return error_set_kind(err, ERROR_UNSUPPORTED, "larger than the limit of %s; -max_input raises it",
+                          units_format((double)limit, "B", "auto").text);
 }
 
 bool stream_fill(struct stream *stream, size_t size, struct error *err)
@@ -62,6 +62,7 @@ bool stream_fill(struct stream *stream, size_t size, struct error *err)
     }
     stream->at = stream->buffer.items;
     stream->end = stream->at + stream->buffer.count;
+    stream->failed |= !ok;
     return ok;
 }
 

@@ -24,7 +24,7 @@ struct stream {
     size_t limit;     /* more bytes than this are an error */
     bool fixed_limit; /* it is not that of -max_input */
     bool is_borrowed; /* its source outlives it, so no reading of it may be broken off to close it */
-    bool ended;
+    bool ended, failed;
 };
 
 /* Widens the window to `size` bytes, or to all that is left. This moves the bytes. */
@@ -34,6 +34,12 @@ void stream_close(struct stream *stream);
 static inline size_t stream_available(const struct stream *stream)
 {
     return (size_t)(stream->end - stream->at);
+}
+
+/* How many bytes have been consumed. */
+static inline size_t stream_offset(const struct stream *stream)
+{
+    return stream->total - stream_available(stream);
 }
 
 static inline bool stream_want(struct stream *stream, size_t size, struct error *err)

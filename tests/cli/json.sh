@@ -3,7 +3,7 @@
 # shellcheck source=tests/cli/lib.sh
 . "${srcdir:?}/tests/cli/lib.sh"
 
-cp "$srcdir"/tests/fuzz/seeds/json/* .
+cp "$srcdir"/tests/fuzz/seeds/v8-cpuprofile/* "$srcdir"/tests/fuzz/seeds/speedscope/* .
 run -top children.cpuprofile
 if grep -q 'this build cannot' err; then
     expect_error libjansson-dev

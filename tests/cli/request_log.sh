@@ -170,9 +170,9 @@ run -top panic.log
 expect_text out 'Type: goroutine'
 
 describe 'profiles in one line of JSON are not logs'
-for name in children.cpuprofile speedscope.json; do
-    tr -d '\n' <"$srcdir/tests/fuzz/seeds/json/$name" >"$name"
-    run -top -log_name=name "$name"
+for name in v8-cpuprofile/children.cpuprofile speedscope/speedscope.json; do
+    tr -d '\n' <"$srcdir/tests/fuzz/seeds/$name" >one-line.json
+    run -top -log_name=name one-line.json
     expect_text out 'of 10ms total'
 done
 

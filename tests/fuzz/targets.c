@@ -23,8 +23,9 @@ static bool fuzz_reader(const struct reader *reader, const uint8_t *bytes, size_
 
     builder_init(&builder);
 
-    bool ok = reader->detect((const char *)bytes, MIN(size, READER_PEEK)) &&
-              reader->read(&(struct reading){.name = "fuzz", .stream = &stream, .builder = &builder}, &err);
+    bool ok =
+        reader->detect((const char *)bytes, MIN(size, READER_PEEK)) != CLAIM_NO &&
+        reader_run(reader, &(struct reading){.name = "fuzz", .stream = &stream, .builder = &builder}, &err);
 
     if (ok)
         fuzz_run_script(builder_freeze(&builder), "top\ntree\ntags\nstats\nslowest");

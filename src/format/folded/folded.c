@@ -70,7 +70,7 @@ static bool joins_frames(const char *text)
     return false;
 }
 
-static bool detect_folded(const char *head, size_t size)
+static enum claim detect_folded(const char *head, size_t size)
 {
     char *copy = xstrndup(head, size), *rest = copy;
     size_t lines = 0, counted = 0, stacks = 0, lone_frames = 0;
@@ -96,9 +96,15 @@ static bool detect_folded(const char *head, size_t size)
         lone_frames += *line && (!strpbrk(line, BLANKS ",") || text_ends_with(line, ")"));
     }
     free(copy);
+    if (is_metrics)
+        return CLAIM_NO;
+    if (is_long_stack)
+        return CLAIM_MAYBE;
     /* A few bad lines are for the reader to point out. */
-    return !is_metrics &&
-           (is_long_stack || (stacks && counted * 2 >= lines) || (lines && lone_frames == lines));
+    if (stacks && counted * 2 >= lines)
+        return stacks * 2 >= lines ? CLAIM_SURE : stacks * 4 >= lines ? CLAIM_MAYBE : CLAIM_IF_NAMED;
+    /* Without semicolons, it could be any list of counters, such as /proc/vmstat. */
+    return lines && lone_frames == lines ? CLAIM_IF_NAMED : CLAIM_NO;
 }
 
 static uint32_t locate(struct builder *builder, const char *frame)
@@ -279,4 +285,4 @@ static bool read_folded(const struct reading *reading, struct error *err)
     return ok;
 }
 
-const struct reader folded_reader = {"folded stacks", detect_folded, read_folded};
+const struct reader folded_reader = {"folded stacks", detect_folded, .read = read_folded};

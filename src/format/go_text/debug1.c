@@ -295,7 +295,7 @@ static bool read_go_text(const struct reading *reading, struct error *err)
     return ok;
 }
 
-static bool detect_go_text(const char *head, size_t size)
+static enum claim detect_go_text(const char *head, size_t size)
 {
     char *copy = xstrndup(head, size), *rest = copy, *line;
 
@@ -308,7 +308,7 @@ static bool detect_go_text(const char *head, size_t size)
     bool found = kind == KIND_HEAP ? rest && strstr(rest, "\n#") : kind != KIND_UNKNOWN;
 
     free(copy);
-    return found;
+    return claim_sure_if(found);
 }
 
-const struct reader go_text_reader = {"Go debug=1 text", detect_go_text, read_go_text};
+const struct reader go_text_reader = {"Go debug=1 text", detect_go_text, .read = read_go_text};

@@ -1,7 +1,9 @@
 /* Go's goroutine dumps: ?debug=2, panics and SIGQUIT, with whatever else was logged around them. */
 #include <ctype.h>
 
+#include "format/foreign.h"
 #include "format/go_text/syntax.h"
+#include "format/json_formats.h"
 #include "profile/goroutines.h"
 #include "stream/lines.h"
 
@@ -194,7 +196,7 @@ static bool finish(struct dump *dump, struct error *err)
     const struct profile *profile = dump->reading->builder->profile;
 
     if (!profile->samples.count)
-        return error_set(err, "not a profile: it has no goroutines");
+        return reading_decline(err);
     if (dump->call != NONE || lacks_frames || dump->unfinished)
         reading_warn(dump->reading, "may be cut off: it ends within a goroutine");
     if (dump->first_skipped)
@@ -219,15 +221,23 @@ static bool read_go_dump(const struct reading *reading, struct error *err)
     return ok;
 }
 
-static bool detect_go_dump(const char *head, size_t size)
+static enum claim detect_go_dump(const char *head, size_t size)
 {
     char *copy = xstrndup(head, size), *rest = copy;
     bool found = false;
 
     while (rest && !found)
         found = find_state(text_trim(strsep(&rest, "\n"))) != NULL;
+
+    bool has_place = found && rest && strstr(rest, ".go:");
+
     free(copy);
-    return found;
+    if (found)
+        return has_place ? CLAIM_SURE : CLAIM_MAYBE;
+    /* A dump may come after more of a log than a detector sees. */
+    return size == READER_PEEK && !foreign_is_binary(head, size) && !json_is_document(head, size)
+               ? CLAIM_IF_NAMED
+               : CLAIM_NO;
 }
 
-const struct reader go_dump_reader = {"Go goroutine dump", detect_go_dump, read_go_dump};
+const struct reader go_dump_reader = {"Go goroutine dump", detect_go_dump, .read = read_go_dump};

@@ -32,9 +32,9 @@ static int64_t header_version(const char *head, size_t size)
                : 0;
 }
 
-static bool detect(const char *head, size_t size)
+static enum claim detect(const char *head, size_t size)
 {
-    return header_version(head, size) != 0;
+    return claim_sure_if(header_version(head, size) != 0);
 }
 
 static bool read_cpu_samples(struct trace *trace, const struct trace_tables *tables, struct wire data,
@@ -182,4 +182,5 @@ static bool read_trace(const struct reading *reading, struct error *err)
     return ok;
 }
 
-const struct reader go_trace_reader = {"Go trace", detect, read_trace};
+const struct reader go_trace_reader = {"Go trace", detect, .read = read_trace, .preview = PREVIEW_NAME,
+                                       .extension = "trace"};

@@ -72,11 +72,11 @@ static bool is_header_shared_with_go(const char *line)
     return text_equal(line, "--- contention:") || text_equal(line, "--- mutex:");
 }
 
-static bool detect_contention(const char *head, size_t size)
+static enum claim detect_contention(const char *head, size_t size)
 {
-    return legacy_head_has(head, size, 1, is_header) ||
-           (legacy_head_has(head, size, 1, is_header_shared_with_go) &&
-            legacy_head_has(head, size, SIZE_MAX, memory_map_is_heading));
+    return claim_sure_if(legacy_head_has(head, size, 1, is_header) ||
+                         (legacy_head_has(head, size, 1, is_header_shared_with_go) &&
+                          legacy_head_has(head, size, SIZE_MAX, memory_map_is_heading)));
 }
 
-const struct reader cpp_contention_reader = {"C++ contention", detect_contention, read_contention};
+const struct reader cpp_contention_reader = {"C++ contention", detect_contention, .read = read_contention};

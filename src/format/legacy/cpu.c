@@ -162,11 +162,12 @@ static bool read_cpu(const struct reading *reading, struct error *err)
     return ok;
 }
 
-static bool detect_cpu(const char *head, size_t size)
+static enum claim detect_cpu(const char *head, size_t size)
 {
     struct header header;
 
-    return find_header((const uint8_t *)head, size, &header);
+    return claim_sure_if(find_header((const uint8_t *)head, size, &header));
 }
 
-const struct reader legacy_cpu_reader = {"gperftools CPU", detect_cpu, read_cpu};
+const struct reader legacy_cpu_reader = {"gperftools CPU", detect_cpu, .read = read_cpu,
+                                         .preview = PREVIEW_WHOLE};

@@ -106,10 +106,10 @@ static bool read_java(const struct reading *reading, struct error *err)
     return ok;
 }
 
-static bool detect_java(const char *head, size_t size)
+static enum claim detect_java(const char *head, size_t size)
 {
-    return legacy_head_has(head, size, 1, is_header) &&
-           legacy_head_has(head, size, MAX_HEADER_LINES, is_java_setting);
+    return claim_sure_if(legacy_head_has(head, size, 1, is_header) &&
+                         legacy_head_has(head, size, MAX_HEADER_LINES, is_java_setting));
 }
 
-const struct reader java_reader = {"Java heapz and contentionz", detect_java, read_java};
+const struct reader java_reader = {"Java heapz and contentionz", detect_java, .read = read_java};

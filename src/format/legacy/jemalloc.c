@@ -95,9 +95,9 @@ static bool is_header(const char *line)
     return parse_header(line, &(int64_t){0});
 }
 
-static bool detect_jemalloc(const char *head, size_t size)
+static enum claim detect_jemalloc(const char *head, size_t size)
 {
-    return legacy_head_has(head, size, 1, is_header);
+    return claim_sure_if(legacy_head_has(head, size, 1, is_header));
 }
 
-const struct reader jemalloc_reader = {"jemalloc heap", detect_jemalloc, read_jemalloc};
+const struct reader jemalloc_reader = {"jemalloc heap", detect_jemalloc, .read = read_jemalloc};

@@ -90,9 +90,9 @@ static bool is_header(const char *line)
     return take_totals(&line, &(struct heap_counts){0});
 }
 
-static bool detect_tcmalloc(const char *head, size_t size)
+static enum claim detect_tcmalloc(const char *head, size_t size)
 {
-    return legacy_head_has(head, size, 1, is_header);
+    return claim_sure_if(legacy_head_has(head, size, 1, is_header));
 }
 
-const struct reader tcmalloc_reader = {"tcmalloc heap", detect_tcmalloc, read_tcmalloc};
+const struct reader tcmalloc_reader = {"tcmalloc heap", detect_tcmalloc, .read = read_tcmalloc};

@@ -70,9 +70,9 @@ static bool read_threads(const struct reading *reading, struct error *err)
     return legacy_read_native(&parser.records, read_line, &parser, err);
 }
 
-static bool detect_threads(const char *head, size_t size)
+static enum claim detect_threads(const char *head, size_t size)
 {
-    return legacy_head_has(head, size, 1, is_header);
+    return claim_sure_if(legacy_head_has(head, size, 1, is_header));
 }
 
-const struct reader cpp_threads_reader = {"C++ threads", detect_threads, read_threads};
+const struct reader cpp_threads_reader = {"C++ threads", detect_threads, .read = read_threads};

@@ -8,9 +8,9 @@
 #define MAGIC "PERFILE2"
 #define ADVICE "run `perf script -i FILE > perf.txt` where it was recorded, and open perf.txt"
 
-static bool detect_perf_data(const char *head, size_t size)
+static enum claim detect_perf_data(const char *head, size_t size)
 {
-    return size >= strlen(MAGIC) && memcmp(head, MAGIC, strlen(MAGIC)) == 0;
+    return claim_sure_if(size >= strlen(MAGIC) && memcmp(head, MAGIC, strlen(MAGIC)) == 0);
 }
 
 /* Whether perf would find at this path what we were given, rather than a pipe or a compressed file. */
@@ -45,9 +45,10 @@ static bool read_perf_data(const struct reading *reading, struct error *err)
     struct error failure;
 
     if (!is_plain_file(reading->name))
-        return error_set(err, "perf.data opens only as an uncompressed file on disk: " ADVICE);
+        return error_set_kind(err, ERROR_UNSUPPORTED,
+                              "perf.data opens only as an uncompressed file on disk: " ADVICE);
     if (!process_start(arguments, &perf, &failure))
-        return error_set(err, "this is perf.data, but %s: " ADVICE, failure.message);
+        return error_set_kind(err, ERROR_UNSUPPORTED, "this is perf.data, but %s: " ADVICE, failure.message);
 
     struct stream output =
         stream_over((struct stream_source){read_output, NULL, perf}, reading->stream->limit);
@@ -63,4 +64,5 @@ static bool read_perf_data(const struct reading *reading, struct error *err)
     return ok;
 }
 
-const struct reader perf_data_reader = {"perf.data", detect_perf_data, read_perf_data};
+const struct reader perf_data_reader = {"perf.data", detect_perf_data, .read = read_perf_data,
+                                        .preview = PREVIEW_WHOLE};

@@ -296,18 +296,22 @@ static bool is_frame_with_object(const char *text)
     return text && perf_line_frame(text, &frame) && frame.object.length;
 }
 
-/* A heading without a time could be a line of a log, so it needs a frame to bear it out. */
-static bool detect_perf_script(const char *head, size_t size)
+/* A heading could be a line of a log, so it needs a frame to bear it out. */
+static enum claim detect_perf_script(const char *head, size_t size)
 {
     char *copy = xstrndup(head, size), *rest = copy, *first = next_content(&rest);
     struct perf_heading heading;
-    bool found = first && perf_line_heading(first, &heading) &&
-                 ((heading.seconds >= 0 && (heading.event.length || !*heading.rest ||
-                                            text_starts_with(heading.rest, "PERF_RECORD_"))) ||
-                  is_frame_with_object(heading.rest) || is_frame_with_object(next_content(&rest)));
+    enum claim claim = CLAIM_NO;
 
+    if (first && perf_line_heading(first, &heading)) {
+        bool is_timed = heading.seconds >= 0 && (heading.event.length || !*heading.rest ||
+                                                 text_starts_with(heading.rest, "PERF_RECORD_"));
+        bool has_frame = is_frame_with_object(heading.rest) || is_frame_with_object(next_content(&rest));
+
+        claim = is_timed && has_frame ? CLAIM_SURE : is_timed || has_frame ? CLAIM_MAYBE : CLAIM_NO;
+    }
     free(copy);
-    return found;
+    return claim;
 }
 
-const struct reader perf_script_reader = {"perf script", detect_perf_script, read_perf_script};
+const struct reader perf_script_reader = {"perf script", detect_perf_script, .read = read_perf_script};

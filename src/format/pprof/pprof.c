@@ -1,6 +1,7 @@
 /* The pprof protobuf format: resolves the ids of a pprof_file, and fills the builder. */
 #include <inttypes.h>
 
+#include "format/pprof/detect.h"
 #include "format/pprof/pprof_file.h"
 #include "format/reader.h"
 
@@ -101,9 +102,9 @@ static bool link_header(struct linker *linker, struct error *err)
     struct profile *profile = linker->builder->profile;
 
     if (!linker->file.strings.count)
-        return error_set(err, "cut off, or not a profile: it has no string table");
+        return error_set(err, "cut off: it has no string table");
     if (!header->n_sample_type)
-        return error_set(err, "cut off, or not a profile: it has no sample types");
+        return error_set(err, "cut off: it has no sample types");
     if (profile->samples.count && linker->file.samples.values_each != header->n_sample_type)
         return error_set(err, "corrupt: its samples have %zu values for %zu sample types",
                          linker->file.samples.values_each, header->n_sample_type);
@@ -325,6 +326,9 @@ static bool read_pprof(const struct reading *reading, struct error *err)
     struct linker linker = {.reading = reading, .builder = reading->builder};
     bool ok = pprof_file_read(&linker.file, reading->stream, reading->builder, err) && link_all(&linker, err);
 
+    if (linker.file.is_joined && (ok || err->kind == ERROR_FAULT))
+        ok = error_set(err,
+                       "holds several profiles, joined as by cat; name their files one by one to merge them");
     if (ok && linker.flaw)
         reading_warn(reading, "%s", linker.flaw);
     pprof_file_free(&linker.file);
@@ -336,13 +340,5 @@ static bool read_pprof(const struct reading *reading, struct error *err)
     return ok;
 }
 
-/* Protobuf has no magic number, but its keys and lengths soon bring a byte that no text has. */
-static bool detect_pprof(const char *head, size_t size)
-{
-    for (size_t i = 0; i < MIN(size, 256); i++)
-        if ((unsigned char)head[i] < '\t' || (head[i] > '\r' && head[i] < '\033'))
-            return true;
-    return false;
-}
-
-const struct reader pprof_reader = {"pprof", detect_pprof, read_pprof};
+const struct reader pprof_reader = {"pprof", pprof_detect, .read = read_pprof, .preview = PREVIEW_WHOLE,
+                                    .extension = "pb.gz"};

@@ -1,8 +1,7 @@
 #include "format/pprof/pprof_file.h"
 
+#include "format/pprof/detect.h"
 #include "stream/limits.h"
-
-enum { FIELD_SAMPLE = 2, FIELD_LOCATION = 4, FIELD_FUNCTION = 5, FIELD_STRING = 6, FIELD_LAST = 15 };
 
 /* Of a location. */
 enum { FIELD_LINE = 4 };
@@ -81,17 +80,31 @@ static bool add_record(struct pprof_file *file, struct builder *builder, uint64_
     }
 }
 
+/*
+ * Protobuf lets fields come in any order, but no writer goes back to sample types, and starts a second string
+ * table, after it has written both. Ids of two profiles would be taken for each other's.
+ */
+static void note_order(struct pprof_file *file, struct wire_field field)
+{
+    bool is_type = field.number == FIELD_SAMPLE_TYPE;
+
+    file->type_runs += is_type && !file->follows_type;
+    file->follows_type = is_type;
+    file->empty_strings += field.number == FIELD_STRING && field.size == 0;
+    file->is_joined = file->type_runs > 1 && file->empty_strings > 1;
+}
+
 static bool read_field(struct pprof_file *file, struct stream *stream, struct builder *builder,
                        text_buffer *header, struct error *err)
 {
-    size_t offset = stream->total - stream_available(stream);
+    size_t offset = stream_offset(stream);
     struct wire wire = {stream->at, stream->end};
     struct wire_field field;
 
     if (!wire_head(&wire, &field)) {
         if (wire.at == wire.end && stream->ended)
             return error_set(err, "cut off: the last field is incomplete");
-        return error_set(err, "corrupt, or not a profile: no protobuf field starts at byte %zu", offset);
+        return error_set(err, "corrupt: no protobuf field starts at byte %zu", offset);
     }
 
     size_t head = (size_t)(wire.at - stream->at);
@@ -99,11 +112,10 @@ static bool read_field(struct pprof_file *file, struct stream *stream, struct bu
         field.number == FIELD_SAMPLE || (field.number >= FIELD_LOCATION && field.number <= FIELD_STRING);
 
     if (field.size > MAX_RECORD_SIZE)
-        return error_set(
-            err, "corrupt, or not a profile: the field at byte %zu is larger than the limit of %zu MB",
-            offset, MAX_RECORD_SIZE >> 20);
+        return error_set(err, "corrupt: the field at byte %zu is larger than the limit of %zu MB", offset,
+                         MAX_RECORD_SIZE >> 20);
     if (is_record && field.type != WIRE_BYTES)
-        return error_set(err, "corrupt, or not a profile: an impossible field starts at byte %zu", offset);
+        return error_set(err, "corrupt: an impossible field starts at byte %zu", offset);
     if (!stream_want(stream, head + field.size, err))
         return false;
     if (stream_available(stream) < head + field.size)
@@ -112,6 +124,7 @@ static bool read_field(struct pprof_file *file, struct stream *stream, struct bu
     const uint8_t *start = stream->at;
 
     stream->at += head + field.size;
+    note_order(file, field);
     if (is_record)
         return add_record(file, builder, field.number, (struct wire){start + head, stream->at}, err);
     if (field.number <= FIELD_LAST)
@@ -130,7 +143,7 @@ bool pprof_file_read(struct pprof_file *file, struct stream *stream, struct buil
         continue;
     if (ok) {
         file->header = pb__profile__unpack(NULL, header.count, (const uint8_t *)text_of(&header));
-        ok = file->header || error_set(err, "corrupt, or not a profile: its header fields cannot be decoded");
+        ok = file->header || error_set(err, "corrupt: its header fields cannot be decoded");
     }
     array_free(&header);
     return ok;

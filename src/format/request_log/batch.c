@@ -48,7 +48,7 @@ static void read_line(struct log_part *part, const struct request_rules *rules, 
         break;
     case LINE_NOT_JSON:
         remark(part, REMARK_NOT_JSON, "");
-        if (go_dump_reader.detect(line.text, line.length))
+        if (go_dump_reader.detect(line.text, line.length) >= CLAIM_MAYBE)
             remark(part, REMARK_GOROUTINE, "");
         break;
     case LINE_OTHER_JSON:

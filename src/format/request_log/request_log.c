@@ -1,5 +1,6 @@
 /* JSON request logs, one object a line: each request becomes an event. */
 #include "base/library.h"
+#include "format/json_formats.h"
 #include "format/request_log/batch.h"
 #include "format/request_log/search.h"
 #include "format/text_reading.h"
@@ -219,12 +220,13 @@ static bool check_events(const struct log *log, struct error *err)
     if (log->events.count)
         return true;
     if (bare->count)
-        return error_set(err,
-                         "not a profile as it stands: line %zu: %s has no unit; give it as "
-                         "-log_duration=%s:UNIT (s, ms, us or ns)",
-                         bare->line, bare->detail, bare->detail);
-    return error_set(
-        err, "not a profile as it stands: line %zu: %s is not a duration; -log_duration names another field",
+        return error_set_kind(err, ERROR_FOREIGN,
+                              "not a profile as it stands: line %zu: %s has no unit; give it as "
+                              "-log_duration=%s:UNIT (s, ms, us or ns)",
+                              bare->line, bare->detail, bare->detail);
+    return error_set_kind(
+        err, ERROR_FOREIGN,
+        "not a profile as it stands: line %zu: %s is not a duration; -log_duration names another field",
         bad->line, bad->detail);
 }
 
@@ -232,7 +234,8 @@ static bool read_request_log(const struct reading *reading, struct error *err)
 {
     struct log log = {.reading = reading, .builder = reading->builder};
 
-    bool ok = json_prepare(err) && read_lines(&log, err) && check_events(&log, err);
+    bool ok = log_find_request(reading, err) && json_prepare(err) && read_lines(&log, err) &&
+              check_events(&log, err);
 
     if (ok) {
         add_samples(&log);
@@ -247,9 +250,14 @@ static bool read_request_log(const struct reading *reading, struct error *err)
 
 static bool read_request_log(const struct reading *reading, struct error *err)
 {
+    const struct stream *stream = reading->stream;
+
+    if (!json_begins((const char *)stream->at, stream_available(stream)))
+        return reading_decline(err);
     return library_absent("read JSON logs", "libjansson-dev", err);
 }
 
 #endif
 
-const struct reader request_log_reader = {"JSON request log", log_search_head, read_request_log};
+const struct reader request_log_reader = {"JSON request log", log_detect, .read = read_request_log,
+                                          .is_chosen = log_is_chosen};

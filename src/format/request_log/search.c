@@ -1,5 +1,7 @@
 #include "format/request_log/search.h"
 
+#include "format/foreign.h"
+#include "format/json_formats.h"
 #include "format/request_log/request.h"
 
 /* All that is searched stays in memory, for whichever reader comes next. */
@@ -10,7 +12,19 @@
 #define MAX_FIELD_LENGTH 80
 #define MAX_LISTING 600
 
+bool log_is_chosen(const struct reading *reading)
+{
+    return reading->log.name || reading->log.duration || reading->log.status;
+}
+
 #ifdef HAVE_JANSSON
+
+struct log_search {
+    bool found;
+    bool gave_up;   /* before the end of the input */
+    size_t objects; /* lines that are a JSON object and no more */
+    struct interner fields;
+};
 
 static void note_fields(struct interner *fields, const struct json_t *object)
 {
@@ -51,7 +65,6 @@ static void search_lines(struct log_search *search, const struct request_rules *
     while (at < end && !search->found) {
         struct log_line line = log_take_line(&at, end);
 
-        search->lines += line.length > 0;
         if (line.length > MAX_LINE || !log_line_may_be_object(line) || !json_prepare(&(struct error){0}))
             continue;
 
@@ -68,7 +81,7 @@ static void search_lines(struct log_search *search, const struct request_rules *
     array_free(&strings);
 }
 
-bool log_search_run(struct log_search *search, const struct reading *reading, struct error *err)
+static bool search_stream(struct log_search *search, const struct reading *reading, struct error *err)
 {
     struct stream *stream = reading->stream;
     struct request_rules rules;
@@ -93,52 +106,12 @@ bool log_search_run(struct log_search *search, const struct reading *reading, st
     return ok;
 }
 
-bool log_search_head(const char *head, size_t size)
-{
-    struct log_search search = {0};
-
-    search_lines(&search, &(struct request_rules){0}, head, head + size);
-    log_search_free(&search);
-    return search.found;
-}
-
-#else
-
-bool log_search_run(struct log_search *search, const struct reading *reading, struct error *err)
-{
-    return true;
-}
-
-bool log_search_head(const char *head, size_t size)
-{
-    return false;
-}
-
-#endif
-
-void log_search_free(struct log_search *search)
-{
-    intern_free(&search->fields);
-}
-
-static bool looks_like_log(const struct log_search *search, bool began_as_json, const struct error *err)
-{
-    /* A document may have objects on lines of their own; and a log whose first line is cut is bad JSON. */
-    if (began_as_json)
-        return search->objects * 2 >= search->lines &&
-               search->objects >= (reader_found_no_profile(err) ? 1 : 2);
-    return search->objects && reader_found_no_profile(err);
-}
-
-void log_search_explain(const struct log_search *search, const struct reading *reading, bool began_as_json,
-                        struct error *err)
+static bool list_fields(const struct log_search *search, const struct reading *reading, struct error *err)
 {
     const struct log_fields *flags = &reading->log;
     uint32_t listed = 0, count = intern_count(&search->fields);
     text_buffer fields = {0}, where = {0};
 
-    if (!count || !looks_like_log(search, began_as_json, err))
-        return;
     while (listed < count && fields.count < MAX_LISTING)
         text_join(&fields, ", ", intern_item(&search->fields, listed++));
     if (listed < count)
@@ -156,4 +129,48 @@ void log_search_explain(const struct log_search *search, const struct reading *r
         text_of(&fields));
     array_free(&fields);
     array_free(&where);
+    err->kind = ERROR_FOREIGN;
+    return false;
 }
+
+bool log_find_request(const struct reading *reading, struct error *err)
+{
+    const struct stream *stream = reading->stream;
+    /* A document too may have objects on lines of their own. */
+    bool is_document = json_is_document((const char *)stream->at, MIN(stream_available(stream), READER_PEEK));
+    struct log_search search = {0};
+    bool ok = search_stream(&search, reading, err);
+
+    if (ok && !search.found) {
+        bool is_log = log_is_chosen(reading) ? search.objects > 0 : search.objects > 1 && !is_document;
+
+        ok = is_log && intern_count(&search.fields) ? list_fields(&search, reading, err)
+                                                    : reading_decline(err);
+    }
+    intern_free(&search.fields);
+    return ok;
+}
+
+enum claim log_detect(const char *head, size_t size)
+{
+    struct log_search search = {0};
+
+    search_lines(&search, &(struct request_rules){0}, head, head + size);
+    intern_free(&search.fields);
+    if (search.found)
+        return CLAIM_SURE;
+    if (foreign_is_binary(head, size))
+        return CLAIM_NO;
+    /* The first request may come later, or have fields that only the flags name. */
+    return (search.objects > 1 || size == READER_PEEK) && !json_is_document(head, size) ? CLAIM_MAYBE
+                                                                                        : CLAIM_IF_NAMED;
+}
+
+#else
+
+enum claim log_detect(const char *head, size_t size)
+{
+    return json_begins(head, size) ? CLAIM_IF_NAMED : CLAIM_NO;
+}
+
+#endif

@@ -226,10 +226,14 @@ static void add_samples(const struct importer *importer)
                      "fractional weights were rounded to whole numbers, keeping their total");
 }
 
-bool speedscope_read(const struct reading *reading, const struct json_t *root, struct error *err)
+static bool read_speedscope(const struct reading *reading, const struct json_t *root, struct error *err)
 {
     const struct json_t *profiles = json_member(root, "profiles");
     struct importer importer = {.reading = reading};
+
+    if (!json_is_list(profiles) || !json_member(root, "shared"))
+        return reading_decline(err);
+
     bool ok = json_count(profiles) || error_set(err, "the speedscope file holds no profiles");
 
     add_frames(&importer, json_member(json_member(root, "shared"), "frames"));
@@ -245,4 +249,17 @@ bool speedscope_read(const struct reading *reading, const struct json_t *root, s
     return ok;
 }
 
+#else
+#define read_speedscope NULL
 #endif
+
+static enum claim detect_speedscope(const char *head, size_t size)
+{
+    enum claim by_schema = json_claim(head, size, "speedscope.app/file-format", "\"frames\"");
+    enum claim by_profile = json_claim(head, size, "\"startValue\"", "\"profiles\"");
+
+    return MAX(by_schema, by_profile);
+}
+
+const struct reader speedscope_reader = {"speedscope", detect_speedscope, .read_document = read_speedscope,
+                                         .preview = PREVIEW_WHOLE};

@@ -54,3 +54,16 @@ enum strace_form strace_detect(const char *head, size_t size)
         return has_pids ? STRACE_WITH_PIDS : STRACE_WITHOUT_PIDS;
     return has_summary ? STRACE_SUMMARY : NOT_STRACE;
 }
+
+bool strace_is_dense(const char *head, size_t size)
+{
+    char *copy = xstrndup(head, size), *rest = copy;
+    size_t lines = 0, calls = 0;
+
+    for (const char *line; (line = strsep(&rest, "\n"));) {
+        lines += *line && !text_starts_with(line, " > ") && !text_starts_with(line, STRACE_PART_MARK);
+        calls += (strchr(line, ')') && strstr(line, " = ")) || strstr(line, "<unfinished ");
+    }
+    free(copy);
+    return calls * 3 >= lines;
+}

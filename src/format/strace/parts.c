@@ -32,7 +32,7 @@ bool strace_is_part(const char *name, const char *head, size_t size)
 }
 
 struct join {
-    struct strace_parts parts;
+    struct parts parts;
     struct stream *part; /* NULL between two */
 };
 
@@ -65,7 +65,7 @@ static bool read_joined(void *context, uint8_t *into, size_t *got, const struct 
     return true;
 }
 
-struct stream strace_join(struct strace_parts parts, size_t limit)
+struct stream strace_join(struct parts parts, size_t limit)
 {
     struct join *join = xcalloc(1, sizeof *join);
 

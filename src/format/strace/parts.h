@@ -2,7 +2,7 @@
 #ifndef FORMAT_STRACE_PARTS_H
 #define FORMAT_STRACE_PARTS_H
 
-#include "stream/stream.h"
+#include "format/reader.h"
 
 /* In a joined stream, a line of this and a file's name comes before the lines of that file. */
 #define STRACE_PART_MARK "strace -ff file: "
@@ -12,13 +12,7 @@ bool strace_is_part(const char *name, const char *head, size_t size);
 /* 0 unless the name ends in .PID. */
 uint32_t strace_pid_in_name(const char *name);
 
-struct strace_parts {
-    /* Sets *stream to NULL after the last. The stream stays the caller's, and is read until the next call. */
-    bool (*next)(void *context, struct stream **stream, const char **name, struct error *err);
-    void *context;
-};
-
 /* A stream of all parts, in any order, which reads as if written by strace -f. */
-struct stream strace_join(struct strace_parts parts, size_t limit);
+struct stream strace_join(struct parts parts, size_t limit);
 
 #endif

@@ -294,9 +294,12 @@ static bool read_strace(const struct reading *reading, struct error *err)
     return ok;
 }
 
-static bool detect_strace(const char *head, size_t size)
+static enum claim detect_strace(const char *head, size_t size)
 {
-    return strace_detect(head, size) != NOT_STRACE;
+    if (strace_detect(head, size) == NOT_STRACE)
+        return CLAIM_NO;
+    return strace_is_dense(head, size) ? CLAIM_SURE : CLAIM_IF_NAMED;
 }
 
-const struct reader strace_reader = {"strace", detect_strace, read_strace};
+const struct reader strace_reader = {"strace", detect_strace, .read = read_strace, .is_part = strace_is_part,
+                                     .join = strace_join};

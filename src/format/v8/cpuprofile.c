@@ -244,9 +244,17 @@ static bool weigh(struct call_tree *tree, const struct json_t *root, struct erro
     return true;
 }
 
-bool cpuprofile_read(const struct reading *reading, const struct json_t *root, struct error *err)
+static bool read_v8(const struct reading *reading, const struct json_t *root, struct error *err)
 {
+    /* The inspector's reply to Profiler.stop is often saved with its wrapping. */
+    if (json_member(root, "profile"))
+        root = json_member(root, "profile");
+
     const struct json_t *list = json_member(root, "nodes");
+
+    if (!json_member(json_item(list, 0), "callFrame"))
+        return reading_decline(err);
+
     struct call_tree tree = {.reading = reading, .count = (uint32_t)json_count(list)};
 
     tree.nodes = xcalloc(tree.count, sizeof *tree.nodes);
@@ -260,4 +268,14 @@ bool cpuprofile_read(const struct reading *reading, const struct json_t *root, s
     return ok;
 }
 
+#else
+#define read_v8 NULL
 #endif
+
+static enum claim detect_v8(const char *head, size_t size)
+{
+    return json_claim(head, size, "\"callFrame\"", "\"timeDeltas\"");
+}
+
+const struct reader v8_reader = {"V8 cpuprofile", detect_v8, .read_document = read_v8,
+                                 .preview = PREVIEW_WHOLE};

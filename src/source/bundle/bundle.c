@@ -1,6 +1,5 @@
 #include "source/bundle/bundle.h"
 
-#include "format/strace/parts.h"
 #include "profile/merge.h"
 #include "source/bundle/offer.h"
 #include "source/bundle/passes.h"
@@ -59,8 +58,9 @@ static bool read_parts(const struct bundle *bundle, const struct capture *captur
                        struct profile **out, struct error *err)
 {
     struct held_parts parts = {.bundle = bundle, .entries = &capture->entries};
-    struct stream joined = strace_join((struct strace_parts){next_part, &parts}, bundle->max_input);
-    struct reading reading = {name, &joined, NULL, bundle->progress, bundle->log};
+    const struct reader *joiner = bundle->entries.items[capture->entries.items[0]].joiner;
+    struct stream joined = joiner->join((struct parts){next_part, &parts}, bundle->max_input);
+    struct reading reading = {name, &joined, .progress = bundle->progress, .log = bundle->log};
 
     array_each (index, &capture->entries)
         parts.total += bundle->entries.items[*index].bytes.count;
@@ -88,7 +88,7 @@ static bool take_capture(struct bundle *bundle, const struct capture *capture, b
 
     if (entry->state == ENTRY_FAULTY)
         ok = error_set(err, "%s", entry->problem);
-    else if (entry->state == ENTRY_STRACE_PART)
+    else if (entry->state == ENTRY_PART)
         ok = read_parts(bundle, capture, name, &profile, err);
     else if (!is_last_use)
         ok = merge_two(entry->profile, MERGE_KEEP_SIDES, NULL, MERGE_KEEP_SIDES, &profile, err);

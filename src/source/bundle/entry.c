@@ -1,7 +1,5 @@
 #include "source/bundle/entry.h"
 
-#include "format/strace/parts.h"
-#include "source/bundle/triage.h"
 #include "source/kinds.h"
 #include "stream/gzip.h"
 #include "stream/packing.h"
@@ -15,7 +13,7 @@ struct examination {
     struct reading reading;
     size_t max_input;
     const struct reader *reader;
-    enum verdict verdict;
+    enum claim claim;
 };
 
 /* The types of timed events vary with the flags of the capture, and say less than the format does. */
@@ -24,22 +22,14 @@ static char *name_kind(const struct reader *reader, const struct profile *profil
     return reader && profile->inputs.items[0].has_events ? xstrdup(reader->name) : kinds_name(profile);
 }
 
-static bool is_made_of_lines(const struct examination *exam)
-{
-    const struct stream *stream = exam->reading.stream;
-
-    return exam->reader && exam->reader != &json_reader && exam->reader != &pprof_reader &&
-           !memchr(stream->at, '\0', MIN(stream_available(stream), 256));
-}
-
 /* Learns the kind from the window, without using it up. */
 static void read_sample(struct examination *exam)
 {
     const struct stream *stream = exam->reading.stream;
 
-    if (exam->reader == &go_trace_reader) {
-        exam->entry->kind = xstrdup(exam->reader->name); /* no piece of a trace reads by itself */
-    } else if (is_made_of_lines(exam)) {
+    if (exam->reader->preview == PREVIEW_NAME) {
+        exam->entry->kind = xstrdup(exam->reader->name);
+    } else if (exam->reader->preview == PREVIEW_LINES) {
         const uint8_t *last = memrchr(stream->at, '\n', stream_available(stream));
         struct stream sample = stream_over_memory(stream->at, last ? (size_t)(last + 1 - stream->at) : 0);
         struct reading reading = exam->reading;
@@ -49,13 +39,13 @@ static void read_sample(struct examination *exam)
         reading.progress = NULL;
         if (reader_read(reading, &profile, &(struct error){0}))
             exam->entry->kind = name_kind(exam->reader, profile);
-        else if (last && exam->verdict == VERDICT_IF_IT_READS)
-            exam->verdict = VERDICT_JUNK;
+        else if (last && exam->claim == CLAIM_MAYBE)
+            exam->claim = CLAIM_NO;
         profile_free(profile);
         stream_close(&sample);
     }
     if (exam->entry->kind)
-        exam->verdict = VERDICT_CAPTURE;
+        exam->claim = CLAIM_SURE;
 }
 
 /* Junk may be of any size, so the limit applies only from here on. */
@@ -73,7 +63,7 @@ static bool keep_part(const struct examination *exam, struct error *err)
     struct stream *stream = exam->reading.stream;
     bool ok = apply_limit(exam, err);
 
-    exam->entry->state = ENTRY_STRACE_PART;
+    exam->entry->state = ENTRY_PART;
     exam->entry->is_loaded = exam->look != LOOK_LIST;
     while (ok && exam->entry->is_loaded && stream_available(stream)) {
         text_append(&exam->entry->bytes, (const char *)stream->at, stream_available(stream));
@@ -94,15 +84,20 @@ static bool read_capture(struct examination *exam, bool ok, struct error *err)
         if (!stream->ended)
             read_sample(exam);
     }
-    if (exam->verdict == VERDICT_JUNK)
+    if (exam->claim == CLAIM_NO)
         return ok;
     if (!ok || !apply_limit(exam, err))
         return false;
     entry->state = ENTRY_CAPTURE;
     if (entry->kind && exam->look == LOOK_LIST)
         return true;
-    if (!reader_read(exam->reading, &entry->profile, err))
+    if (!reader_read(exam->reading, &entry->profile, err)) {
+        if (exam->look != LOOK_NAMED && (err->kind == ERROR_FOREIGN || err->kind == ERROR_GARBLED))
+            exam->claim = CLAIM_NO;
+        else if (err->kind != ERROR_UNSUPPORTED)
+            exam->claim = CLAIM_SURE;
         return false;
+    }
     entry->is_loaded = true;
     if (!entry->kind)
         entry->kind = name_kind(exam->reader, entry->profile);
@@ -114,24 +109,32 @@ static bool examine(struct examination *exam, struct error *err)
     struct stream *stream = exam->reading.stream;
     bool ok = reader_unpack(stream, err);
 
-    exam->verdict = VERDICT_CAPTURE;
+    exam->claim = CLAIM_SURE;
     if (!ok && (!stream_available(stream) || gzip_detect(stream) || archive_detect(stream)))
         return false; /* there is no telling what it was */
     if (members_detect(stream)) {
         exam->entry->state = ENTRY_ARCHIVE;
         return true;
     }
-    if (strace_is_part(exam->reading.name, (const char *)stream->at,
-                       MIN(stream_available(stream), READER_PEEK)))
+    if ((exam->entry->joiner = reader_joining(exam->reading.name, stream)))
         return ok && keep_part(exam, err);
-    exam->reader = triage_find_reader(stream);
-    if (exam->look != LOOK_NAMED)
-        exam->verdict = triage_judge(exam->reader, stream);
-    if (exam->verdict == VERDICT_JUNK)
+    exam->reader = reader_claiming(&exam->reading, &exam->claim);
+    if (exam->look == LOOK_NAMED)
+        exam->claim = CLAIM_SURE;
+    if (exam->claim == CLAIM_NO)
         return ok;
-    if (exam->verdict == VERDICT_IF_IT_READS && ok && stream->ended && !apply_limit(exam, err))
+    if (exam->claim == CLAIM_MAYBE && ok && stream->ended && !apply_limit(exam, err))
         read_sample(exam);
     return read_capture(exam, ok, err);
+}
+
+static void set_faulty(struct entry *entry, const struct error *err)
+{
+    entry_unload(entry);
+    entry->state = ENTRY_FAULTY;
+    free(entry->problem);
+    entry->problem = xstrdup(err->message);
+    entry->is_damaged = err->kind == ERROR_FAULT;
 }
 
 bool entry_examine(struct entry *entry, const struct member *member, enum look look, struct reading reading,
@@ -142,6 +145,7 @@ bool entry_examine(struct entry *entry, const struct member *member, enum look l
     stream.progress = reading.progress;
     stream.is_borrowed = true;
     reading.stream = &stream;
+    reading.is_among_others = look != LOOK_NAMED;
 
     struct examination exam = {.entry = entry, .look = look, .reading = reading, .max_input = max_input};
     bool ok = examine(&exam, err);
@@ -149,19 +153,11 @@ bool entry_examine(struct entry *entry, const struct member *member, enum look l
     if (entry->size < 0)
         entry->size = (int64_t)stream.total;
     stream_close(&stream);
-    if (!ok && exam.verdict == VERDICT_CAPTURE)
-        entry_set_faulty(entry, err->message);
+    if (!ok && exam.claim == CLAIM_SURE)
+        set_faulty(entry, err);
     else if (!ok)
         entry->state = ENTRY_JUNK;
     return ok || err->kind != ERROR_CANCELLED;
-}
-
-void entry_set_faulty(struct entry *entry, const char *problem)
-{
-    entry_unload(entry);
-    entry->state = ENTRY_FAULTY;
-    free(entry->problem);
-    entry->problem = xstrdup(problem);
 }
 
 void entry_unload(struct entry *entry)

@@ -9,7 +9,7 @@
 enum entry_state {
     ENTRY_JUNK, /* or not asked for */
     ENTRY_CAPTURE,
-    ENTRY_STRACE_PART,
+    ENTRY_PART,
     ENTRY_FAULTY,
     ENTRY_ARCHIVE,
     ENTRY_ENCRYPTED,
@@ -20,8 +20,10 @@ struct entry {
     enum entry_state state;
     size_t position; /* among the members */
     int64_t size;
-    char *kind;    /* of a capture */
-    char *problem; /* of a faulty one */
+    char *kind;                  /* of a capture */
+    char *problem;               /* of a faulty one */
+    bool is_damaged;             /* rather than past a limit, say */
+    const struct reader *joiner; /* of a part */
 
     bool is_loaded, is_wanted;
     struct profile *profile; /* of a loaded capture */
@@ -37,7 +39,6 @@ enum look {
 /* `reading` has no stream or builder. Fails only when it is cancelled. */
 bool entry_examine(struct entry *entry, const struct member *member, enum look look, struct reading reading,
                    size_t max_input, struct error *err);
-void entry_set_faulty(struct entry *entry, const char *problem);
 void entry_unload(struct entry *entry);
 void entry_free(struct entry *entry);
 

@@ -20,15 +20,14 @@ static struct choice choose_one(const struct bundle *bundle, const struct captur
         .name = xstrdup(capture->name), .size = capture->size, .is_faulty = !capture->kind};
 
     if (choice.is_faulty) {
-        const char *problem = bundle->entries.items[capture->entries.items[0]].problem;
-        bool is_damaged =
-            strstr(problem, "cut off") || strstr(problem, "corrupt") || strstr(problem, "line ");
+        const struct entry *entry = &bundle->entries.items[capture->entries.items[0]];
 
-        choice.kind = xstrdup(is_damaged ? "damaged" : "unreadable");
-        choice.detail = xstrdup(problem);
+        choice.kind = xstrdup(entry->is_damaged ? "damaged" : "unreadable");
+        choice.detail = xstrdup(entry->problem);
     } else {
-        choice.kind = capture->entries.count > 1 ? xformat("strace, %zu files", capture->entries.count)
-                                                 : xstrdup(shorten_kind(capture->kind));
+        choice.kind = capture->entries.count > 1
+                          ? xformat("%s, %zu files", capture->kind, capture->entries.count)
+                          : xstrdup(shorten_kind(capture->kind));
         choice.detail = xstrdup("");
     }
     array_push(&choice.sources, xformat("%s:%s", bundle->path, capture->name));

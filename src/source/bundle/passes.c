@@ -160,7 +160,7 @@ void passes_list(struct bundle *bundle)
 static bool awaits_loading(const struct entry *entry)
 {
     return entry->is_wanted && !entry->is_loaded &&
-           (entry->state == ENTRY_CAPTURE || entry->state == ENTRY_STRACE_PART);
+           (entry->state == ENTRY_CAPTURE || entry->state == ENTRY_PART);
 }
 
 /* Ends the walk, by failing, once nothing remains. */

@@ -27,7 +27,7 @@ static void take(struct selector *selector, uint32_t index)
     struct selection *selection = selector->selection;
     const struct entry *entry = &selector->bundle->entries.items[index];
     const char *name = bundle_name(selector->bundle, index);
-    bool is_part = entry->state == ENTRY_STRACE_PART;
+    bool is_part = entry->state == ENTRY_PART;
 
     if (selector->taken[index])
         return;
@@ -42,7 +42,7 @@ static void take(struct selector *selector, uint32_t index)
     if (at == selection->captures.count)
         array_push(&selection->captures,
                    (struct capture){.name = xstrdup(name),
-                                    .kind = is_part                         ? "strace"
+                                    .kind = is_part                         ? entry->joiner->name
                                             : entry->state == ENTRY_CAPTURE ? entry->kind
                                                                             : NULL});
 

@@ -9,6 +9,7 @@
 #include "format/reader.h"
 #include "source/http/fetch.h"
 #include "stream/gzip.h"
+#include "stream/packing.h"
 
 enum { MAX_STEM = 200 };
 
@@ -57,24 +58,20 @@ static int create_numbered(const char *prefix, const char *extension, char **pat
     }
 }
 
-/* With a message, a string, or the time as Go puts it. No compressed stream begins so, nor perf.data. */
-static bool starts_like_protobuf(const char *bytes)
-{
-    enum { WIRE_TYPE = 7, LENGTH_DELIMITED = 2, TIME_KEY = 9 << 3 };
-
-    return ((*bytes & WIRE_TYPE) == LENGTH_DELIMITED && !text_starts_with(bytes, "BZh")) ||
-           *bytes == TIME_KEY;
-}
-
 bool fetch_save(const struct fetched *fetched, const struct profile *profile, char **path, struct error *err)
 {
     const char *folder = getenv("PPROF_TMPDIR"), *home = getenv("HOME");
     const char *bytes = fetched->body.count ? fetched->body.items : "";
     size_t size = fetched->body.count;
     bool is_gzip = size > 1 && text_starts_with(bytes, "\x1f\x8b");
-    bool is_binary = memchr(bytes, '\0', MIN(size, READER_PEEK)) != NULL;
-    bool compress = is_binary && starts_like_protobuf(bytes);
-    const char *other_extension = go_trace_reader.detect(bytes, size) ? "trace" : is_binary ? "bin" : "txt";
+    struct stream stream = stream_over_memory(bytes, size);
+    const struct reader *reader =
+        reader_claiming(&(struct reading){.stream = &stream}, &(enum claim){CLAIM_NO});
+    const char *extension = is_gzip                                                   ? "pb.gz"
+                            : reader && reader->extension && !archive_detect(&stream) ? reader->extension
+                            : memchr(bytes, '\0', MIN(size, READER_PEEK))             ? "bin"
+                                                                                      : "txt";
+    bool compress = !is_gzip && text_ends_with(extension, ".gz");
 
     *path = NULL;
     if ((!folder || !*folder) && (!home || !*home))
@@ -85,7 +82,7 @@ bool fetch_save(const struct fetched *fetched, const struct profile *profile, ch
 
     make_folders(prefix);
 
-    int file = create_numbered(prefix, is_gzip || compress ? "pb.gz" : other_extension, path);
+    int file = create_numbered(prefix, extension, path);
     bool ok = file >= 0 && gzip_write_file(file, bytes, size, compress);
 
     if (!ok) {
