@@ -56,6 +56,7 @@ TESTS = $(check_PROGRAMS) \
 	tests/cli/http.sh \
 	tests/cli/json.sh \
 	tests/cli/legacy.sh \
+	tests/cli/lengths.sh \
 	tests/cli/limits.sh \
 	tests/cli/manual.sh \
 	tests/cli/native.sh \

@@ -226,34 +226,6 @@ static void fill_runs(struct stats *stats, size_t count)
     }
 }
 
-static int compare_starts(const void *left, const void *right, void *context)
-{
-    return ORDER(((const struct input *)left)->time_nanos, ((const struct input *)right)->time_nanos);
-}
-
-/* Captures with dates may be of several machines at once, so time that they share counts once. */
-static double seconds_of_side(const struct result *result, enum side side)
-{
-    ARRAY(struct input) inputs = {0};
-    long double nanos = 0, covered = 0; /* up to this date */
-    bool known = true;
-
-    for (uint32_t input = 0; input < result->profile->inputs.count; input++)
-        if (result_side(result, input) == side)
-            array_push(&inputs, result->profile->inputs.items[input]);
-    array_sort(&inputs, compare_starts, NULL);
-    array_each (input, &inputs) {
-        long double end = (long double)input->time_nanos + input->duration_nanos;
-
-        known &= input->duration_nanos > 0 || input->time_nanos > 0;
-        nanos +=
-            input->time_nanos > 0 ? fmaxl(end - fmaxl(covered, input->time_nanos), 0) : input->duration_nanos;
-        covered = input->time_nanos > 0 ? fmaxl(covered, end) : covered;
-    }
-    array_free(&inputs);
-    return known ? (double)(nanos / 1e9) : 0;
-}
-
 /* It measures time, whatever else is selected, and keeps the events of both sides apart. */
 static bool run_query(struct stats *stats, struct result_cache *cache, struct query query, struct error *err)
 {
@@ -281,7 +253,7 @@ bool stats_gather(struct stats *stats, struct result_cache *cache, const struct 
     stats->by_group = xcalloc(stats->result->rows.count, sizeof *stats->by_group);
     stats->by_side = xcalloc(stats->result->rows.count, sizeof *stats->by_side);
     for (enum side side = 0; side < SIDE_COUNT; side++)
-        stats->seconds[side] = seconds_of_side(stats->result, side);
+        stats->seconds[side] = result_duration(stats->result, side) / 1e9;
     if (!list_events(stats, cache->progress, err))
         return false;
 

@@ -413,10 +413,9 @@ bool causes_find(struct causes *causes, struct result_cache *cache, const struct
         return false;
 
     struct inquiry inquiry = {.result = causes->result};
-    const char *partner = profile_type_name(cache->profile, causes->result->count_type);
 
-    causes->has_partner = causes->result->count_type != causes->result->type &&
-                          (text_ends_with(partner, "objects") || text_ends_with(partner, "space"));
+    causes->has_partner =
+        causes->result->count_type == cache->profile->types.items[causes->result->type].partner;
     find_suspects(&inquiry);
     bundle_rows(&inquiry);
     choose(&inquiry);

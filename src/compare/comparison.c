@@ -87,7 +87,7 @@ static void judge_total(struct comparison *comparison, const struct result *resu
     struct moments moments = {0};
 
     for (size_t run = 0; run < plain.runs.count; run++)
-        values[run] = plain.timed ? plain.runs.items[run].duration : 1;
+        values[run] = plain.per_second ? plain.runs.items[run].duration : 1;
     scaling_equalize(&plain.runs, values);
     memset(values, 0, plain.runs.count * sizeof *values);
     array_each (row, &result->rows)

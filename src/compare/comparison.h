@@ -16,7 +16,7 @@ struct change {
 
 struct comparison {
     struct scaling scaling;
-    struct change total;  /* unscaled, unless the captures were timed */
+    struct change total;  /* unscaled, or per second */
     uint8_t *verdicts[2]; /* for each `enum sort_key`, and each node */
     size_t tested;        /* nodes, on cum */
     double threshold;     /* the largest p-value that counts */

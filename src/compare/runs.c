@@ -5,14 +5,6 @@
 #include "base/statistics.h"
 #include "base/units.h"
 
-static bool counts_samples(const struct profile *profile, uint32_t type)
-{
-    const char *name = profile_type_name(profile, type);
-
-    return text_equal(profile_type_unit(profile, type), "count") &&
-           (text_starts_with(name, "sample") || text_equal(name, "events") || text_equal(name, "cpu"));
-}
-
 /* The run's period in the unit of a type, or 0 if it measures something else. */
 static double period_in(const struct result *result, uint32_t input, uint32_t type)
 {
@@ -42,22 +34,21 @@ static enum counting count_samples(const struct result *result, uint32_t input, 
         *samples = units_is_time(unit) ? partner : total;
         return COUNTS_ROUGH;
     }
-    if (counts_samples(profile, result->type))
+    if (profile_type_is(profile, result->type, TYPE_EXACT))
         return COUNTS_EXACT;
     *samples = partner;
-    if (units_is_time(unit) && counts_samples(profile, result->count_type))
+    if (units_is_time(unit) && profile_type_is(profile, result->count_type, TYPE_EXACT))
         return COUNTS_EXACT;
     if (period > 0) {
         *samples = total / period;
         return units_is_time(unit) && period > 1 ? COUNTS_EXACT : COUNTS_ROUGH;
     }
-    if (partner_period > 0 && text_ends_with(profile_type_name(profile, result->type), "objects")) {
+    if (partner_period > 0 && profile_type_is(profile, result->type, TYPE_OBJECTS)) {
         *samples = fmin(partner / partner_period, total);
         return COUNTS_ROUGH;
     }
     *samples = text_equal(unit, "count") ? total : partner;
-    return text_equal(unit, "count") ||
-                   text_equal(profile_type_name(profile, result->count_type), "contentions")
+    return text_equal(unit, "count") || profile_type_is(profile, result->count_type, TYPE_WAITS)
                ? COUNTS_ROUGH
                : COUNTS_NONE;
 }

@@ -8,6 +8,8 @@
 #define ENOUGH_RUNS 3
 /* Testing rarer things would cost the power to find what matters. */
 #define ENOUGH_SAMPLES 50
+/* A part of the program has a say in the scale from this many samples a side on. */
+#define VOTING_SAMPLES 10
 
 enum counting {
     COUNTS_NONE,

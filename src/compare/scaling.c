@@ -5,8 +5,6 @@
 #include "base/statistics.h"
 #include "compare/owner.h"
 
-/* A part of the program has a say in the scale from this many samples a side on. */
-#define VOTING_SAMPLES 10
 #define ENOUGH_VOTERS 3
 /* A part further than this many standard errors from the median has changed. */
 #define CHANGED_AT 2.5
@@ -154,7 +152,7 @@ static bool scale_robustly(struct scaling *scaling, const struct result *result,
     struct parts parts = {result, indices_new(result->rows.count), result_count_names(result), NULL};
     double by_second = equalize_by(runs, true);
     double by_share = equalize_by(runs, false); /* last, so that the runs keep these factors */
-    double expected = by_share / (scaling->timed ? by_second : 1);
+    double expected = by_share / (scaling->per_second ? by_second : 1);
 
     scaling->factor = by_share;
     parts.moments = xcalloc(parts.count, sizeof *parts.moments);
@@ -180,45 +178,12 @@ static bool scale_robustly(struct scaling *scaling, const struct result *result,
     return usable;
 }
 
-/* A capture of N seconds lasts a little longer than N, while a job that is profiled whole takes any time. */
-static bool is_timed(const struct runs *runs)
-{
-    double length[SIDE_COUNT] = {0};
-
-    for (size_t i = 0; i < runs->count; i++) {
-        double seconds = runs->items[i].duration / 1e9, whole = floor(seconds + 0.02);
-        double *of_side = &length[runs->items[i].side];
-
-        if (whole < 1 || seconds - whole > 0.22 || (*of_side != 0 && *of_side != whole))
-            return false;
-        *of_side = whole;
-    }
-    return fmax(length[0], length[1]) >= 1.4 * fmin(length[0], length[1]);
-}
-
-static bool all_have_duration(const struct runs *runs)
-{
-    for (size_t i = 0; i < runs->count; i++)
-        if (!(runs->items[i].duration > 0))
-            return false;
-    return true;
-}
-
-/* What is held at one moment does not grow with the length of the capture. */
-static bool is_snapshot(const struct result *result)
-{
-    const char *name = profile_type_name(result->profile, result->type);
-
-    return text_starts_with(name, "inuse_") || text_starts_with(name, "goroutine") ||
-           text_starts_with(name, "thread") || text_equal(name, "space") || text_equal(name, "objects");
-}
-
 static void choose_automatically(struct scaling *scaling, const struct result *result)
 {
-    if (is_snapshot(result)) {
+    if (profile_type_is(result->profile, result->type, TYPE_SNAPSHOT)) {
         scaling->scale = SCALE_RAW;
         scaling->reason = "these are snapshots";
-    } else if (profile_has_events(result->profile) && !scaling->timed) {
+    } else if (profile_has_events(result->profile) && !scaling->per_second) {
         scaling->scale = SCALE_RAW;
         scaling->reason = "all events may be slower";
     } else if (!profile_has_events(result->profile) && scaling->runs.counting != COUNTS_NONE &&
@@ -226,24 +191,28 @@ static void choose_automatically(struct scaling *scaling, const struct result *r
         scaling->scale = SCALE_ROBUST;
         scaling->reason = "evens out speed and length";
     } else {
-        scaling->scale = scaling->timed ? SCALE_SECOND : SCALE_RAW;
-        scaling->reason = scaling->timed ? "the captures differ in length" : "too few samples to scale by";
+        scaling->scale = scaling->per_second ? SCALE_SECOND : SCALE_RAW;
+        scaling->reason =
+            scaling->per_second ? "the captures differ in length" : "too few samples to scale by";
     }
 }
 
 bool scaling_choose(struct scaling *scaling, const struct result *unfiltered, struct error *err)
 {
-    *scaling = (struct scaling){runs_describe(unfiltered), (enum scale)unfiltered->query.scale, "", 1, false};
+    *scaling =
+        (struct scaling){runs_describe(unfiltered), (enum scale)unfiltered->query.scale, "", .factor = 1};
 
     struct runs *runs = &scaling->runs;
 
     if (!runs->on_side[SIDE_NEW] || !runs->on_side[SIDE_BASE])
         return error_set(
             err, "there is nothing to compare with: give -diff_base=FILE, or diff_base=FILE at the prompt");
-    if (scaling->scale == SCALE_SECOND && !all_have_duration(runs))
+    scaling->lengths = lengths_judge(unfiltered, runs);
+    if (scaling->scale == SCALE_SECOND && scaling->lengths.mean[SIDE_NEW] == 0)
         return error_set(err, "scale=second needs a duration, and not every profile has one");
-    scaling->timed = !is_snapshot(unfiltered) &&
-                     (scaling->scale == SCALE_SECOND || (scaling->scale != SCALE_RAW && is_timed(runs)));
+    scaling->per_second =
+        !profile_type_is(unfiltered->profile, unfiltered->type, TYPE_SNAPSHOT) &&
+        (scaling->scale == SCALE_SECOND || (scaling->scale != SCALE_RAW && scaling->lengths.were_set));
     if (scaling->scale == SCALE_AUTO) {
         choose_automatically(scaling, unfiltered);
     } else if (scaling->scale == SCALE_ROBUST && !scale_robustly(scaling, unfiltered, 1)) {

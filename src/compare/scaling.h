@@ -2,15 +2,15 @@
 #ifndef COMPARE_SCALING_H
 #define COMPARE_SCALING_H
 
-#include "compare/runs.h"
+#include "compare/length.h"
 
 struct scaling {
     struct runs runs;
     enum scale scale;   /* never SCALE_AUTO */
     const char *reason; /* why auto chose it; "" if the user did */
     double factor;      /* for the mean of the new runs */
-    /* Captures of a set length, which differs between the sides: even the total is then per second. */
-    bool timed;
+    struct lengths lengths;
+    bool per_second; /* even the total */
 };
 
 /* From a result without filters, since what is scaled away must not depend on what is looked at. */

@@ -2,5 +2,7 @@ libpproftui_a_SOURCES += \
 	src/profile/builder.c src/profile/builder.h \
 	src/profile/events.c src/profile/events.h \
 	src/profile/goroutines.h \
+	src/profile/meaning.c src/profile/meaning.h \
 	src/profile/merge.c src/profile/merge.h \
-	src/profile/profile.c src/profile/profile.h
+	src/profile/profile.c src/profile/profile.h \
+	src/profile/time.c src/profile/time.h

@@ -1,5 +1,7 @@
 #include "profile/builder.h"
 
+#include "profile/meaning.h"
+
 void builder_init(struct builder *builder)
 {
     *builder = (struct builder){.profile = xcalloc(1, sizeof *builder->profile)};
@@ -100,7 +102,7 @@ uint32_t builder_input(struct builder *builder, struct input input)
 
 void builder_type(struct builder *builder, const char *name, const char *unit)
 {
-    struct sample_type type = {builder_string(builder, name), builder_string(builder, unit), 1};
+    struct sample_type type = {builder_string(builder, name), builder_string(builder, unit), .divisor = 1};
 
     array_push(&builder->profile->types, type);
 }
@@ -165,6 +167,7 @@ struct profile *builder_freeze(struct builder *builder)
     if (profile->inputs.count > 1)
         add_marked_sets(builder);
     infer_label_units(builder);
+    meaning_assign(profile);
     builder->profile = NULL;
     builder_discard(builder);
     return profile;

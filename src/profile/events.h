@@ -5,7 +5,7 @@
 #ifndef PROFILE_EVENTS_H
 #define PROFILE_EVENTS_H
 
-#include "profile/builder.h"
+#include "profile/time.h"
 
 /* The sample type that is 1 in an event that failed. A capture that cannot tell has no such type. */
 #define FAILED_TYPE "failed"
@@ -14,13 +14,8 @@
 #define UNFINISHED_KEY "state"
 #define UNFINISHED_TEXT "unfinished"
 
-#define NO_TIME INT64_MIN
-
-/* In place of builder_sample, for all samples of the one input. `time` is in nanoseconds, or NO_TIME. */
-void builder_event(struct builder *builder, struct sample sample, const int64_t *values, int64_t time);
-/* Marks the input as one of events. Unless it has a duration, it gets that from the first time to the last.
- */
-void builder_end_events(struct builder *builder, enum event_clock clock);
+/* In place of builder_end_times, if each sample of the one input is a single event. */
+void builder_end_events(struct builder *builder, enum sample_clock clock);
 
 /* Whether all inputs are of single events. */
 bool profile_has_events(const struct profile *profile);
@@ -34,11 +29,5 @@ struct event_types {
 struct event_types profile_event_types(const struct profile *profile, uint32_t wanted);
 /* A capture may mix kinds of event, each with its own type of time. Whether this one is of another kind. */
 bool profile_is_other_event(const struct profile *profile, struct event_types types, size_t sample);
-
-/* On the clock of the sample's input; NO_TIME if it has none. */
-static inline int64_t profile_time(const struct profile *profile, size_t sample)
-{
-    return sample < profile->times.count ? profile->times.items[sample] : NO_TIME;
-}
 
 #endif

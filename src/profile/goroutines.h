@@ -2,7 +2,6 @@
 #ifndef PROFILE_GOROUTINES_H
 #define PROFILE_GOROUTINES_H
 
-#include "base/text.h"
 #include "profile/profile.h"
 
 #define STATE_LABEL "state"
@@ -11,9 +10,7 @@
 
 static inline bool profile_counts_goroutines(const struct profile *profile)
 {
-    const char *name = profile->types.count == 1 ? profile_type_name(profile, 0) : "";
-
-    return text_equal(name, "goroutine") || text_equal(name, "goroutineleak");
+    return profile->types.count == 1 && profile_type_is(profile, 0, TYPE_GOROUTINES);
 }
 
 #endif

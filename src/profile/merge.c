@@ -218,7 +218,7 @@ static bool share_period(struct transfer *transfer, double *ratio, struct error 
 {
     struct profile *whole = transfer->builder->profile;
     struct sample_type own = {move_string(transfer, transfer->part->period_type.name),
-                              move_string(transfer, transfer->part->period_type.unit), 1};
+                              move_string(transfer, transfer->part->period_type.unit), .divisor = 1};
 
     *ratio = 1;
     if (whole->period_type.name == EMPTY_STRING)
@@ -309,7 +309,7 @@ static bool move_samples(struct transfer *transfer, struct error *err)
         sample.labels = move_labels(transfer, sample.labels);
         sample.input = transfer->inputs[sample.input];
         if (part->times.count)
-            builder_event(transfer->builder, sample, values, profile_time(part, i));
+            builder_sample_at(transfer->builder, sample, values, profile_time(part, i));
         else
             builder_sample(transfer->builder, sample, values);
     }

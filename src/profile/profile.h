@@ -16,9 +16,24 @@ enum { EMPTY_STRING = 0, NO_LABELS = 0 };
 
 enum side { SIDE_NEW, SIDE_BASE, SIDE_COUNT };
 
+/* What a sample type means; any number of these. meaning.c gives them to a profile as it is frozen. */
+enum type_trait {
+    TYPE_SNAPSHOT =
+        1 << 0,            /* held at one moment; any other type accumulates with the length of the capture */
+    TYPE_EXACT = 1 << 1,   /* a plain count of what was observed, not an estimate */
+    TYPE_SAMPLES = 1 << 2, /* how often the profiler looked */
+    TYPE_CPU = 1 << 3,     /* on a processor; like the next, either a time or a count of ticks */
+    TYPE_WALL = 1 << 4,
+    TYPE_OBJECTS = 1 << 5, /* of a heap */
+    TYPE_WAITS = 1 << 6,   /* how often something had to wait */
+    TYPE_GOROUTINES = 1 << 7,
+};
+
 struct sample_type {
     uint32_t name, unit;
     int64_t divisor; /* a power of ten: values are this many times too large, so that fractions are whole */
+    unsigned traits;
+    uint32_t partner; /* in a heap, the objects of these bytes or the bytes of these objects; else NONE */
 };
 
 struct mapping {
@@ -68,17 +83,17 @@ struct sample {
     uint32_t stack, labels, input;
 };
 
-/* What the times of events count from. */
-enum event_clock { SINCE_START, SINCE_MIDNIGHT, SINCE_EPOCH };
+/* What the times of samples count from. */
+enum sample_clock { SINCE_START, SINCE_MIDNIGHT, SINCE_EPOCH };
 
 /* One file or fetch. A saved diff makes two, one for each side. */
 struct input {
     uint32_t name;
     enum side side;
-    int64_t time_nanos, duration_nanos;
-    int64_t period;  /* in the unit of the profile's period type */
-    bool has_events; /* see events.h */
-    enum event_clock clock;
+    int64_t time_nanos, duration_nanos; /* its date and length, each 0 if unknown; see time.h */
+    int64_t period;                     /* in the unit of the profile's period type */
+    bool has_events;                    /* each sample is one event, with or without a time; see events.h */
+    enum sample_clock clock;
 };
 
 struct profile {
@@ -87,15 +102,15 @@ struct profile {
     ARRAY(struct sample_type) types;
     ARRAY(struct sample) samples;
     ARRAY(int64_t) values; /* one for each sample and type; those of a base are not negated */
-    ARRAY(int64_t) times;  /* of events; see profile_time */
+    ARRAY(int64_t) times;  /* of samples; see time.h */
     ARRAY(struct input) inputs;
     index_list comments;
     index_list marked_sets; /* for each label set, its twin with BASE_LABEL; only with several inputs */
     uint32_t *label_units;  /* for each string that is the key of a numeric label, its unit */
     struct sample_type period_type;
     uint32_t default_type, drop_frames, keep_frames, doc_url; /* strings */
-    int64_t time_nanos, duration_nanos;
-    bool merged;     /* from several files, so equal samples count as one */
+    int64_t time_nanos, duration_nanos; /* pprof's: the earliest date, and the sum of the lengths */
+    bool merged;                        /* from several files, so equal samples count as one */
     bool subtracted; /* the base came from -base: its samples cancel equal ones, and carry no mark */
     string_list warnings;
 };
@@ -122,6 +137,11 @@ static inline const char *profile_type_name(const struct profile *profile, uint3
 static inline const char *profile_type_unit(const struct profile *profile, uint32_t type)
 {
     return profile_string(profile, profile->types.items[type].unit);
+}
+
+static inline bool profile_type_is(const struct profile *profile, uint32_t type, unsigned any_of_traits)
+{
+    return profile->types.items[type].traits & any_of_traits;
 }
 
 static inline const struct function *profile_function(const struct profile *profile, uint32_t index)

@@ -265,23 +265,6 @@ static uint8_t *find_sides(const struct profile *profile, const struct query *qu
     return sides;
 }
 
-/* alloc_space goes with alloc_objects, and inuse_space with inuse_objects. */
-static uint32_t find_count_type(const struct result *result)
-{
-    const char *name = profile_type_name(result->profile, result->type);
-    bool bytes = text_ends_with(name, "space");
-
-    if (!result->query.comparing || (!bytes && !text_ends_with(name, "objects")))
-        return 0;
-
-    char *partner = xformat("%.*s%s", (int)(strlen(name) - strlen(bytes ? "space" : "objects")), name,
-                            bytes ? "objects" : "space");
-    uint32_t type = profile_find_type(result->profile, partner);
-
-    free(partner);
-    return type == NONE ? 0 : type;
-}
-
 bool result_run(const struct profile *profile, const struct query *query, const struct progress *progress,
                 struct result **out, struct error *err)
 {
@@ -297,7 +280,9 @@ bool result_run(const struct profile *profile, const struct query *query, const 
     bool ok = result_find_type(profile, query->sample_index, &result->type, err);
 
     if (ok) {
-        result->count_type = find_count_type(result);
+        uint32_t partner = profile->types.items[result->type].partner;
+
+        result->count_type = query->comparing && partner != NONE ? partner : 0;
         result->event_types = profile_event_types(profile, result->type);
         ok = rows_select(result, progress, err);
     }

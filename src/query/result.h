@@ -139,6 +139,11 @@ static inline enum side result_side(const struct result *result, uint32_t input)
     return result->sides[input];
 }
 
+static inline double result_duration(const struct result *result, enum side side)
+{
+    return profile_duration(result->profile, result->sides, side);
+}
+
 /* Whether the row's locations mean what they did in the base build. */
 static inline bool result_reads_as_base(const struct result *result, const struct row *row)
 {

@@ -129,7 +129,8 @@ char *changes_describe_total(const struct result *result)
     const struct comparison *comparison = result->comparison;
 
     return xformat("%s%s (%s)", changes_relative(comparison->total).text,
-                   comparison->scaling.timed ? " per second" : "", judgements[comparison->total.verdict]);
+                   comparison->scaling.per_second ? " per second" : "",
+                   judgements[comparison->total.verdict]);
 }
 
 char *changes_describe_scale(const struct result *result)
@@ -143,6 +144,18 @@ char *changes_describe_scale(const struct result *result)
     if (*scaling->reason)
         text_addf(&text, " (%s%s)", result->query.scale == SCALE_AUTO ? "auto: " : "", scaling->reason);
     return text_take(&text);
+}
+
+char *changes_describe_lengths(const struct result *result)
+{
+    const struct scaling *scaling = &result->comparison->scaling;
+
+    if (!scaling->lengths.differ)
+        return xstrdup("");
+    return xformat("runs of %s and %s, %s", units_format(scaling->lengths.mean[SIDE_BASE], "ns", "auto").text,
+                   units_format(scaling->lengths.mean[SIDE_NEW], "ns", "auto").text,
+                   scaling->per_second ? "compared per second; scale=raw compares them whole"
+                                       : "compared whole; scale=second compares per second");
 }
 
 const char *changes_caveat(const struct result *result)
@@ -183,6 +196,16 @@ void changes_add_line(text_buffer *lines, const char *title, char *text)
     free(text);
 }
 
+void changes_add_outcome(text_buffer *lines, const struct result *result)
+{
+    changes_add_line(lines, "Total", changes_describe_total(result));
+    changes_add_line(lines, "Scale", changes_describe_scale(result));
+    if (result->comparison->scaling.lengths.differ)
+        changes_add_line(lines, "Length", changes_describe_lengths(result));
+    if (changes_caveat(result))
+        changes_add_line(lines, "Note", xstrdup(changes_caveat(result)));
+}
+
 static void add_side(text_buffer *lines, const struct result *result, const struct value_format *format,
                      enum side side, struct sheet *sheet)
 {
@@ -206,6 +229,7 @@ static void add_side(text_buffer *lines, const struct result *result, const stru
 void changes_print_header(const struct result *result, const struct value_format *format, struct sheet *sheet)
 {
     const struct comparison *comparison = result->comparison;
+    char *lengths = changes_describe_lengths(result);
     text_buffer lines = {0};
 
     sheet_fact(sheet, "sample_type", profile_type_name(result->profile, result->type));
@@ -214,14 +238,14 @@ void changes_print_header(const struct result *result, const struct value_format
     add_side(&lines, result, format, SIDE_BASE, sheet);
     add_side(&lines, result, format, SIDE_NEW, sheet);
     header_list_filters(&lines, &result->query);
-    changes_add_line(&lines, "Total", changes_describe_total(result));
-    changes_add_line(&lines, "Scale", changes_describe_scale(result));
-    if (changes_caveat(result))
-        changes_add_line(&lines, "Note", xstrdup(changes_caveat(result)));
+    changes_add_outcome(&lines, result);
     sheet_fact(sheet, "total_verdict", verdict_name(comparison->total.verdict));
     sheet_fact(sheet, "scale", scale_names[comparison->scaling.scale]);
     sheet_fact_number(sheet, "scale_factor", comparison->scaling.factor);
     sheet_fact(sheet, "note", changes_caveat(result) ? changes_caveat(result) : "");
+    if (*lengths)
+        sheet_fact(sheet, "length_note", lengths);
     sheet_introduce(sheet, text_of(&lines));
+    free(lengths);
     array_free(&lines);
 }

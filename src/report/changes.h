@@ -20,12 +20,16 @@ char *changes_describe_files(const struct result *result, enum side side);
 char *changes_describe_size(const struct result *result, const struct value_format *format, enum side side);
 char *changes_describe_total(const struct result *result);
 char *changes_describe_scale(const struct result *result);
+/* What was made of runs that differ in length, and how to change it; "" if they do not. */
+char *changes_describe_lengths(const struct result *result);
 /* What the verdicts cannot tell, or NULL. */
 const char *changes_caveat(const struct result *result);
 char *changes_describe_causes(const struct causes *causes);
 
 /* Adds a line of a header, and frees `text`. */
 void changes_add_line(text_buffer *lines, const char *title, char *text);
+/* The lines on the total, the scale and what to beware of. */
+void changes_add_outcome(text_buffer *lines, const struct result *result);
 /* All that, above the rows of a sheet. */
 void changes_print_header(const struct result *result, const struct value_format *format,
                           struct sheet *sheet);

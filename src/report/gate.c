@@ -84,6 +84,17 @@ static bool judge(const struct report *report, const struct result *result, bool
     return true;
 }
 
+/* Whether it trips may hang on this, so a gate that passes says it too. */
+static void mention_lengths(const struct result *result, struct error *finding)
+{
+    struct error before = *finding;
+    char *lengths = changes_describe_lengths(result);
+
+    if (*lengths)
+        error_format(finding, "%s%s%s", before.message, *before.message ? "; " : "fail_above: ", lengths);
+    free(lengths);
+}
+
 bool gate_check(const struct report *report, bool *tripped, struct error *finding)
 {
     struct query by_functions = query_at(&report->settings->query, BY_FUNCTIONS);
@@ -91,6 +102,8 @@ bool gate_check(const struct report *report, bool *tripped, struct error *findin
     struct result *result = NULL;
     bool ok = cache_get(report->cache, &query, &result, finding) && judge(report, result, tripped, finding);
 
+    if (ok)
+        mention_lengths(result, finding);
     result_release(result);
     return ok;
 }

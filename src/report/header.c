@@ -42,9 +42,11 @@ static void add_time(text_buffer *lines, int64_t nanos)
         add_line(lines, "Time: ", text);
 }
 
-static void add_duration(text_buffer *lines, const struct result *result, const struct value_format *format)
+static void add_duration(text_buffer *lines, const struct result *result, const struct value_format *format,
+                         enum header_style style)
 {
-    double duration = (double)result->profile->duration_nanos;
+    double duration =
+        style == HEADER_OURS ? result_duration(result, SIDE_NEW) : (double)result->profile->duration_nanos;
 
     if (duration == 0)
         return;
@@ -65,7 +67,7 @@ const char *header_program(const struct profile *profile, const char *given)
 }
 
 void header_describe(text_buffer *lines, const struct report *report, const struct result *result,
-                     const struct value_format *format)
+                     const struct value_format *format, enum header_style style)
 {
     const struct profile *profile = result->profile;
 
@@ -81,7 +83,7 @@ void header_describe(text_buffer *lines, const struct report *report, const stru
         add_unless_empty(lines, "Type: ", profile_type_name(profile, result->type));
     add_unless_empty(lines, "Doc: ", profile_string(profile, profile->doc_url));
     add_time(lines, profile->time_nanos);
-    add_duration(lines, result, format);
+    add_duration(lines, result, format, style);
 }
 
 static void add_filter(text_buffer *lines, enum filter filter, const char *sign, const char *value)
@@ -120,14 +122,15 @@ void header_list_filters(text_buffer *lines, const struct query *query)
 }
 
 void header_summarize(text_buffer *lines, const struct report *report, const struct result *result,
-                      const struct value_format *format, const struct ranking *ranking)
+                      const struct value_format *format, const struct ranking *ranking,
+                      enum header_style style)
 {
     int64_t shown = 0;
 
     array_each (node, &ranking->nodes)
         shown += result_flat(result, *node);
     if (!report->settings->compact_labels)
-        header_describe(lines, report, result, format);
+        header_describe(lines, report, result, format, style);
     header_list_filters(lines, &result->query);
     text_addf(lines, "Showing nodes accounting for %s, %s of %s total\n", values_text(format, shown).text,
               values_percent(format, shown).text, values_text(format, result->total).text);
@@ -155,7 +158,7 @@ bool report_header(const struct report *report, struct error *err)
 
     struct value_format format = values_each(result, report->settings);
 
-    header_describe(&lines, report, result, &format);
+    header_describe(&lines, report, result, &format, HEADER_PPROF);
     print_and_free(report->out, &lines);
     result_release(result);
     return true;

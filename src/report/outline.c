@@ -69,7 +69,7 @@ static void print_header(struct node_report *table)
         changes_print_header(table->result, &table->format, &sheet);
         fputs("      base        new     change  verdict\n", report->out);
     } else {
-        table_print_header(table);
+        table_print_header(table, HEADER_OURS);
         fputs("       cum   cum%       flat\n", report->out);
     }
 }

@@ -17,7 +17,7 @@ struct short_text slowest_time(const struct stats *stats, const struct timed_eve
 {
     const struct profile *profile = stats->result->profile;
     int64_t nanos = profile_time(profile, row_of(stats, event)->sample), micros = nanos % BILLION / 1000;
-    enum event_clock clock = profile->inputs.items[row_of(stats, event)->input].clock;
+    enum sample_clock clock = profile->inputs.items[row_of(stats, event)->input].clock;
     time_t seconds = nanos / BILLION;
     struct short_text out = {""};
     struct tm parts;
@@ -137,6 +137,8 @@ static void print_slowest(const struct report *report, const struct stats *stats
     events.count = wanted ? MIN(events.count, wanted) : events.count;
     events.count = report->row_limit ? MIN(events.count, report->row_limit) : events.count;
     stats_describe(&lines, report, stats);
+    if (!stats_knows(stats, FIGURE_TOTAL))
+        text_addf(&lines, "%s\n", stats_caveat(stats));
     text_addf(&lines, "The slowest %zu of %zu event%s%s\n", events.count, stats->all[SIDE_NEW].count,
               text_plural(stats->all[SIDE_NEW].count), stats_has_base(stats) ? " on the new side" : "");
     if (report->settings->format != FORMAT_TEXT) {

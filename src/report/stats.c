@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "compare/length.h"
 #include "report/header.h"
 
 enum figure stats_order(const struct stats *stats, const struct settings *settings)
@@ -23,9 +24,12 @@ bool stats_open(struct stats *stats, struct result_cache *cache, const struct se
 
 const char *stats_caveat(const struct stats *stats)
 {
-    if (!stats_knows(stats, FIGURE_TOTAL))
-        return "The capture does not say how long its events took, so there are only counts.";
-    return NULL;
+    bool lengths_differ = lengths_differ_by(stats->seconds, SLIGHTLY_LONGER);
+
+    if (stats_knows(stats, FIGURE_TOTAL))
+        return lengths_differ ? "The sides differ in length: compare rate/s, not count or total." : NULL;
+    return lengths_differ ? "The events have no durations, and the sides differ in length: compare rate/s."
+                          : "The capture does not say how long its events took, so there are only counts.";
 }
 
 void stats_describe(text_buffer *lines, const struct report *report, const struct stats *stats)
@@ -33,10 +37,8 @@ void stats_describe(text_buffer *lines, const struct report *report, const struc
     struct value_format format = values_each(stats->result, report->settings);
 
     if (!report->settings->compact_labels && !stats_has_base(stats))
-        header_describe(lines, report, stats->result, &format);
+        header_describe(lines, report, stats->result, &format, HEADER_OURS);
     header_list_filters(lines, &stats->result->query);
-    if (stats_caveat(stats))
-        text_addf(lines, "%s\n", stats_caveat(stats));
 }
 
 const char *stats_title(enum figure figure)
@@ -169,6 +171,8 @@ static void print_stats(const struct report *report, const struct stats *stats)
     count = wanted ? MIN(count, wanted) : count;
     count = report->row_limit ? MIN(count, report->row_limit) : count;
     stats_describe(&lines, report, stats);
+    if (stats_caveat(stats))
+        text_addf(&lines, "%s\n", stats_caveat(stats));
     text_addf(&lines, "%zu event%s", stats->all[SIDE_NEW].count, text_plural(stats->all[SIDE_NEW].count));
     if (stats_has_base(stats))
         text_addf(&lines, " against %zu in the base", stats->all[SIDE_BASE].count);

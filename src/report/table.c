@@ -1,7 +1,5 @@
 #include "report/table.h"
 
-#include "report/header.h"
-
 bool table_open(struct node_report *table, const struct report *report, struct trimming trimming,
                 struct error *err)
 {
@@ -13,11 +11,11 @@ bool table_open(struct node_report *table, const struct report *report, struct t
     return true;
 }
 
-void table_print_header(const struct node_report *table)
+void table_print_header(const struct node_report *table, enum header_style style)
 {
     text_buffer lines = {0};
 
-    header_summarize(&lines, table->report, table->result, &table->format, &table->ranking);
+    header_summarize(&lines, table->report, table->result, &table->format, &table->ranking, style);
     fputs(text_of(&lines), table->report->out);
     array_free(&lines);
 }

@@ -2,7 +2,7 @@
 #ifndef REPORT_TABLE_H
 #define REPORT_TABLE_H
 
-#include "report/values.h"
+#include "report/header.h"
 
 struct node_report {
     const struct report *report;
@@ -14,7 +14,7 @@ struct node_report {
 
 bool table_open(struct node_report *table, const struct report *report, struct trimming trimming,
                 struct error *err);
-void table_print_header(const struct node_report *table);
+void table_print_header(const struct node_report *table, enum header_style style);
 void table_print_numbers(struct node_report *table, uint32_t node);
 void table_close(struct node_report *table);
 

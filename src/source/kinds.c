@@ -9,12 +9,11 @@ char *kinds_name(const struct profile *profile)
     text_buffer name = {0};
 
     for (uint32_t type = 0; type < profile->types.count; type++) {
-        const char *type_name = profile_type_name(profile, type), *unit = profile_type_unit(profile, type);
+        const char *unit = profile_type_unit(profile, type);
 
-        text_join(&name, "/", type_name);
+        text_join(&name, "/", profile_type_name(profile, type));
         /* Some profilers count what others time, and the two do not merge. */
-        if (!units_is_time(unit) &&
-            (text_starts_with(type_name, "cpu") || text_starts_with(type_name, "wall")))
+        if (!units_is_time(unit) && profile_type_is(profile, type, TYPE_CPU | TYPE_WALL))
             text_addf(&name, " (%s)", unit);
     }
     if (profile_count_inputs(profile, SIDE_BASE))

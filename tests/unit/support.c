@@ -125,7 +125,7 @@ static void parse_sample(struct builder *builder, const string_list *words)
                             .labels = builder_labels(builder, labels.items, labels.count)};
 
     if (builder->profile->inputs.items[0].has_events)
-        builder_event(builder, sample, values.items, time);
+        builder_sample_at(builder, sample, values.items, time);
     else
         builder_sample(builder, sample, values.items);
     array_free(&values);

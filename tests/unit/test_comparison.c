@@ -36,7 +36,7 @@ struct scenario {
         const char *within; /* the stacks that have this text; "" is all of them */
         double factor;
     } changes[3];
-    double seconds[SIDE_COUNT]; /* of timed captures; without, a run lasts as long as its work */
+    double seconds[SIDE_COUNT]; /* of captures of a set length; without, a run lasts as long as its work */
     const char *added;          /* a stack of 60 samples */
     const char *types;
 };
@@ -301,11 +301,30 @@ static void each_scale_has_its_factor(void **state)
     assert_int_equal(change_of(result, "main.hash").verdict, VERDICT_DOWN);
     result = compared(session, "scale=auto");
     assert_int_equal(result->comparison->scaling.scale, SCALE_ROBUST);
-    assert_true(result->comparison->scaling.timed);
+    assert_true(result->comparison->scaling.per_second);
     assert_int_equal(change_of(result, "main.hash").verdict, VERDICT_NOISE);
     assert_int_equal(change_of(result, "main.rare").verdict, VERDICT_UNTESTED);
     assert_near(change_of(result, "main.match").new / change_of(result, "main.match").base, 3, 0.2);
     test_session_free(session);
+}
+
+static void sampled_runs_of_different_lengths_say_what_was_done(void **state)
+{
+    static const struct {
+        double base, new;
+        const char *said;
+    } cases[] = {
+        {10.1, 20.1, "Length: runs of 10.10s and 20.10s, compared per second; scale=raw"},
+        {10.3, 20.3, "Length: runs of 10.30s and 20.30s, compared whole; scale=second"},
+        {30, 40, "Length: runs of 30s and 40s, compared whole; scale=second"},
+    };
+
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct session *session = simulate((struct scenario){3, .seconds = {cases[i].new, cases[i].base}}, 1);
+
+        assert_owned_contains(test_output(session, "compare"), cases[i].said);
+        test_session_free(session);
+    }
 }
 
 static void filters_leave_the_scale_alone(void **state)
@@ -376,6 +395,7 @@ int main(void)
         cmocka_unit_test(a_cause_has_its_line_and_path),
         cmocka_unit_test(a_line_that_moved_has_no_figure),
         cmocka_unit_test(each_scale_has_its_factor),
+        cmocka_unit_test(sampled_runs_of_different_lengths_say_what_was_done),
         cmocka_unit_test(filters_leave_the_scale_alone),
         cmocka_unit_test(one_run_a_side_is_judged_by_counting_noise),
         cmocka_unit_test(values_without_counts_are_untested),

@@ -170,6 +170,7 @@ static void a_base_gives_both_sides_and_their_ratio(void **state)
     const char *new = CALLS "@events start\nread 1 1 6000 @0\nsync 1 0 100 @1000000000";
 
     expect(test_merged(new, NULL, base), "stats",
+           "The sides differ in length: compare rate/s, not count or total.\n"
            "2 events against 3 in the base; showing 3 of 3 rows, by the change in total\n"
            "    count   rate/s    total   median      p95      p99      max   failed  name\n"
            "        1        1      6us      6us      6us      6us      6us     100%  read\n"

@@ -73,7 +73,7 @@ bool waits_to_samples(const struct waits *waits, int64_t shift, const struct pro
                                 builder_labels(builder, labels, count), 0};
 
         values[wait->kind] = wait->length;
-        builder_event(builder, sample, values, wait->start + shift);
+        builder_sample_at(builder, sample, values, wait->start + shift);
         if (!progress_step(progress, "Reading", builder->profile->samples.count, waits->ended.count, err))
             return false;
     }

@@ -113,10 +113,11 @@ static bool link_header(struct linker *linker, struct error *err)
     for (size_t i = 0; i < header->n_sample_type; i++)
         array_push(&profile->types,
                    (struct sample_type){required_string(linker, header->sample_type[i]->type),
-                                        optional_string(linker, header->sample_type[i]->unit), 1});
+                                        optional_string(linker, header->sample_type[i]->unit), .divisor = 1});
     if (header->period_type)
-        profile->period_type = (struct sample_type){required_string(linker, header->period_type->type),
-                                                    optional_string(linker, header->period_type->unit), 1};
+        profile->period_type =
+            (struct sample_type){required_string(linker, header->period_type->type),
+                                 optional_string(linker, header->period_type->unit), .divisor = 1};
     for (size_t i = 0; i < header->n_comment; i++)
         array_push(&profile->comments, required_string(linker, header->comment[i]));
     profile->default_type = optional_string(linker, header->default_sample_type);

@@ -144,8 +144,8 @@ static void add_samples(const struct log *log)
     array_each (event, &log->events) {
         int64_t values[] = {1, log->has_outcomes ? event->failed : event->duration, event->duration};
 
-        builder_event(builder, (struct sample){stacks[event->endpoint], event->labels, 0}, values,
-                      event->time);
+        builder_sample_at(builder, (struct sample){stacks[event->endpoint], event->labels, 0}, values,
+                          event->time);
     }
     builder_end_events(builder, SINCE_EPOCH);
     free(stacks);

@@ -33,7 +33,7 @@ struct calls {
     uint32_t framed_call; /* the one that frames after the last line belong to, or NONE */
     index_list frames;
 
-    enum event_clock clock;
+    enum sample_clock clock;
     int64_t now, first_time; /* or NO_TIME */
     bool has_durations, has_fine_times;
 };

@@ -36,7 +36,7 @@ struct strace_line {
     uint32_t pid;               /* 0 if the line has none */
     struct strace_text command; /* from -Y */
     int64_t time;               /* or NO_TIME; with SINCE_START, it counts from the line before */
-    enum event_clock clock;
+    enum sample_clock clock;
     bool has_fraction;
     enum strace_kind kind;
     uint32_t other_pid; /* the child of a SIGCHLD, the thread that supersedes, or a result that may be one */

@@ -168,8 +168,9 @@ bool strace_add_samples(const struct reading *reading, const struct calls *calls
                                       [TYPE_TIME] = MAX(call->duration, 0)};
 
         if (call->stage != NONE)
-            builder_event(builder, (struct sample){stack_of(&sampling, call), labels_of(&sampling, call), 0},
-                          values, call->time);
+            builder_sample_at(builder,
+                              (struct sample){stack_of(&sampling, call), labels_of(&sampling, call), 0},
+                              values, call->time);
         ok = progress_step(reading->progress, "Reading", i, calls->all.count, err);
     }
     builder_end_events(builder, calls->clock);

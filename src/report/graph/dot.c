@@ -57,7 +57,7 @@ static void summarize_tree(text_buffer *lines, const struct drawing *drawing)
     array_each (vertex, &graph->vertices)
         shown += amount_shown(drawing->result, vertex->flat);
     if (!graph->table.report->settings->compact_labels)
-        header_describe(lines, graph->table.report, drawing->result, format);
+        header_describe(lines, graph->table.report, drawing->result, format, HEADER_PPROF);
     header_list_filters(lines, &drawing->result->query);
     text_addf(lines, "Showing call paths accounting for %s, %s of %s total\n",
               values_text(format, shown).text, values_percent(format, shown).text,
@@ -75,7 +75,8 @@ static void print_legend(const struct drawing *drawing)
     if (table->report->settings->call_tree)
         summarize_tree(&header, drawing);
     else
-        header_summarize(&header, table->report, drawing->result, drawing->format, &table->ranking);
+        header_summarize(&header, table->report, drawing->result, drawing->format, &table->ranking,
+                         HEADER_PPROF);
 
     string_list lines = text_split(text_of(&header), "\n");
 

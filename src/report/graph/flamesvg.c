@@ -223,13 +223,10 @@ static string_list describe(const struct svg_flame *flame, const struct report *
         text_addf(&text, "Type: %s\n", profile_type_name(result->profile, result->type));
         changes_add_line(&text, "Base", changes_describe_files(result, SIDE_BASE));
         changes_add_line(&text, "New", changes_describe_files(result, SIDE_NEW));
-        changes_add_line(&text, "Total", changes_describe_total(result));
-        changes_add_line(&text, "Scale", changes_describe_scale(result));
-        if (changes_caveat(result))
-            text_addf(&text, "Note: %s\n", changes_caveat(result));
+        changes_add_outcome(&text, result);
         text_add(&text, "Width is base and new together.\n");
     } else if (!report->settings->compact_labels) {
-        header_describe(&text, report, result, &flame->format);
+        header_describe(&text, report, result, &flame->format, HEADER_OURS);
     }
     header_list_filters(&text, &result->query);
     if (flame->tree.inverted)

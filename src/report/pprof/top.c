@@ -17,7 +17,7 @@ static void write_sheet(const struct node_report *table)
     struct sheet sheet = sheet_open(table->report);
     text_buffer lines = {0};
 
-    header_summarize(&lines, table->report, result, format, &table->ranking);
+    header_summarize(&lines, table->report, result, format, &table->ranking, HEADER_PPROF);
     sheet_introduce(&sheet, text_of(&lines));
     values_describe(&sheet, result, format);
     sheet_start_rows(&sheet, "rows", columns, COUNT_OF(columns));
@@ -43,7 +43,7 @@ bool report_top(const struct report *report, struct error *err)
     if (ok && report->settings->format != FORMAT_TEXT) {
         write_sheet(&table);
     } else if (ok) {
-        table_print_header(&table);
+        table_print_header(&table, HEADER_PPROF);
         fputs("      flat  flat%   sum%        cum   cum%\n", report->out);
         array_each (node, &table.ranking.nodes) {
             table_print_numbers(&table, *node);

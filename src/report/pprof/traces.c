@@ -64,7 +64,7 @@ bool report_traces(const struct report *report, struct error *err)
     struct walk walk = {0};
     bool ok = true;
 
-    header_describe(&header, report, result, &format);
+    header_describe(&header, report, result, &format, HEADER_PPROF);
     fputs(header.count ? text_of(&header) : "\n", report->out);
     for (size_t i = 0; ok && i < count && !ferror(report->out); i++) {
         result_walk(result, &result->rows.items[i], &walk);

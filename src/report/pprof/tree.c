@@ -54,7 +54,7 @@ static bool print_tree(struct node_report *table, const bool *shown, struct erro
     struct chains callers = chain_edges(&edges, table->result->nodes.count, true);
     struct chains callees = chain_edges(&edges, table->result->nodes.count, false);
 
-    table_print_header(table);
+    table_print_header(table, HEADER_PPROF);
     fprintf(out, "%s      flat  flat%%   sum%%        cum   cum%%   calls calls%% + context \t \t \n", rule);
     array_each (node, &table->ranking.nodes) {
         if (!shown[*node])

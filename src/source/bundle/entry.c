@@ -16,7 +16,7 @@ struct examination {
     enum claim claim;
 };
 
-/* The types of timed events vary with the flags of the capture, and say less than the format does. */
+/* The types of single events vary with the flags of the capture, and say less than the format does. */
 static char *name_kind(const struct reader *reader, const struct profile *profile)
 {
     return reader && profile->inputs.items[0].has_events ? xstrdup(reader->name) : kinds_name(profile);

@@ -15,20 +15,21 @@ static void draw_item(struct pen *pen, enum role role, const char *text)
     pen_text(pen, role, text);
 }
 
-/* A new string such as "cpu 10.47s in 10.42s (1.0 cores)". */
+/* A new string such as "cpu 10.47s in 10.42s (1.0 cores)". The cores of simultaneous captures add up. */
 static char *describe_total(const struct scene *scene)
 {
     const struct result *result = scene->result;
     const char *type = profile_type_name(result->profile, result->type);
     struct value_format format = values_each(result, &scene->settings);
     int64_t total = result->query.relative_percentages ? result_net(result, result->whole) : result->total;
-    double duration = (double)result->profile->duration_nanos;
+    double duration = result_duration(result, SIDE_NEW);
     text_buffer text = {0};
 
     text_addf(&text, "%s%s %s", result->query.mean ? "mean " : "", type, values_text(&format, total).text);
     if (duration > 0 && !profile_count_inputs(result->profile, SIDE_BASE)) {
         text_addf(&text, " in %s", units_format(duration, "ns", "auto").text);
-        if (text_starts_with(type, "cpu") && units_is_time(format.from) && !result->query.mean)
+        if (profile_type_is(result->profile, result->type, TYPE_CPU) && units_is_time(format.from) &&
+            !result->query.mean)
             text_addf(&text, " (%.1f cores)",
                       units_convert((double)total, format.from, "ns").value / duration);
     }
@@ -53,8 +54,7 @@ void banner_draw_profile(struct pen pen, const struct scene *scene)
         draw_item(&pen, ROLE_TEXT, program);
     pen_text(&pen, ROLE_DIM, *total ? " · " : "");
     pen_clipped(&pen, ROLE_TEXT, total);
-    if (scene->result && scene->result->type != 0 &&
-        text_starts_with(profile_type_name(profile, 0), "sample")) {
+    if (scene->result && scene->result->type != 0 && profile_type_is(profile, 0, TYPE_SAMPLES)) {
         char samples[48];
 
         snprintf(samples, sizeof samples, "%" PRId64 " samples", scene->result->whole_count.of[SIDE_NEW]);

@@ -33,7 +33,7 @@ static void draw_outcome(struct pen *pen, const struct scene *scene)
     struct change change = result->comparison->total;
     const struct scaling *scaling = &result->comparison->scaling;
     /* The rows then add up to something else. A total per second says so itself. */
-    bool only_rows_scaled = scaling->scale != SCALE_RAW && !scaling->timed;
+    bool only_rows_scaled = scaling->scale != SCALE_RAW && !scaling->per_second;
 
     pen_format(pen, ROLE_DIM, " %s ", profile_type_name(result->profile, result->type));
     pen_format(pen, verdict_is_change(change.verdict) ? change_role(change) : ROLE_TEXT, "%stotal %s",
@@ -55,7 +55,7 @@ void compare_banner_draw(struct area *area, const struct scene *scene, enum bann
         return;
 
     bool in_full = detail == BANNER_IN_FULL;
-    char *scale = changes_describe_scale(scene->result);
+    char *scale = changes_describe_scale(scene->result), *lengths = changes_describe_lengths(scene->result);
     const char *title = scene->result->comparison->scaling.scale == SCALE_RAW ? "scale" : "rows scaled:";
     const char *caveat = changes_caveat(scene->result);
     struct pen pen = area_pen(area_take_top(area, rows >= 12), 0);
@@ -67,9 +67,14 @@ void compare_banner_draw(struct area *area, const struct scene *scene, enum bann
         pen = area_pen(area_take_top(area, rows >= 16), 0);
         pen_format(&pen, ROLE_DIM, " %s %s", title, scale);
     }
+    if (*lengths) {
+        pen = area_pen(area_take_top(area, rows >= 12), 0);
+        pen_format(&pen, ROLE_WARM, " %s", lengths);
+    }
     if (caveat && in_full) {
         pen = area_pen(area_take_top(area, rows >= 14), 0);
         pen_format(&pen, ROLE_WARM, " %s", caveat);
     }
+    free(lengths);
     free(scale);
 }

@@ -1,0 +1,13 @@
+/*
+ * What a sample type means follows from its name, whatever the format, since the name is all that a saved
+ * profile keeps. So a reader says what a type means by naming it.
+ */
+#ifndef PROFILE_MEANING_H
+#define PROFILE_MEANING_H
+
+#include "profile/profile.h"
+
+/* Sets the traits and the partner of each type. */
+void meaning_assign(struct profile *profile);
+
+#endif

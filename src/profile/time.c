@@ -1,0 +1,60 @@
+#include "profile/time.h"
+
+#include <math.h>
+
+void builder_sample_at(struct builder *builder, struct sample sample, const int64_t *values, int64_t time)
+{
+    struct profile *profile = builder->profile;
+
+    while (profile->times.count < profile->samples.count) /* earlier samples had none */
+        array_push(&profile->times, NO_TIME);
+    array_push(&profile->times, time);
+    builder_sample(builder, sample, values);
+}
+
+void builder_end_times(struct builder *builder, enum sample_clock clock)
+{
+    struct profile *profile = builder->profile;
+    struct input *input = &profile->inputs.items[0];
+    int64_t first = INT64_MAX, last = NO_TIME;
+
+    array_each (time, &profile->times) {
+        first = *time == NO_TIME ? first : MIN(first, *time);
+        last = MAX(last, *time);
+    }
+    if (!input->duration_nanos && last != NO_TIME &&
+        __builtin_sub_overflow(last, first, &input->duration_nanos))
+        input->duration_nanos = INT64_MAX;
+    if (!input->time_nanos && last != NO_TIME && clock == SINCE_EPOCH)
+        input->time_nanos = first;
+    input->clock = clock;
+    profile->time_nanos = input->time_nanos;
+    profile->duration_nanos = input->duration_nanos;
+}
+
+static int compare_starts(const void *left, const void *right, void *context)
+{
+    return ORDER(((const struct input *)left)->time_nanos, ((const struct input *)right)->time_nanos);
+}
+
+double profile_duration(const struct profile *profile, const uint8_t *sides, enum side side)
+{
+    ARRAY(struct input) inputs = {0};
+    long double nanos = 0, covered = 0; /* up to this date */
+    bool known = true;
+
+    for (size_t input = 0; input < profile->inputs.count; input++)
+        if (sides[input] == side)
+            array_push(&inputs, profile->inputs.items[input]);
+    array_sort(&inputs, compare_starts, NULL);
+    array_each (input, &inputs) {
+        long double end = (long double)input->time_nanos + input->duration_nanos;
+
+        known &= input->duration_nanos > 0 || input->time_nanos > 0;
+        nanos +=
+            input->time_nanos > 0 ? fmaxl(end - fmaxl(covered, input->time_nanos), 0) : input->duration_nanos;
+        covered = input->time_nanos > 0 ? fmaxl(covered, end) : covered;
+    }
+    array_free(&inputs);
+    return known ? (double)nanos : 0;
+}

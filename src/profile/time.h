@@ -1,0 +1,29 @@
+/*
+ * When things happened, in nanoseconds. A sample may have a time of its own, whether or not it is a single
+ * event. One that has none happened at some time within its input.
+ */
+#ifndef PROFILE_TIME_H
+#define PROFILE_TIME_H
+
+#include "profile/builder.h"
+
+#define NO_TIME INT64_MIN
+
+/* In place of builder_sample. `time` may be NO_TIME. */
+void builder_sample_at(struct builder *builder, struct sample sample, const int64_t *values, int64_t time);
+/* After the last of those. Unless the one input has a date and a length, it gets them from the times. */
+void builder_end_times(struct builder *builder, enum sample_clock clock);
+
+/* On the clock of the sample's input; NO_TIME if it has none of its own. */
+static inline int64_t profile_time(const struct profile *profile, size_t sample)
+{
+    return sample < profile->times.count ? profile->times.items[sample] : NO_TIME;
+}
+
+/*
+ * How long the inputs of one side cover, or 0 if one of them does not say; `sides` has the side of each.
+ * Inputs with dates may be of several machines at once, so time that they share counts once.
+ */
+double profile_duration(const struct profile *profile, const uint8_t *sides, enum side side);
+
+#endif
