@@ -9,7 +9,7 @@
 
 static void print_warnings(const struct session *session)
 {
-    array_each (warning, &session->profile->warnings)
+    array_each (warning, &session->notes)
         error_print(*warning);
 }
 

@@ -273,13 +273,13 @@ bool flags_open(const struct invocation *invocation, struct error *err)
     if (!session_open(session, err))
         return false;
 
-    struct profile *profile = session->profile;
+    const struct profile *profile = session->profile;
 
     if (invocation->notice)
-        array_push(&profile->warnings, xstrdup(invocation->notice));
+        array_push(&session->notes, xstrdup(invocation->notice));
     if (!invocation->report && profile->inputs.count == 2 &&
         !result_has_base(profile, &session->settings.query))
-        array_push(&profile->warnings,
+        array_push(&session->notes,
                    xstrdup("two profiles are merged; \"compare\" sets them against each other"));
     return true;
 }

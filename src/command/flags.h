@@ -29,7 +29,7 @@ extern const struct flag_table flags;
 
 /* A failure is wrong usage. */
 bool flags_parse(struct invocation *invocation, int count, char *const *words, struct error *err);
-/* Loads the sources, and adds what the command line gives cause to say to the profile's warnings. */
+/* Loads the sources, and adds what the command line gives cause to say to the session's notes. */
 bool flags_open(const struct invocation *invocation, struct error *err);
 
 /* The reverse of parsing, as a new string: a shell command that opens these sources with these settings. */

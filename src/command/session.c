@@ -13,6 +13,8 @@ void session_free(struct session *session)
     watch_stop(&session->watch);
     choices_free(&session->choices);
     cache_clear(&session->cache);
+    part_list_free(&session->parts);
+    string_list_free(&session->notes);
     profile_free(session->profile);
     profile_free(session->retired);
     sources_free(&session->sources);

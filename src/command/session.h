@@ -4,6 +4,7 @@
 
 #include "command/options.h"
 #include "command/watch.h"
+#include "profile/merge.h"
 
 typedef ARRAY(struct settings) settings_list;
 
@@ -14,7 +15,9 @@ struct key_binding {
 
 struct session {
     struct sources sources;
-    struct profile *profile;
+    part_list parts;          /* what is loaded: the new side, then each base that was set, added or pinned */
+    string_list notes;        /* what the latest loading has to tell the user */
+    struct profile *profile;  /* derived from the parts */
     struct profile *retired;  /* the one before, which a view may still point into */
     struct progress progress; /* whoever drives the session may set it at any time */
     struct result_cache cache;
@@ -26,7 +29,6 @@ struct session {
     size_t picked;       /* among them */
     size_t offer_count;  /* grows each time that they are to be shown */
     struct watch watch;
-    bool has_pinned_base;
     bool gate_tripped;
     bool finished;
 };
@@ -43,9 +45,9 @@ bool session_open_other(struct session *session, const string_list *names, struc
 bool session_pick(struct session *session, size_t index, struct error *err);
 /* Reads the new side again; the base stays. */
 bool session_reload(struct session *session, struct error *err);
-/* Likewise, from a copy of `fresh`. */
-bool session_replace_new_side(struct session *session, const struct profile *fresh, struct error *err);
-/* Makes a copy of the new side the base. */
+/* Likewise, from what has been read already. */
+bool session_replace_new_side(struct session *session, const struct loaded *fresh, struct error *err);
+/* Makes the new side the base as well. */
 bool session_pin_base(struct session *session, struct error *err);
 /* Replaces the base or adds to it; "" clears it. The new side is not read again. */
 bool session_set_base(struct session *session, const char *source, bool add, bool subtract,

@@ -1,30 +1,75 @@
 /* The part of a session that loads profiles and swaps them in. */
 #include "command/session.h"
 
-#include "profile/merge.h"
+/* What is to be loaded from here on. */
+struct change {
+    const struct loaded *loaded; /* it brings a new side, one more base, or both */
+    enum merge_mode new_mode, base_mode;
+    bool keeps_bases, subtract;
+    const char *sample_index; /* the change fails without this type */
+};
 
-static struct load usual_load(struct session *session)
+static void add_part(part_list *parts, struct profile *profile, enum merge_mode mode)
 {
-    choices_free(&session->choices);
-    return (struct load){&session->progress, &session->choices,
-                         session_is_watching(session) ? &session->watch.unsaved : NULL};
+    if (profile)
+        array_push(parts, (struct merge_part){profile_retain(profile), mode});
 }
 
-/* Takes the profile, and fails unless the settings can go on with it. */
-static bool swap_in(struct session *session, struct profile *profile, struct error *err)
+/* The loader's notes, and those warnings of the merge that are news. */
+static void take_notes(struct session *session, const struct loaded *loaded, const struct profile *profile)
 {
+    string_list_free(&session->notes);
+    session->notes = string_list_copy(&loaded->notes);
+    if (profile == loaded->sides[SIDE_NEW])
+        return;
+    array_each (warning, &profile->warnings)
+        if (!string_list_has(&session->notes, *warning) &&
+            !(session->profile && string_list_has(&session->profile->warnings, *warning)))
+            array_push(&session->notes, xstrdup(*warning));
+}
+
+/* The only place where the parts change, and the profile with them. */
+static bool make_change(struct session *session, struct change change, struct error *err)
+{
+    struct profile *const *sides = change.loaded->sides;
+    struct profile *profile = NULL;
+    part_list parts = {0};
     uint32_t type;
 
-    if (!result_find_type(profile, session->settings.query.sample_index, &type, err)) {
-        error_prefix(err, "%s", profile_string(profile, profile->inputs.items[0].name));
+    add_part(&parts, sides[SIDE_NEW] ? sides[SIDE_NEW] : session->parts.items[0].profile, change.new_mode);
+    for (size_t i = 1; change.keeps_bases && i < session->parts.count; i++)
+        add_part(&parts, session->parts.items[i].profile, session->parts.items[i].mode);
+    add_part(&parts, sides[SIDE_BASE], change.base_mode);
+    if (!merge_parts(&parts, change.subtract, session->sources.comment, &profile, err) ||
+        !(result_find_type(profile, change.sample_index, &type, err) ||
+          error_wrap(err, "%s", profile_string(profile, profile->inputs.items[0].name)))) {
         profile_free(profile);
+        part_list_free(&parts);
         return false;
     }
+    take_notes(session, change.loaded, profile);
     cache_clear(&session->cache);
+    part_list_free(&session->parts);
     profile_free(session->retired);
+    session->parts = parts;
     session->retired = session->profile;
     session->cache.profile = session->profile = profile;
+    session->sources.subtract = change.subtract;
     return true;
+}
+
+static bool load_afresh(struct session *session, const struct sources *sources, const struct load *load,
+                        const char *sample_index, struct error *err)
+{
+    struct loaded loaded;
+    bool ok = load_sources(sources, load, &loaded, err) &&
+              make_change(session,
+                          (struct change){&loaded, MERGE_KEEP_SIDES, MERGE_AS_BASE,
+                                          .subtract = sources->subtract, .sample_index = sample_index},
+                          err);
+
+    loaded_free(&loaded);
+    return ok;
 }
 
 /* Options that refer to the sides, or to a sample type that is gone, would mean something else now. */
@@ -36,22 +81,23 @@ static void adapt(struct settings *settings, const struct profile *profile)
         settings->query.sample_index = "";
 }
 
-static void adapt_all(struct session *session, const struct profile *profile)
+static void adapt_all(struct session *session)
 {
-    adapt(&session->settings, profile);
-    adapt(&session->initial, profile);
+    adapt(&session->settings, session->profile);
+    adapt(&session->initial, session->profile);
     array_each (settings, &session->undo)
-        adapt(settings, profile);
+        adapt(settings, session->profile);
     session->redo.count = 0;
 }
 
 bool session_open(struct session *session, struct error *err)
 {
-    struct load load = usual_load(session);
-    struct profile *profile;
+    struct load load = {&session->progress, &session->choices,
+                        session_is_watching(session) ? &session->watch.unsaved : NULL};
 
+    choices_free(&session->choices);
     session->initial = session->settings;
-    return load_sources(&session->sources, &load, &profile, err) && swap_in(session, profile, err);
+    return load_afresh(session, &session->sources, &load, session->settings.query.sample_index, err);
 }
 
 bool session_open_other(struct session *session, const string_list *names, struct error *err)
@@ -60,7 +106,6 @@ bool session_open_other(struct session *session, const string_list *names, struc
     choice_list choices = {0};
     fetched_list unsaved = {0};
     struct load load = {&session->progress, &choices, session_is_watching(session) ? &unsaved : NULL};
-    struct profile *profile;
 
     /* After a picker at the start, the rest of the command line still applies. */
     if (session->profile) {
@@ -70,7 +115,7 @@ bool session_open_other(struct session *session, const string_list *names, struc
         sources.sides[SIDE_BASE] = string_list_copy(&session->sources.sides[SIDE_BASE]);
     }
 
-    bool ok = load_can_repeat(&sources, err) && load_sources(&sources, &load, &profile, err);
+    bool ok = load_can_repeat(&sources, err) && load_afresh(session, &sources, &load, "", err);
 
     if (choices.count) {
         choices_free(&session->choices);
@@ -79,6 +124,7 @@ bool session_open_other(struct session *session, const string_list *names, struc
         session->offer_count++;
     }
     if (!ok) {
+        fetched_list_free(&unsaved);
         sources_free(&sources);
         return false;
     }
@@ -86,9 +132,8 @@ bool session_open_other(struct session *session, const string_list *names, struc
     session->watch.unsaved = unsaved;
     sources_free(&session->sources);
     session->sources = sources;
-    session->has_pinned_base = false;
-    adapt_all(session, profile);
-    return swap_in(session, profile, err);
+    adapt_all(session);
+    return true;
 }
 
 bool session_pick(struct session *session, size_t index, struct error *err)
@@ -97,70 +142,65 @@ bool session_pick(struct session *session, size_t index, struct error *err)
     return session_open_other(session, &session->choices.items[index].sources, err);
 }
 
-bool session_replace_new_side(struct session *session, const struct profile *fresh, struct error *err)
+bool session_replace_new_side(struct session *session, const struct loaded *fresh, struct error *err)
 {
-    bool keeps_base = session->has_pinned_base || session->sources.sides[SIDE_BASE].count;
-    struct profile *profile;
+    /* A base that has replaced the file's own goes on doing so. */
+    enum merge_mode mode = session->parts.count > 1 ? session->parts.items[0].mode : MERGE_KEEP_SIDES;
 
-    if (!merge_two(fresh, MERGE_KEEP_SIDES, keeps_base ? session->profile : NULL, MERGE_BASE_ONLY, &profile,
-                   err))
-        return false;
-    profile->merged = keeps_base || fresh->merged;
-    profile->subtracted = session->profile->subtracted;
-    return swap_in(session, profile, err);
+    return make_change(session,
+                       (struct change){fresh, mode, .keeps_bases = true,
+                                       .subtract = session->sources.subtract,
+                                       .sample_index = session->settings.query.sample_index},
+                       err);
 }
 
 bool session_reload(struct session *session, struct error *err)
 {
     struct sources sources = sources_with(&session->sources, SIDE_NEW, &session->sources.sides[SIDE_NEW]);
-    struct profile *fresh = NULL;
+    struct loaded fresh = {0};
     bool ok = load_can_repeat(&sources, err) &&
               load_sources(&sources, &(struct load){.progress = &session->progress}, &fresh, err) &&
-              session_replace_new_side(session, fresh, err);
+              session_replace_new_side(session, &fresh, err);
 
-    profile_free(fresh);
+    loaded_free(&fresh);
     sources_free(&sources);
     return ok;
 }
 
-bool session_set_base(struct session *session, const char *source, bool add, bool subtract, struct error *err)
+static bool change_base(struct session *session, const struct loaded *base, enum merge_mode mode, bool add,
+                        bool subtract, struct error *err)
 {
-    string_list added = {(char *[]){(char *)source}, *source != '\0', 1},
-                *names = &session->sources.sides[SIDE_BASE];
-    struct sources sources = sources_with(&session->sources, SIDE_BASE, &added);
-    struct profile *profile;
+    struct change change = {base,     add ? session->parts.items[0].mode : MERGE_NEW_ONLY,
+                            mode,     add,
+                            subtract, session->settings.query.sample_index};
 
-    sources.subtract = subtract;
-
-    bool ok = load_can_repeat(&sources, err) &&
-              load_with_base(session->profile, &sources, add, &(struct load){.progress = &session->progress},
-                             &profile, err) &&
-              swap_in(session, profile, err);
-
-    sources_free(&sources);
-    if (!ok)
+    if (!make_change(session, change, err))
         return false;
     if (!add)
-        string_list_free(names);
-    if (*source)
-        array_push(names, xstrdup(source));
-    session->sources.subtract = subtract;
-    session->has_pinned_base &= add;
-    adapt_all(session, profile);
+        string_list_free(&session->sources.sides[SIDE_BASE]);
+    adapt_all(session);
     return true;
+}
+
+bool session_set_base(struct session *session, const char *source, bool add, bool subtract, struct error *err)
+{
+    string_list added = {(char *[]){(char *)source}, *source != '\0', 1};
+    struct sources sources = sources_with(&session->sources, SIDE_BASE, &added);
+    struct loaded base = {0};
+    bool ok = load_can_repeat(&sources, err) &&
+              load_sources(&sources, &(struct load){.progress = &session->progress}, &base, err) &&
+              change_base(session, &base, MERGE_AS_BASE, add, subtract, err);
+
+    if (ok && *source)
+        array_push(&session->sources.sides[SIDE_BASE], xstrdup(source));
+    loaded_free(&base);
+    sources_free(&sources);
+    return ok;
 }
 
 bool session_pin_base(struct session *session, struct error *err)
 {
-    struct profile *profile;
+    struct loaded pinned = {.sides[SIDE_BASE] = session->parts.items[0].profile};
 
-    if (!merge_two(session->profile, MERGE_NEW_ONLY, session->profile, MERGE_NEW_AS_BASE, &profile, err) ||
-        !swap_in(session, profile, err))
-        return false;
-    string_list_free(&profile->warnings);
-    string_list_free(&session->sources.sides[SIDE_BASE]);
-    session->sources.subtract = false;
-    session->has_pinned_base = true;
-    adapt_all(session, profile);
-    return true;
+    return change_base(session, &pinned, MERGE_NEW_AS_BASE, false, false, err);
 }

@@ -6,7 +6,7 @@
 
 static bool note_warnings(const struct session *session, const struct console *console)
 {
-    array_each (warning, &session->profile->warnings)
+    array_each (warning, &session->notes)
         console_notef(console, "%s", *warning);
     return true;
 }

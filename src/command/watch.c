@@ -2,7 +2,6 @@
 
 #include "base/thread.h"
 #include "command/session.h"
-#include "profile/merge.h"
 
 static bool still_wanted(void *context, const char *activity, double done)
 {
@@ -15,7 +14,7 @@ static void *read_sources(void *context)
     struct load load = {.progress = &(struct progress){still_wanted, job}, .unsaved = &job->fetched};
 
     if (load_can_repeat(&job->sources, &job->err))
-        load_sources(&job->sources, &load, &job->profile, &job->err);
+        load_sources(&job->sources, &load, &job->loaded, &job->err);
     job->done = true;
     return NULL;
 }
@@ -32,7 +31,7 @@ static void start_job(struct session *session)
 
 static void free_job(struct watch *watch)
 {
-    profile_free(watch->job->profile);
+    loaded_free(&watch->job->loaded);
     fetched_list_free(&watch->job->fetched);
     sources_free(&watch->job->sources);
     free(watch->job);
@@ -47,9 +46,8 @@ static void take_result(struct session *session)
     pthread_join(job->thread, NULL);
     free(watch->failure);
     watch->failure = NULL;
-    if (job->profile && session_replace_new_side(session, job->profile, &job->err)) {
-        trend_add(&watch->trend, job->profile);
-        job->profile = NULL;
+    if (job->loaded.sides[SIDE_NEW] && session_replace_new_side(session, &job->loaded, &job->err)) {
+        trend_add(&watch->trend, profile_retain(job->loaded.sides[SIDE_NEW]));
         fetched_list_free(&watch->unsaved);
         watch->unsaved = job->fetched;
         job->fetched = (fetched_list){0};
@@ -65,12 +63,8 @@ static void take_result(struct session *session)
 static bool begin(struct session *session)
 {
     struct watch *watch = &session->watch;
-    struct profile *copy;
-    struct error ignored;
 
-    if (!merge_two(session->profile, MERGE_NEW_ONLY, NULL, MERGE_NEW_ONLY, &copy, &ignored))
-        return false;
-    trend_add(&watch->trend, copy);
+    trend_add(&watch->trend, profile_retain(session->parts.items[0].profile));
     watch->last_end = progress_clock();
     watch->captured_at = time(NULL);
     return true;

@@ -12,7 +12,7 @@
 struct watch_job {
     pthread_t thread;
     struct sources sources;
-    struct profile *profile; /* NULL if it failed */
+    struct loaded loaded; /* empty if it failed */
     fetched_list fetched;
     struct error err;
     atomic_bool done, cancelled;

@@ -242,6 +242,14 @@ static bool has_same_types(const struct profile *whole, const struct profile *pa
     return same;
 }
 
+static void add_comment(struct merger *merger, uint32_t text)
+{
+    index_list *comments = &merger->builder.profile->comments;
+
+    if (intern(&merger->comments, &text, sizeof text) == comments->count)
+        array_push(comments, text);
+}
+
 static void move_header(struct merger *merger, struct transfer *transfer)
 {
     struct profile *whole = merger->builder.profile;
@@ -257,12 +265,9 @@ static void move_header(struct merger *merger, struct transfer *transfer)
         whole->default_type = move_string(transfer, part->default_type);
     if (whole->doc_url == EMPTY_STRING)
         whole->doc_url = move_string(transfer, part->doc_url);
-    array_each (comment, &part->comments) {
-        uint32_t text = move_string(transfer, *comment);
-
-        if (intern(&merger->comments, &text, sizeof text) == whole->comments.count)
-            array_push(&whole->comments, text);
-    }
+    whole->merged = whole->inputs.count > 0 || part->merged;
+    array_each (comment, &part->comments)
+        add_comment(merger, move_string(transfer, *comment));
     array_each (warning, &part->warnings)
         array_push(&whole->warnings, xstrdup(*warning));
 }
@@ -274,8 +279,7 @@ static void move_inputs(struct transfer *transfer, enum merge_mode mode, double 
     for (size_t i = 0; i < transfer->part->inputs.count; i++) {
         struct input input = transfer->part->inputs.items[i];
 
-        if (input.side == SIDE_BASE ? mode == MERGE_NEW_ONLY || mode == MERGE_NEW_AS_BASE
-                                    : mode == MERGE_BASE_ONLY)
+        if (input.side == SIDE_BASE && (mode == MERGE_NEW_ONLY || mode == MERGE_NEW_AS_BASE))
             continue;
         if (mode == MERGE_AS_BASE || mode == MERGE_NEW_AS_BASE)
             input.side = input.side == SIDE_NEW ? SIDE_BASE : SIDE_NEW;
@@ -404,7 +408,6 @@ struct profile *merger_finish(struct merger *merger)
 {
     struct profile *profile = builder_freeze(&merger->builder);
 
-    profile->merged = profile->inputs.count > 1;
     /* Having had to match types up, pprof falls back on the first of them, not the last. */
     if (merger->types_differ &&
         profile->types.items[profile_find_type(profile, "")].name != profile->default_type)
@@ -420,21 +423,50 @@ void merger_discard(struct merger *merger)
     intern_free(&merger->comments);
 }
 
-bool merge_two(const struct profile *first, enum merge_mode first_mode, const struct profile *second,
-               enum merge_mode second_mode, struct profile **out, struct error *err)
+bool merge_parts(const part_list *parts, bool subtracted, const char *comment, struct profile **out,
+                 struct error *err)
+{
+    struct merge_part first = parts->items[0];
+    struct merger merger;
+    bool ok = true;
+
+    if (parts->count == 1 && !comment &&
+        (first.mode == MERGE_KEEP_SIDES ||
+         (first.mode == MERGE_NEW_ONLY && !profile_count_inputs(first.profile, SIDE_BASE)))) {
+        *out = profile_retain(first.profile);
+        return true;
+    }
+    merger_init(&merger);
+    array_each (part, parts)
+        ok =
+            ok && (merger_add(&merger, part->profile, part->mode, err) ||
+                   error_wrap(err, "%s", profile_string(part->profile, part->profile->inputs.items[0].name)));
+    merger.builder.profile->subtracted = subtracted;
+    if (comment)
+        add_comment(&merger, builder_string(&merger.builder, comment));
+    if (ok)
+        *out = merger_finish(&merger);
+    merger_discard(&merger);
+    return ok;
+}
+
+bool merge_copy(const struct profile *profile, struct profile **out, struct error *err)
 {
     struct merger merger;
 
     merger_init(&merger);
 
-    bool ok = merger_add(&merger, first, first_mode, err) &&
-              (!second || merger_add(&merger, second, second_mode, err));
+    bool ok = merger_add(&merger, profile, MERGE_KEEP_SIDES, err);
 
-    if (ok) {
+    if (ok)
         *out = merger_finish(&merger);
-        while ((*out)->warnings.count > first->warnings.count)
-            free((*out)->warnings.items[--(*out)->warnings.count]);
-    }
     merger_discard(&merger);
     return ok;
+}
+
+void part_list_free(part_list *parts)
+{
+    array_each (part, parts)
+        profile_free(part->profile);
+    array_free(parts);
 }

@@ -16,7 +16,6 @@ enum merge_mode {
     MERGE_KEEP_SIDES,
     MERGE_AS_BASE,  /* the whole part is subtracted */
     MERGE_NEW_ONLY, /* the part's base is left out */
-    MERGE_BASE_ONLY,
     MERGE_NEW_AS_BASE,
 };
 
@@ -27,8 +26,19 @@ struct profile *merger_finish(struct merger *merger);
 /* Harmless after merger_finish. */
 void merger_discard(struct merger *merger);
 
-/* A new profile from pieces of two others. The second may be NULL; its warnings are left out. */
-bool merge_two(const struct profile *first, enum merge_mode first_mode, const struct profile *second,
-               enum merge_mode second_mode, struct profile **out, struct error *err);
+struct merge_part {
+    struct profile *profile;
+    enum merge_mode mode;
+};
+
+typedef ARRAY(struct merge_part) part_list;
+
+/* The parts as one profile, with the comment unless that is NULL. A lone part that needs no change is shared,
+ * not copied. An error names the part. */
+bool merge_parts(const part_list *parts, bool subtracted, const char *comment, struct profile **out,
+                 struct error *err);
+/* For whoever must change a profile that others still need. */
+bool merge_copy(const struct profile *profile, struct profile **out, struct error *err);
+void part_list_free(part_list *parts);
 
 #endif

@@ -2,9 +2,15 @@
 
 #include "base/text.h"
 
+struct profile *profile_retain(struct profile *profile)
+{
+    profile->other_holders++;
+    return profile;
+}
+
 void profile_free(struct profile *profile)
 {
-    if (!profile)
+    if (!profile || profile->other_holders--)
         return;
     intern_free(&profile->strings);
     intern_free(&profile->functions);

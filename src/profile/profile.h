@@ -113,8 +113,11 @@ struct profile {
     bool merged;                        /* from several files, so equal samples count as one */
     bool subtracted; /* the base came from -base: its samples cancel equal ones, and carry no mark */
     string_list warnings;
+    unsigned other_holders;
 };
 
+/* One more holder, on the same thread. Each calls profile_free, and the last call frees it. */
+struct profile *profile_retain(struct profile *profile);
 void profile_free(struct profile *profile);
 
 /* By name, by number, or the default for "". NONE if there is no such type. */

@@ -28,18 +28,21 @@ bool loader_add_part(struct loader *loader, struct profile *part, const char *ur
     }
     loader->part_count++;
     loader->two_sided |= profile_count_inputs(part, SIDE_BASE) > 0;
-    if (!loader->merging && !loader->first && side == SIDE_NEW) {
-        loader->first = part;
+
+    struct merger *merger = &loader->mergers[side];
+    struct profile **first = &loader->first[side];
+
+    if (!*first && !merger->builder.profile->inputs.count) {
+        *first = part;
         return true;
     }
 
-    bool ok = (!loader->first || merger_add(&loader->merger, loader->first, MERGE_KEEP_SIDES, err)) &&
-              merger_add(&loader->merger, part, side == SIDE_BASE ? MERGE_AS_BASE : MERGE_KEEP_SIDES, err);
+    bool ok = (!*first || merger_add(merger, *first, MERGE_KEEP_SIDES, err)) &&
+              merger_add(merger, part, MERGE_KEEP_SIDES, err);
 
-    profile_free(loader->first);
+    profile_free(*first);
     profile_free(part);
-    loader->first = NULL;
-    loader->merging = true;
+    *first = NULL;
     return ok;
 }
 
@@ -64,16 +67,6 @@ static bool add_source(struct loader *loader, const char *source, enum side side
     return loader_add_files(loader, source, side, err);
 }
 
-static void add_comment(struct profile *profile, const char *comment)
-{
-    uint32_t text = intern_string(&profile->strings, comment);
-
-    array_each (known, &profile->comments)
-        if (*known == text)
-            return;
-    array_push(&profile->comments, text);
-}
-
 static bool prepare_symbolizer(struct loader *loader, struct error *err)
 {
     const struct sources *sources = loader->sources;
@@ -83,65 +76,72 @@ static bool prepare_symbolizer(struct loader *loader, struct error *err)
     return !sources->symbolize || symbolize_parse_mode(sources->symbolize, &loader->symbolizer.mode, err);
 }
 
-static bool finish(struct loader *loader, bool ok, struct profile **out, struct error *err)
+static void hand_over(struct loader *loader, struct loaded *out)
 {
-    ok = ok && loader_start_files(loader, err);
-    loader_start_bundles(loader);
-    ok = ok && prepare_symbolizer(loader, err) && loader_fetch(loader, err);
-    for (enum side side = 0; side < SIDE_COUNT; side++)
-        array_each (source, &loader->sources->sides[side])
-            ok = ok && add_source(loader, *source, side, err);
-    loader_end_files(loader);
-    loader_end_bundles(loader);
-    if (loader->two_sided && loader->part_count > 1)
-        array_push(&loader->notes, xstrdup("a file that has a base of its own was merged with others, so its "
-                                           "base stands against them all"));
-    if (ok) {
-        char *warning = symbolizer_warning(&loader->symbolizer);
+    char *warning = symbolizer_warning(&loader->symbolizer);
 
-        if (warning)
-            array_push(&loader->notes, warning);
-        *out = loader->merging ? merger_finish(&loader->merger) : loader->first;
-        (*out)->subtracted = loader->sources->subtract;
-        if (loader->sources->comment)
-            add_comment(*out, loader->sources->comment);
-        array_each (note, &loader->notes)
-            array_push(&(*out)->warnings, xstrdup(*note));
-    } else {
-        profile_free(loader->first);
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        struct merger *merger = &loader->mergers[side];
+
+        if (loader->first[side])
+            out->sides[side] = profile_retain(loader->first[side]);
+        else if (merger->builder.profile->inputs.count)
+            out->sides[side] = merger_finish(merger);
+        else
+            continue;
+        array_each (text, &out->sides[side]->warnings)
+            array_push(&out->notes, xstrdup(*text));
     }
-    if (ok && loader->load->unsaved)
-        *loader->load->unsaved = loader->fetched;
-    else
-        fetched_list_free(&loader->fetched);
-    merger_discard(&loader->merger);
-    symbolizer_free(&loader->symbolizer);
-    string_list_free(&loader->notes);
-    return ok;
+    array_each (note, &loader->notes)
+        array_push(&out->notes, xstrdup(*note));
+    if (loader->two_sided && loader->part_count > 1)
+        array_push(&out->notes, xstrdup("a file that has a base of its own was merged with others, so its "
+                                        "base stands against them all"));
+    if (warning)
+        array_push(&out->notes, warning);
 }
 
-bool load_sources(const struct sources *sources, const struct load *load, struct profile **out,
+bool load_sources(const struct sources *sources, const struct load *load, struct loaded *out,
                   struct error *err)
 {
     struct loader loader = {.sources = sources, .load = load};
     char *spill = expand_find_spill(&sources->sides[SIDE_BASE], &sources->sides[SIDE_NEW]);
 
-    merger_init(&loader.merger);
+    *out = (struct loaded){0};
     if (spill)
         array_push(&loader.notes, fetch_redact(spill));
     free(spill);
-    return finish(&loader, true, out, err);
+
+    bool ok = loader_start_files(&loader, err);
+
+    loader_start_bundles(&loader);
+    ok = ok && prepare_symbolizer(&loader, err) && loader_fetch(&loader, err);
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        merger_init(&loader.mergers[side]);
+        array_each (source, &sources->sides[side])
+            ok = ok && add_source(&loader, *source, side, err);
+    }
+    loader_end_files(&loader);
+    loader_end_bundles(&loader);
+    if (ok)
+        hand_over(&loader, out);
+    if (ok && load->unsaved)
+        *load->unsaved = loader.fetched;
+    else
+        fetched_list_free(&loader.fetched);
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        profile_free(loader.first[side]);
+        merger_discard(&loader.mergers[side]);
+    }
+    symbolizer_free(&loader.symbolizer);
+    string_list_free(&loader.notes);
+    return ok;
 }
 
-bool load_with_base(const struct profile *profile, const struct sources *sources, bool add,
-                    const struct load *load, struct profile **out, struct error *err)
+void loaded_free(struct loaded *loaded)
 {
-    struct loader loader = {.sources = sources, .load = load, .merging = true};
-
-    merger_init(&loader.merger);
-
-    bool ok = merger_add(&loader.merger, profile, add ? MERGE_KEEP_SIDES : MERGE_NEW_ONLY, err);
-
-    string_list_free(&loader.merger.builder.profile->warnings); /* they have been shown */
-    return finish(&loader, ok, out, err);
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        profile_free(loaded->sides[side]);
+    string_list_free(&loaded->notes);
+    *loaded = (struct loaded){0};
 }

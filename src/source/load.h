@@ -1,4 +1,4 @@
-/* From the names of sources to one profile. */
+/* From the names of sources to a profile for each side. */
 #ifndef SOURCE_LOAD_H
 #define SOURCE_LOAD_H
 
@@ -26,12 +26,15 @@ struct load {
     fetched_list *unsaved; /* receives what was fetched, which is then not saved */
 };
 
+struct loaded {
+    struct profile *sides[SIDE_COUNT]; /* each side's sources, merged as they are; NULL if it has none */
+    string_list notes;                 /* for the user, the readers' warnings first */
+};
+
 /* Errors name the source. */
-bool load_sources(const struct sources *sources, const struct load *load, struct profile **out,
+bool load_sources(const struct sources *sources, const struct load *load, struct loaded *out,
                   struct error *err);
-/* A copy of the profile with the sources' base in place of its own, or beside it if `add`. */
-bool load_with_base(const struct profile *profile, const struct sources *sources, bool add,
-                    const struct load *load, struct profile **out, struct error *err);
+void loaded_free(struct loaded *loaded);
 
 /* Whether the file is a program rather than a profile. */
 bool load_is_executable(const char *path);

@@ -23,10 +23,9 @@ struct loader {
     struct part_sets part_sets[SIDE_COUNT];
     ARRAY(struct named_bundle) bundles;
     struct interner member_sources;
-    index_list member_bundles; /* numbered like those sources */
-    struct profile *first;     /* waits outside the merger, since a single file needs no merging */
-    struct merger merger;
-    bool merging;
+    index_list member_bundles;         /* numbered like those sources */
+    struct profile *first[SIDE_COUNT]; /* waits outside the merger, since a single file needs no merging */
+    struct merger mergers[SIDE_COUNT];
     size_t part_count;
     bool two_sided; /* some part has a base of its own */
     struct symbolizer symbolizer;

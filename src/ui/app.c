@@ -247,7 +247,7 @@ static void log_opening(struct scene *scene)
     fclose(out);
     scene_log(scene, ROLE_TEXT, text);
     free(text);
-    array_each (warning, &scene->session->profile->warnings)
+    array_each (warning, &scene->session->notes)
         show_note(scene, *warning);
 }
 

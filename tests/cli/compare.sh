@@ -43,6 +43,24 @@ expect_output forward
 run_script "diff_base=$old\ncompare\n" -diff_base=$new $new
 expect_output forward
 
+describe "a base takes no sample type away for good"
+printf 'main;work 3\n' >x.folded
+run_script 'top\n' cpu-before.pb.gz
+mv out alone
+for commands in 'diff_base=' 'reload\nbase=' 'pin\ndiff_base='; do
+    run_script "diff_base=x.folded\n$commands\nsample_index=cpu\ntop\n" cpu-before.pb.gz
+    check "cpu is lost after $commands" cmp -s alone out
+done
+run_script 'diff_base=\ntop\n' -diff_base=x.folded cpu-before.pb.gz
+check "cpu is lost to -diff_base" cmp -s alone out
+
+describe "a base that replaces a file's own does so after a reload too"
+run -proto -output=saved.pb.gz -diff_base=cpu-before.pb.gz cpu-after.pb.gz
+run_script 'diff_base=cpu-before.pb.gz\ntop\n' saved.pb.gz
+mv out replaced
+run_script 'diff_base=cpu-before.pb.gz\nreload\ntop\n' saved.pb.gz
+check "the file's own base is back" cmp -s replaced out
+
 describe "diff_base at the prompt"
 run_script "diff_base=$old\ndiff_base+=old/run-1.pb.gz\ncompare\n" $new
 expect_match out "^Base: 2 runs, .* from $old old/run-1.pb.gz\$"

@@ -35,6 +35,7 @@ bool fuzz_run_script(struct profile *profile, const char *script)
     session_init(&session);
     array_each (input, &profile->inputs)
         array_push(&session.sources.sides[input->side], xstrdup("fuzz"));
+    array_push(&session.parts, (struct merge_part){profile_retain(profile), MERGE_KEEP_SIDES});
     session.cache.profile = session.profile = profile;
     session.initial = session.settings;
 

@@ -229,6 +229,7 @@ struct session *test_session_on(struct profile *profile)
 
     array_each (input, &profile->inputs)
         array_push(&session->sources.sides[input->side], xstrdup(profile_string(profile, input->name)));
+    array_push(&session->parts, (struct merge_part){profile_retain(profile), MERGE_KEEP_SIDES});
     session->profile = profile;
     session->cache.profile = profile;
     session->initial = session->settings;

@@ -25,17 +25,17 @@ static bool report(void *context, const char *activity, double done)
 static size_t cancel_at_each_report(const char *source)
 {
     struct sources sources = {0};
-    struct profile *profile = NULL;
+    struct loaded loaded;
     struct patience patience = {0};
     struct load load = {.progress = &(struct progress){report, &patience}};
     struct error err;
 
     array_push(&sources.sides[SIDE_NEW], xstrdup(source));
-    for (size_t allowed = 1; !load_sources(&sources, &load, &profile, &err); allowed++) {
+    for (size_t allowed = 1; !load_sources(&sources, &load, &loaded, &err); allowed++) {
         require_ok(text_ends_with(err.message, "cancelled"), &err);
         patience = (struct patience){.left = allowed};
     }
-    profile_free(profile);
+    loaded_free(&loaded);
     sources_free(&sources);
     return patience.file_reports;
 }

@@ -383,15 +383,16 @@ static void check_round_trip(const struct trial *trial)
     struct session *session = test_session_on(test_merged(trial->texts[0], trial->texts[1], base));
     char *path = xformat("round-trip-%ld.pb.gz", (long)getpid()), *command = xformat("proto >%s", path);
     struct sources sources = {0};
-    struct profile *imported;
+    struct loaded imported;
     struct error err;
 
     test_run(session, command);
     array_push(&sources.sides[SIDE_NEW], path);
     require_ok(load_sources(&sources, &(struct load){0}, &imported, &err), &err);
     unlink(path);
-    expect_same(trial, engine_numbers(imported, &trial->filters),
+    expect_same(trial, engine_numbers(profile_retain(imported.sides[SIDE_NEW]), &trial->filters),
                 engine_numbers(test_merged(trial->texts[0], trial->texts[1], base), &trial->filters));
+    loaded_free(&imported);
     sources_free(&sources);
     free(command);
     test_session_free(session);

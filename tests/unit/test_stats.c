@@ -153,8 +153,10 @@ static void captures_merge_only_with_their_kind(void **state)
         test_profile("@types requests/count failed/count time/nanoseconds\n@events start\nget 1 1 5");
     struct error err;
 
-    assert_false(merge_two(strace, MERGE_KEEP_SIDES, log, MERGE_AS_BASE, &merged, &err));
-    assert_string_equal(err.message, "it has requests, but test.pb has calls");
+    assert_false(merge_parts(
+        &(part_list){(struct merge_part[]){{strace, MERGE_KEEP_SIDES}, {log, MERGE_AS_BASE}}, 2, 2}, false,
+        NULL, &merged, &err));
+    assert_string_equal(err.message, "test.pb: it has requests, but test.pb has calls");
     merged = test_merged(calls, "@types calls/count failed/count\n@events start\nread 1 0", NULL);
     require(merged->warnings.count == 1);
     assert_string_equal(merged->warnings.items[0],

@@ -91,7 +91,7 @@ static bool take_capture(struct bundle *bundle, const struct capture *capture, b
     else if (entry->state == ENTRY_PART)
         ok = read_parts(bundle, capture, name, &profile, err);
     else if (!is_last_use)
-        ok = merge_two(entry->profile, MERGE_KEEP_SIDES, NULL, MERGE_KEEP_SIDES, &profile, err);
+        ok = merge_copy(entry->profile, &profile, err);
     else
         entry->profile = NULL;
     if (ok)
