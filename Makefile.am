@@ -62,6 +62,7 @@ TESTS = $(check_PROGRAMS) \
 	tests/cli/native.sh \
 	tests/cli/packed.sh \
 	tests/cli/pprof_flags.sh \
+	tests/cli/recognition.sh \
 	tests/cli/reference.sh \
 	tests/cli/remote_symbols.sh \
 	tests/cli/request_log.sh \

@@ -1,8 +1,6 @@
 #include "command/source_commands.h"
 
-#include <unistd.h>
-
-#include "source/bundle/source.h"
+#include "source/source.h"
 
 static bool note_warnings(const struct session *session, const struct console *console)
 {
@@ -11,34 +9,10 @@ static bool note_warnings(const struct session *session, const struct console *c
     return true;
 }
 
-static bool is_inside_bundle(const char *source)
-{
-    char *archive = bundle_split_source(source, NULL);
-    bool found = archive != NULL;
-
-    free(archive);
-    return found;
-}
-
-/* A name with spaces needs no quotes. In a bundle, it goes on unless a later word is a source itself. */
-static string_list split_sources(const char *argument)
-{
-    string_list words = text_split(argument, " \t");
-    bool is_one = is_inside_bundle(argument);
-
-    for (size_t i = 1; i < words.count; i++)
-        is_one = is_one && access(words.items[i], F_OK) != 0 && !is_inside_bundle(words.items[i]) &&
-                 !fetch_is_url(words.items[i]);
-    if (!is_one && access(argument, F_OK) != 0)
-        return words;
-    string_list_free(&words);
-    return text_split(argument, "");
-}
-
 bool run_open(struct session *session, const struct request *request, const struct console *console,
               struct error *err)
 {
-    string_list names = split_sources(request->argument);
+    string_list names = source_split_typed(request->argument);
     size_t offer_count = session->offer_count;
     bool ok = (*request->argument != '-' ||
                error_set(err, "open takes no flags; give them when starting pproftui")) &&

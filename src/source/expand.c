@@ -7,7 +7,7 @@
 
 #include "base/text.h"
 
-static bool list_folder(const char *folder, string_list *files, struct error *err)
+bool expand_folder(const char *folder, string_list *files, struct error *err)
 {
     DIR *directory = opendir(folder);
     struct stat status;
@@ -27,26 +27,22 @@ static bool list_folder(const char *folder, string_list *files, struct error *er
     return files->count || error_set(err, "the folder has no files");
 }
 
-bool expand_source(const char *source, string_list *files, bool *is_folder, struct error *err)
+string_list expand_glob(const char *name)
 {
     struct stat status;
-    bool exists = stat(source, &status) == 0;
+    string_list files = {0};
     glob_t found = {0};
 
-    *is_folder = exists && S_ISDIR(status.st_mode);
-    if (*is_folder)
-        return list_folder(source, files, err);
-    if (!exists && strpbrk(source, "*?[~") && glob(source, GLOB_TILDE, NULL, &found) == 0)
+    if (stat(name, &status) != 0 && strpbrk(name, "*?[~") && glob(name, GLOB_TILDE, NULL, &found) == 0)
         for (size_t i = 0; i < found.gl_pathc; i++)
-            array_push(files, xstrdup(found.gl_pathv[i]));
+            array_push(&files, xstrdup(found.gl_pathv[i]));
     globfree(&found);
-    if (!files->count)
-        array_push(files, xstrdup(source));
-    return true;
+    if (!files.count)
+        array_push(&files, xstrdup(name));
+    return files;
 }
 
-/* Whether two paths differ only in the digits of their last part, as the runs of one side do. */
-static bool are_siblings(const char *left, const char *right)
+bool expand_are_siblings(const char *left, const char *right)
 {
     const char *left_name = strrchr(left, '/'), *right_name = strrchr(right, '/');
     size_t folder = left_name ? (size_t)(left_name - left) : 0;
@@ -68,7 +64,7 @@ char *expand_find_spill(const string_list *base, const string_list *new)
     if (base->count != 1)
         return NULL;
     array_each (name, new)
-        spilled += are_siblings(base->items[0], *name);
+        spilled += expand_are_siblings(base->items[0], *name);
     if (spilled == 0 || spilled == new->count)
         return NULL;
     return xformat(

@@ -4,8 +4,12 @@
 
 #include "base/error.h"
 
-/* A folder gives its files and a quoted glob its matches, sorted; anything else gives itself. */
-bool expand_source(const char *source, string_list *files, bool *is_folder, struct error *err);
+/* Both are sorted. What is no glob, or matches nothing, gives itself. */
+bool expand_folder(const char *folder, string_list *files, struct error *err);
+string_list expand_glob(const char *name);
+
+/* Whether two paths differ only in the digits of their last part, as the runs of one side do. */
+bool expand_are_siblings(const char *left, const char *right);
 
 /* A new string with a warning if `-diff_base=old-* new-*` has plainly put base runs on the new side; else
  * NULL. */

@@ -56,15 +56,44 @@ bool loader_offer(const struct loader *loader, choice_list *choices, enum side s
     return false;
 }
 
-static bool add_source(struct loader *loader, const char *source, enum side side, struct error *err)
+bool loader_blame(const char *name, struct error *err)
 {
-    struct named_bundle *bundle = loader_bundle_of(loader, source);
+    char *harmless = fetch_redact(name); /* it may be a mistyped URL */
 
-    if (bundle)
-        return loader_add_members(loader, bundle, side, err);
-    if (loader->next_fetched < loader->fetched.count && fetch_is_url(source))
-        return loader_add_fetched(loader, source, side, err);
-    return loader_add_files(loader, source, side, err);
+    error_prefix(err, "%s", harmless);
+    free(harmless);
+    return false;
+}
+
+struct reading loader_reading(const struct loader *loader, const char *name, struct stream *stream)
+{
+    return (struct reading){name, stream, .progress = loader->load->progress, .log = loader->sources->log};
+}
+
+bool loader_read_stream(struct loader *loader, const char *name, struct stream *stream, enum side side,
+                        struct profile **part, struct error *err)
+{
+    if (!reader_unpack(stream, err))
+        return loader_blame(name, err);
+    if (members_detect(stream))
+        return loader_add_archive(loader, name, stream, side, err);
+    return reader_read(loader_reading(loader, name, stream), part, err) || loader_blame(name, err);
+}
+
+static bool add_sources(struct loader *loader, struct error *err)
+{
+    const struct source_kind *kind;
+    bool ok = true;
+
+    for (size_t i = 0; (kind = source_kind_at(i)); i++)
+        ok = ok && (!kind->start || kind->start(loader, err));
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        array_each (source, &loader->sides[side])
+            ok = ok && source->kind->add(loader, source, side, err);
+    for (size_t i = 0; (kind = source_kind_at(i)); i++)
+        if (kind->end)
+            kind->end(loader);
+    return ok;
 }
 
 static bool prepare_symbolizer(struct loader *loader, struct error *err)
@@ -111,18 +140,13 @@ bool load_sources(const struct sources *sources, const struct load *load, struct
     if (spill)
         array_push(&loader.notes, fetch_redact(spill));
     free(spill);
-
-    bool ok = loader_start_files(&loader, err);
-
-    loader_start_bundles(&loader);
-    ok = ok && prepare_symbolizer(&loader, err) && loader_fetch(&loader, err);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
+        loader.sides[side] = source_list_parse(&sources->sides[side]);
         merger_init(&loader.mergers[side]);
-        array_each (source, &sources->sides[side])
-            ok = ok && add_source(&loader, *source, side, err);
     }
-    loader_end_files(&loader);
-    loader_end_bundles(&loader);
+
+    bool ok = prepare_symbolizer(&loader, err) && add_sources(&loader, err);
+
     if (ok)
         hand_over(&loader, out);
     if (ok && load->unsaved)
@@ -130,6 +154,7 @@ bool load_sources(const struct sources *sources, const struct load *load, struct
     else
         fetched_list_free(&loader.fetched);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
+        source_list_free(&loader.sides[side]);
         profile_free(loader.first[side]);
         merger_discard(&loader.mergers[side]);
     }

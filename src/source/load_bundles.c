@@ -20,44 +20,29 @@ static struct named_bundle *find_bundle(const struct loader *loader, const char 
     return NULL;
 }
 
-/* Spares a look into the archive for each of a thousand members. */
-static char *split(const struct loader *loader, const char *source, const char **inside)
+static bool names_member(struct source *source, const struct source *previous)
 {
-    const char *last = loader->bundles.count ? array_last(&loader->bundles).bundle.path : NULL;
+    const char *last = previous ? previous->archive : NULL;
+    bool is_same = last && text_starts_with(source->name, last) && source->name[strlen(last)] == ':' &&
+                   access(source->name, F_OK) != 0;
 
-    if (!last || !text_starts_with(source, last) || source[strlen(last)] != ':' || access(source, F_OK) == 0)
-        return bundle_split_source(source, inside);
-    *inside = source + strlen(last) + 1;
-    return xstrdup(last);
+    source->inside = is_same ? source->name + strlen(last) + 1 : NULL;
+    source->archive = is_same ? xstrdup(last) : bundle_split_source(source->name, &source->inside);
+    return source->archive != NULL;
 }
 
-void loader_start_bundles(struct loader *loader)
+static bool start_bundles(struct loader *loader, struct error *err)
 {
     for (enum side side = 0; side < SIDE_COUNT; side++) {
-        array_each (source, &loader->sources->sides[side]) {
-            const char *inside;
-            char *path = split(loader, *source, &inside);
-
-            if (!path)
+        array_each (source, &loader->sides[side]) {
+            if (source->kind != &member_source)
                 continue;
-            if (!find_bundle(loader, path))
-                array_push(&loader->bundles, (struct named_bundle){.bundle = make_bundle(loader, path)});
-
-            struct named_bundle *named = find_bundle(loader, path);
-
-            bundle_ask(&named->bundle, side, inside);
-            if (intern_string(&loader->member_sources, *source) == loader->member_bundles.count)
-                array_push(&loader->member_bundles, (uint32_t)(named - loader->bundles.items));
-            free(path);
+            if (!find_bundle(loader, source->archive))
+                array_push(&loader->bundles, (struct named_bundle){.bundle = make_bundle(loader, source->archive)});
+            bundle_ask(&find_bundle(loader, source->archive)->bundle, side, source->inside);
         }
     }
-}
-
-struct named_bundle *loader_bundle_of(const struct loader *loader, const char *source)
-{
-    uint32_t index = intern_find_string(&loader->member_sources, source);
-
-    return index == NONE ? NULL : &loader->bundles.items[loader->member_bundles.items[index]];
+    return true;
 }
 
 static bool add_bundle(struct loader *loader, struct bundle *bundle, enum side side, struct error *err)
@@ -78,8 +63,11 @@ static bool add_bundle(struct loader *loader, struct bundle *bundle, enum side s
     return ok;
 }
 
-bool loader_add_members(struct loader *loader, struct named_bundle *named, enum side side, struct error *err)
+/* All that the side's sources name inside the archive comes with the first of them. */
+static bool add_members(struct loader *loader, const struct source *source, enum side side, struct error *err)
 {
+    struct named_bundle *named = find_bundle(loader, source->archive);
+
     if (named->is_taken[side])
         return true;
     named->is_taken[side] = true;
@@ -100,11 +88,11 @@ bool loader_add_archive(struct loader *loader, const char *path, struct stream *
     return ok;
 }
 
-void loader_end_bundles(struct loader *loader)
+static void end_bundles(struct loader *loader)
 {
     array_each (named, &loader->bundles)
         bundle_free(&named->bundle);
     array_free(&loader->bundles);
-    intern_free(&loader->member_sources);
-    array_free(&loader->member_bundles);
 }
+
+const struct source_kind member_source = {names_member, add_members, .start = start_bundles, .end = end_bundles};

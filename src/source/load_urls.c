@@ -26,51 +26,43 @@ static void drop_quotation(const struct loader *loader, const char *url, struct 
     free(harmless);
 }
 
-bool loader_add_fetched(struct loader *loader, const char *url, enum side side, struct error *err)
+static bool add_fetched(struct loader *loader, const struct source *source, enum side side, struct error *err)
 {
     const struct fetched *fetched = &loader->fetched.items[loader->next_fetched++];
     struct stream stream =
         stream_over_memory(fetched->body.items ? fetched->body.items : "", fetched->body.count);
-    struct profile *part;
+    struct profile *part = NULL;
     char *path = NULL;
 
-    if (fetch_is_index(url))
-        return offer_endpoints(loader, url, fetched, side, err);
+    if (fetch_is_index(source->name))
+        return offer_endpoints(loader, source->name, fetched, side, err);
     stream.limit = fetch_max_input(&loader->sources->fetch);
     stream.progress = loader->load->progress;
 
-    bool ok = reader_unpack(&stream, err);
+    bool ok = loader_read_stream(loader, fetched->name, &stream, side, &part, err);
 
-    if (ok && members_detect(&stream)) {
-        ok = loader_add_archive(loader, fetched->name, &stream, side, err);
-        stream_close(&stream);
-        if (!ok)
-            drop_quotation(loader, url, err);
-        return ok;
-    }
-    ok = ok && reader_read((struct reading){fetched->name, &stream, .progress = loader->load->progress,
-                                            .log = loader->sources->log},
-                           &part, err);
     stream_close(&stream);
     if (!ok)
-        drop_quotation(loader, url, err);
-    if (ok && !loader->load->unsaved)
+        drop_quotation(loader, source->name, err);
+    if (!part)
+        return ok;
+    if (!loader->load->unsaved)
         array_push(&loader->notes, fetch_save(fetched, part, &path, err)
                                        ? xformat("saved %s", path)
                                        : xformat("%s was not saved: %s", fetched->name, err->message));
     free(path);
-    return (ok && loader_add_part(loader, part, url, side, err)) || error_wrap(err, "%s", fetched->name);
+    return loader_add_part(loader, part, source->name, side, err) || loader_blame(fetched->name, err);
 }
 
-bool loader_fetch(struct loader *loader, struct error *err)
+/* All at once, so that captures cover the same time. */
+static bool fetch_urls(struct loader *loader, struct error *err)
 {
     string_list urls = {0};
 
     for (int side = 0; side < SIDE_COUNT; side++) {
-        array_each (source, &loader->sources->sides[side]) {
-            /* bundle.zip:2024/cpu.pb.gz has the form of host:port/path. */
-            if (!loader_bundle_of(loader, *source) && fetch_is_url(*source)) {
-                array_push(&urls, xstrdup(*source));
+        array_each (source, &loader->sides[side]) {
+            if (source->kind == &url_source) {
+                array_push(&urls, xstrdup(source->name));
                 array_push(&loader->fetched, (struct fetched){0});
             }
         }
@@ -82,3 +74,10 @@ bool loader_fetch(struct loader *loader, struct error *err)
     string_list_free(&urls);
     return ok;
 }
+
+static bool names_url(struct source *source, const struct source *previous)
+{
+    return fetch_is_url(source->name);
+}
+
+const struct source_kind url_source = {names_url, add_fetched, .start = fetch_urls};

@@ -1,8 +1,8 @@
 /* What can be said of sources without loading them. */
 #include <elf.h>
-#include <sys/stat.h>
 
 #include "source/load.h"
+#include "source/source.h"
 
 bool load_is_executable(const char *path)
 {
@@ -18,14 +18,17 @@ bool load_is_executable(const char *path)
 
 bool load_can_repeat(const struct sources *sources, struct error *err)
 {
-    struct stat status;
+    bool ok = true;
 
-    for (int side = 0; side < SIDE_COUNT; side++)
-        array_each (source, &sources->sides[side])
-            if (text_equal(*source, "-") ||
-                (stat(*source, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode)))
-                return error_set(err, "%s: a pipe can be read only once, at the start", *source);
-    return true;
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        source_list parsed = source_list_parse(&sources->sides[side]);
+
+        array_each (source, &parsed)
+            if (ok && source->kind->is_used_up)
+                ok = error_set(err, "%s: a pipe can be read only once, at the start", source->name);
+        source_list_free(&parsed);
+    }
+    return ok;
 }
 
 struct sources sources_with(const struct sources *sources, enum side side, const string_list *names)

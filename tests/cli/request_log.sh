@@ -92,7 +92,7 @@ describe 'unknown fields are listed'
 run -top own.log
 expect_error 'not a profile' '-log_name' 'req.op, took, tookUs, span, rc, ts, id'
 head -n 1 own.log >one.log
-run -top one.log
+run -top -log_name=op one.log
 expect_error 'not a profile' 'req.op'
 { echo '{"req":{"op":"re' && cat own.log; } >cut.log
 run -top cut.log

@@ -1,0 +1,79 @@
+#!/bin/sh
+# What is a profile, what is a damaged one, and what is something else: alone, in a folder and in an archive.
+
+# shellcheck source=tests/cli/lib.sh
+. "${srcdir:?}/tests/cli/lib.sh"
+
+# zero FILE OFFSET
+zero() {
+    dd if=/dev/zero of="$1" bs=1 seek="$2" count=512 conv=notrunc 2>/dev/null
+}
+
+gzip -dc cpu-before.pb.gz >whole.pb
+mkdir runs
+cp cpu-before.pb.gz runs/run-1.pb.gz
+
+for offset in 0 1 20 8000 $(($(wc -c <whole.pb) - 4000)); do
+    describe "a profile that is damaged at byte $offset is an error wherever it lies"
+    cp whole.pb runs/other.pb
+    zero runs/other.pb "$offset"
+    run -top runs/other.pb
+    expect_error 'corrupt'
+    run -compare -fail_above=50% -diff_base=cpu-before.pb.gz runs
+    expect_error 'runs/other.pb' 'corrupt'
+    if built_with ARCHIVE; then
+        tar cf runs.tar runs
+        run -top runs.tar
+        expect_error 'other.pb (damaged'
+    fi
+done
+rm runs/other.pb
+
+describe 'a run of which nothing can be told is known by its name'
+cp cpu-before.pb.gz runs/run-2.pb.gz
+zero runs/run-2.pb.gz 0
+run -top runs
+expect_error 'run-2.pb.gz' 'corrupt'
+mv runs/run-2.pb.gz runs/blob
+run -top runs
+expect_status 0
+expect_text err 'blob: skipped'
+
+describe 'unknown binary data is not called corrupt'
+run -top runs/blob
+expect_error 'not a profile' 'binary data'
+expect_no_text err 'corrupt'
+
+describe 'a program is called a program'
+run -top "$PPROFTUI"
+expect_error 'not a profile but a program'
+
+for json in '{"name": "shop", "version": 3}' '[\n{"a": 1}\n,\n{"a": 2}\n]' '{\n  "a": {"b": 1}\n}'; do
+    describe "unknown JSON gets no advice about logs: $json"
+    printf '%b\n' "$json" >other.json
+    run -top other.json
+    expect_error 'JSON'
+    expect_no_text err '-log_name'
+done
+
+describe 'profiles joined by cat are named as such'
+cat cpu-before.pb.gz cpu-after.pb.gz >joined.pb.gz
+cat whole.pb whole.pb >twice.pb
+cat cpu-before.pb.gz heap-before.pb.gz >mixed.pb.gz
+for file in joined.pb.gz twice.pb mixed.pb.gz; do
+    run -top "$file"
+    expect_error 'several profiles' 'cat'
+done
+
+describe 'a list of counters is a profile only if nothing speaks against it'
+mkdir counters
+printf 'pgfault 12\npgmajfault 3\n' >counters/vmstat
+run -top counters
+expect_text out 'of 15 total'
+printf 'main;load 5\n' >counters/run-1.folded
+printf 'main 2\n' >counters/run-2.folded
+run -top counters
+expect_text out 'of 7 total'
+expect_text err 'vmstat: skipped'
+
+finish
