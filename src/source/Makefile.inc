@@ -6,9 +6,11 @@ libpproftui_a_SOURCES += \
 	src/source/load.c src/source/load.h \
 	src/source/load_bundles.c \
 	src/source/load_files.c \
+	src/source/load_folders.c \
 	src/source/load_urls.c \
 	src/source/loader.h \
 	src/source/part_sets.c src/source/part_sets.h \
+	src/source/source.c src/source/source.h \
 	src/source/sources.c \
 	src/source/bundle/bundle.c src/source/bundle/bundle.h \
 	src/source/bundle/entry.c src/source/bundle/entry.h \
