@@ -325,9 +325,12 @@ static bool link_all(struct linker *linker, struct error *err)
 static bool read_pprof(const struct reading *reading, struct error *err)
 {
     struct linker linker = {.reading = reading, .builder = reading->builder};
-    bool ok = pprof_file_read(&linker.file, reading->stream, reading->builder, err) && link_all(&linker, err);
+    bool is_read = pprof_file_read(&linker.file, reading->stream, reading->builder, err);
+    bool ok = is_read && link_all(&linker, err);
+    /* Samples of another width end the reading before the second string table begins. */
+    bool is_joined = linker.file.type_runs > 1 && linker.file.empty_strings >= (is_read ? 2U : 1U);
 
-    if (linker.file.is_joined && (ok || err->kind == ERROR_FAULT))
+    if (is_joined && (ok || err->kind == ERROR_FAULT))
         ok = error_set(err,
                        "holds several profiles, joined as by cat; name their files one by one to merge them");
     if (ok && linker.flaw)

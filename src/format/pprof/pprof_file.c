@@ -91,7 +91,6 @@ static void note_order(struct pprof_file *file, struct wire_field field)
     file->type_runs += is_type && !file->follows_type;
     file->follows_type = is_type;
     file->empty_strings += field.number == FIELD_STRING && field.size == 0;
-    file->is_joined = file->type_runs > 1 && file->empty_strings > 1;
 }
 
 static bool read_field(struct pprof_file *file, struct stream *stream, struct builder *builder,

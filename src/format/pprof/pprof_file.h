@@ -32,8 +32,8 @@ struct pprof_file {
     ARRAY(struct raw_function) functions;
     struct staged_samples samples;
     size_t type_runs, empty_strings;
-    bool follows_type, is_joined; /* the latter if it is several files in one */
-    wire_list line_records;       /* scratch */
+    bool follows_type;      /* the latter if it is several files in one */
+    wire_list line_records; /* scratch */
 };
 
 bool pprof_file_read(struct pprof_file *file, struct stream *stream, struct builder *builder,
