@@ -150,7 +150,7 @@ static void keep_errors(struct process *process)
     char said[CHUNK];
     size_t length = read_ready(&process->pipes[ERRORS], said, sizeof said);
 
-    if (process->errors.count > PROCESS_ERRORS_LIMIT)
+    if (!length || process->errors.count > PROCESS_ERRORS_LIMIT)
         return;
 
     size_t room = PROCESS_ERRORS_LIMIT - process->errors.count;
