@@ -9,6 +9,7 @@ enum error_kind {
     ERROR_FAULT,
     ERROR_CANCELLED,
     ERROR_UNSUPPORTED, /* the input may be sound, but is past a limit or needs something that is missing */
+    ERROR_CUT,         /* compressed data ends early, though what came before is sound */
     ERROR_FOREIGN,     /* the input is no profile at all, as opposed to a damaged one */
     ERROR_GARBLED,     /* the input is bytes of no known kind, so it could be either */
 };
@@ -34,5 +35,11 @@ static inline bool error_failed(void)
 
 /* Writes "pproftui: message" as one line on standard error, with control bytes escaped. */
 void error_print(const char *message);
+
+/* Whether it says that an input is of a known kind, but not sound. */
+static inline bool error_is_damage(const struct error *err)
+{
+    return err->kind == ERROR_FAULT || err->kind == ERROR_CUT;
+}
 
 #endif

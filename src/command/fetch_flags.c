@@ -73,6 +73,8 @@ static bool read_headers(string_list *headers, const char *path, struct error *e
             ok = add_header(headers, line, err) || lines_blame(&lines, err);
     }
     ok = ok && !lines.failed;
+    if (ok && lines.strays)
+        ok = error_set(err, "%s", lines.first_stray.message);
     lines_free(&lines);
     stream_close(&stream);
     return ok || error_wrap(err, "%s", path);

@@ -19,7 +19,9 @@ static const struct reader *const readers[] = {
 
 bool reader_unpack(struct stream *stream, struct error *err)
 {
-    for (int layer = 0; stream_want(stream, READER_PEEK, err); layer++) {
+    for (int layer = 0; stream_want_until_cut(stream, READER_PEEK, err); layer++) {
+        if (stream->is_cut && !stream_available(stream))
+            return false;
         if (!gzip_detect(stream) && !archive_detect(stream))
             return true;
         if (layer == MAX_LAYERS)
@@ -130,7 +132,7 @@ static bool read_any(const struct reading *reading, struct error *err)
         if ((ok = run(claimant->reader, reading, &document, &failure)))
             break;
         is_settled = stream->failed || failure.kind == ERROR_CANCELLED || failure.kind == ERROR_UNSUPPORTED ||
-                     (failure.kind == ERROR_FAULT && claimant->claim == CLAIM_SURE);
+                     (error_is_damage(&failure) && claimant->claim == CLAIM_SURE);
         if (is_settled) {
             refusal = failure;
         } else if (!is_explained && *failure.message && refusal.kind != ERROR_GARBLED) {
@@ -138,11 +140,14 @@ static bool read_any(const struct reading *reading, struct error *err)
             refusal = failure;
             refusal.kind = ERROR_FOREIGN;
         }
-        is_settled |= failure.kind == ERROR_FAULT;
+        is_settled |= error_is_damage(&failure);
     }
     json_document_free(document);
     if (!ok)
         *err = refusal;
+    /* Whatever else is wrong with it may come from the cut. */
+    if (!ok && stream->is_cut && err->kind != ERROR_CANCELLED && err->kind != ERROR_UNSUPPORTED)
+        stream_fill(stream, stream_available(stream) + 1, err);
     return ok;
 }
 

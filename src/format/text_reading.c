@@ -60,6 +60,24 @@ bool take_address(const char **at, uint64_t *address)
     return true;
 }
 
+bool reading_finish_lines(const struct reading *reading, const struct lines *lines, struct error *err)
+{
+    const char *first = lines->first_stray.message;
+
+    if (lines->failed)
+        return false;
+    if (lines->strays * 2 > lines->filled)
+        return error_set(err, "%zu of its %zu lines cannot be read; the first is %s", lines->strays,
+                         lines->filled, first);
+    if (lines->strays == 1)
+        reading_warn(reading, "skipped 1 line that cannot be read, %s", first);
+    else if (lines->strays)
+        reading_warn(reading, "skipped %zu lines that cannot be read; the first is %s", lines->strays, first);
+    if (lines->cut_at)
+        reading_warn(reading, "cut off in line %zu; showing what came before it", lines->cut_at);
+    return true;
+}
+
 void reading_describe(const struct reading *reading, const char *period_type, const char *unit,
                       int64_t period)
 {

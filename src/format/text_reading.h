@@ -3,6 +3,7 @@
 #define FORMAT_TEXT_READING_H
 
 #include "format/reader.h"
+#include "stream/lines.h"
 
 #define BLANKS " \t"
 #define DIGITS "0123456789"
@@ -14,6 +15,9 @@ bool take_number(const char **at, int64_t *number);
 bool take_address(const char **at, uint64_t *address);
 /* Takes a decimal point or comma and all digits after it, if there is one, as billionths. */
 int64_t take_fraction(const char **at);
+
+/* After the last line: warns of stray lines and of a cut. Fails if the lines did, or if most were strays. */
+bool reading_finish_lines(const struct reading *reading, const struct lines *lines, struct error *err);
 
 /* Gives the profile its period type and its one input. */
 void reading_describe(const struct reading *reading, const char *period_type, const char *unit,

@@ -44,7 +44,8 @@ static bool read_inflated(void *context, uint8_t *into, size_t *got, const struc
         if (status == Z_MEM_ERROR)
             memory_exhausted();
         if (status == Z_BUF_ERROR)
-            return error_set(err, "cut off: the gzip data ends early, after %zu bytes", gzip->packed.total);
+            return error_set_kind(err, ERROR_CUT, "cut off: the gzip data ends early, after %zu bytes",
+                                  gzip->packed.total);
         if (status != Z_OK && status != Z_STREAM_END)
             return error_set(err, "corrupt gzip data: %s", gzip->zlib.msg ? gzip->zlib.msg : "unreadable");
     }

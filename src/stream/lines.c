@@ -2,22 +2,20 @@
 
 #include "stream/limits.h"
 
-static char *fail(struct lines *lines)
-{
-    lines->failed = true;
-    return NULL;
-}
-
-char *lines_next(struct lines *lines, struct error *err)
+/* Leaves the line empty at the end. */
+static bool fetch(struct lines *lines, struct error *err)
 {
     struct stream *stream = lines->stream;
+    const uint8_t *newline = NULL;
 
     lines->line.count = 0;
-    for (const uint8_t *newline = NULL; !newline && lines->line.count <= MAX_RECORD_SIZE;) {
-        if (!stream_want(stream, 1, err))
-            return fail(lines);
+    while (!newline && lines->line.count <= MAX_RECORD_SIZE) {
+        if (!stream_want_until_cut(stream, 1, err))
+            return false;
         if (!stream_available(stream))
             break;
+        while (!lines->line.count && stream_available(stream) && !*stream->at)
+            stream->at++;
         newline = memchr(stream->at, '\n', stream_available(stream));
 
         size_t length = newline ? (size_t)(newline + 1 - stream->at) : stream_available(stream);
@@ -25,16 +23,53 @@ char *lines_next(struct lines *lines, struct error *err)
         text_append(&lines->line, (const char *)stream->at, length);
         stream->at += length;
     }
-    if (!lines->line.count)
-        return NULL;
-    lines->number++;
     if (lines->line.count > MAX_RECORD_SIZE)
-        error_format(err, "line %zu: longer than the limit of %zu MB", lines->number, MAX_RECORD_SIZE >> 20);
-    else if (strlen(text_of(&lines->line)) < lines->line.count)
-        error_format(err, "line %zu: has a NUL byte", lines->number);
-    else
-        return text_line_content(lines->line.items);
-    return fail(lines);
+        return error_set(err, "line %zu: longer than the limit of %zu MB", lines->number + 1,
+                         MAX_RECORD_SIZE >> 20);
+    if (!newline && stream->is_cut) {
+        lines->cut_at = lines->number + 1;
+        lines->line.count = 0;
+    }
+    if (lines->line.count) {
+        lines->number++;
+        lines->is_unended = !newline;
+    }
+    return true;
+}
+
+static bool has_inner_nul(text_buffer *line)
+{
+    for (size_t i = strlen(text_of(line)); i < line->count; i++)
+        if (line->items[i] && line->items[i] != '\r' && line->items[i] != '\n')
+            return true;
+    return false;
+}
+
+char *lines_next(struct lines *lines, struct error *err)
+{
+    while (!(lines->failed = !fetch(lines, err)) && lines->line.count) {
+        if (!has_inner_nul(&lines->line)) {
+            char *line = text_line_content(lines->line.items);
+
+            lines->filled += line[strspn(line, " \t")] != '\0';
+            return line;
+        }
+        lines->filled++;
+        if (!lines->strays++)
+            error_format(&lines->first_stray, "line %zu: has a NUL byte", lines->number);
+    }
+    return NULL;
+}
+
+bool lines_forgive(struct lines *lines, struct error *err)
+{
+    if (err->kind != ERROR_FOREIGN)
+        return lines_blame(lines, err);
+    if (lines->is_unended && lines->filled > 1)
+        lines->cut_at = lines->number;
+    else if (!lines->strays++)
+        error_format(&lines->first_stray, "line %zu: %s", lines->number, err->message);
+    return true;
 }
 
 bool lines_blame(const struct lines *lines, struct error *err)

@@ -69,11 +69,11 @@ static bool explain(const struct unpacker *unpacker, struct error *err)
     const char *reason = libarchive->archive_error_string(unpacker->archive);
 
     if (unpacker->input_failed)
-        return error_set(err, "%s", unpacker->input_error.message);
+        return error_set_kind(err, unpacker->input_error.kind, "%s", unpacker->input_error.message);
     /* libarchive has no error code for an early end, only these wordings. */
     if (reason && (strcasestr(reason, "truncated") || strstr(reason, "No progress")))
-        return error_set(err, "cut off: the %s data ends early, after %zu bytes", unpacker->name,
-                         unpacker->packed.total);
+        return error_set_kind(err, ERROR_CUT, "cut off: the %s data ends early, after %zu bytes",
+                              unpacker->name, unpacker->packed.total);
     if (!reason)
         return error_set(err, "cut off or corrupt %s data", unpacker->name);
     return error_set(err, "corrupt %s data: %s", unpacker->name, reason);

@@ -62,7 +62,8 @@ bool stream_fill(struct stream *stream, size_t size, struct error *err)
     }
     stream->at = stream->buffer.items;
     stream->end = stream->at + stream->buffer.count;
-    stream->failed |= !ok;
+    stream->is_cut = !ok && err->kind == ERROR_CUT;
+    stream->failed |= !ok && !stream->is_cut;
     return ok;
 }
 

@@ -25,6 +25,7 @@ struct stream {
     bool fixed_limit; /* it is not that of -max_input */
     bool is_borrowed; /* its source outlives it, so no reading of it may be broken off to close it */
     bool ended, failed;
+    bool is_cut; /* it failed with ERROR_CUT, and will again */
 };
 
 /* Widens the window to `size` bytes, or to all that is left. This moves the bytes. */
@@ -45,6 +46,12 @@ static inline size_t stream_offset(const struct stream *stream)
 static inline bool stream_want(struct stream *stream, size_t size, struct error *err)
 {
     return stream_available(stream) >= size || stream_fill(stream, size, err);
+}
+
+/* For a reader that can use the start of an input: a cut is taken for the end, and sets `is_cut`. */
+static inline bool stream_want_until_cut(struct stream *stream, size_t size, struct error *err)
+{
+    return stream_want(stream, size, err) || stream->is_cut;
 }
 
 /* Fails, with the error for an input past -max_input. */

@@ -77,6 +77,9 @@ expect_row 1051B 1051B '0+1010 \[app\]'
 expect_row 0 3083B '0+1020 \[app\]'
 head -n 4 jemalloc >short
 top short
+expect_text err 'may be cut off'
+head -n 1 jemalloc >short
+top short
 expect_error 'cut off'
 
 describe "C++ contention turns cycles into time"
@@ -122,7 +125,8 @@ for file in sampled growth jemalloc locks threads java contention; do
     for line in 6 "$(wc -l <$file)"; do
         sed "${line}s/.*/0xno good/" $file >other
         top other
-        expect_error "line $line: "
+        expect_status 0
+        expect_text err "skipped 1 line that cannot be read, line $line: "
     done
 
     describe "$file without its last part"

@@ -55,7 +55,11 @@ expect_text err "read as part of a name"
 describe "a malformed folded line"
 printf 'a;b 1\n\na;c\na;d 2\n' >bad
 run -top bad
-expect_error "line 3" "no count"
+expect_text out 'of 3 total'
+expect_text err 'skipped 1 line that cannot be read, line 3: no count'
+printf 'a;b 1\na;c\na;d\na;e\na;f 2\n' >bad
+run -top bad
+expect_error '3 of its 5 lines cannot be read; the first is line 2'
 printf 'a;b 1\ra;c 2\r' >bad
 run -top bad
 expect_error "line 1" "carriage return"

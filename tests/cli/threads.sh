@@ -34,7 +34,7 @@ expect_status 0
 expect_text out '210000 total'
 
 describe "a failure among several files"
-head -c 1000 large.gz >cut.gz
+head -c 12 large.gz >cut.gz
 run -top cut.gz large.gz large.gz
 expect_error cut.gz
 

@@ -136,7 +136,7 @@ static bool add_line(struct folded *folded, char *line, struct error *err)
     if (strchr(stack, '\r'))
         return error_set(err, "a carriage return with no newline after it");
     if (!cut_count(stack, &row.count))
-        return error_set(err, "no count at the end of the folded stack \"%.60s\"", stack);
+        return lines_stray(err, "no count at the end of the folded stack \"%.60s\"", stack);
     if (fabsl(row.count.value) > MAX_VALUE)
         return error_set(err, "the count is too large");
     find_cuts(folded, stack);
@@ -269,8 +269,8 @@ static bool read_folded(const struct reading *reading, struct error *err)
     bool ok = true;
 
     for (char *line; ok && (line = lines_next(&lines, err));)
-        ok = add_line(&folded, line, err) || lines_blame(&lines, err);
-    ok = ok && !lines.failed;
+        ok = add_line(&folded, line, err) || lines_forgive(&lines, err);
+    ok = ok && reading_finish_lines(reading, &lines, err);
     if (ok) {
         warn_if_flat(&folded, reading);
         add_samples(&folded, reading);

@@ -287,7 +287,7 @@ static bool read_go_text(const struct reading *reading, struct error *err)
 
     for (char *line; ok && (line = lines_next(&lines, err));)
         ok = read_line(&parser, text_trim(line), err) || lines_blame(&lines, err);
-    ok = ok && !lines.failed && finish(&parser, err);
+    ok = ok && reading_finish_lines(reading, &lines, err) && finish(&parser, err);
     lines_free(&lines);
     array_free(&parser.addresses);
     array_free(&parser.entries);

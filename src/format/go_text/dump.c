@@ -214,7 +214,7 @@ static bool read_go_dump(const struct reading *reading, struct error *err)
     reading_describe(reading, "goroutine", "count", 1);
     for (char *line; ok && (line = lines_next(&dump.lines, err));)
         ok = read_line(&dump, line, err) || lines_blame(&dump.lines, err);
-    ok = ok && !dump.lines.failed && finish(&dump, err);
+    ok = ok && reading_finish_lines(reading, &dump.lines, err) && finish(&dump, err);
     lines_free(&dump.lines);
     array_free(&dump.last_stray);
     go_sample_free(&dump.sample);

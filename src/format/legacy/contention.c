@@ -42,11 +42,15 @@ static bool read_line(void *context, const char *line, struct error *err)
          legacy_take_setting(line, "discarded samples", &(int64_t){0})))
         return true;
 
+    /* A setting scales every value, so one that is not understood cannot be skipped. */
+    if (!parser->records.list.count && strchr(line, '='))
+        return error_set(err, "unknown setting \"%.60s\"", line);
+
     int64_t *values = records_start(&parser->records)->values;
 
     if (!take_number(&at, &values[DELAY]) || !take_number(&at, &values[CONTENTIONS]) ||
         !legacy_take_stack(at, &parser->records, 1))
-        return error_set(err, "expected cycles, a count, \"@\" and addresses, not \"%.60s\"", line);
+        return lines_stray(err, "expected cycles, a count, \"@\" and addresses, not \"%.60s\"", line);
     return scale(parser, values, err);
 }
 

@@ -125,7 +125,7 @@ static bool finish_native(struct records *records, struct lines *lines, struct e
     /* The samples are whole by now, so a line that is no mapping does not spoil them. */
     for (const char *line; (line = legacy_next_line(lines, err));)
         memory_map_read_line(&records->map, records->reading->builder, line);
-    if (lines->failed)
+    if (!reading_finish_lines(records->reading, lines, err))
         return false;
     records_add_mapped(records);
     return true;

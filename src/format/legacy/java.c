@@ -60,7 +60,7 @@ static bool read_record(struct parser *parser, const char *line, struct error *e
 
     if (!take_number(&at, &values[AMOUNT]) || !take_number(&at, &values[COUNT]) ||
         !legacy_take_stack(at, &parser->records, 0))
-        return error_set(err, "expected two values, \"@\" and addresses, not \"%.60s\"", line);
+        return lines_stray(err, "expected two values, \"@\" and addresses, not \"%.60s\"", line);
     if (!parser->is_heap)
         return (!__builtin_mul_overflow(values[COUNT], period, &values[COUNT]) &&
                 !__builtin_mul_overflow(values[AMOUNT], period, &values[AMOUNT])) ||
@@ -69,6 +69,15 @@ static bool read_record(struct parser *parser, const char *line, struct error *e
         return error_set(err, "a record has no objects");
     record->labels = heap_size_label(builder, (struct amount){values[COUNT], values[AMOUNT]});
     return heap_unsample(&values[COUNT], &values[AMOUNT], HEAP_PERIOD, err);
+}
+
+static bool read_line(void *context, const char *line, struct error *err)
+{
+    struct parser *parser = context;
+
+    if (!parser->records.list.count && strchr(line, '='))
+        return read_setting(parser, line, err);
+    return read_record(parser, line, err);
 }
 
 static bool read_lines(struct parser *parser, struct lines *lines, struct error *err)
@@ -84,12 +93,9 @@ static bool read_lines(struct parser *parser, struct lines *lines, struct error 
     builder->profile->drop_frames = builder_string(builder, parser->is_heap ? ALLOCATOR_FRAMES : LOCK_FRAMES);
     builder->profile->keep_frames = builder_string(builder, parser->is_heap ? ALLOCATOR_FRAMES_KEPT : "");
     while ((line = legacy_next_line(lines, err)) && !text_starts_with(line, "0x") &&
-           !text_starts_with(line, "---")) {
-        bool is_setting = !parser->records.list.count && strchr(line, '=');
-
-        if (!(is_setting ? read_setting(parser, line, err) : read_record(parser, line, err)))
-            return lines_blame(lines, err);
-    }
+           !text_starts_with(line, "---"))
+        if (!legacy_read_line(&parser->records, lines, read_line, parser, line, err))
+            return false;
     if (!lines->failed && !builder->profile->types.count)
         return error_set(err, "the header lacks \"resolution =\", which gives the unit");
     return java_symbols_read(&parser->records, line, lines, err);

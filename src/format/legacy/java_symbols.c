@@ -60,7 +60,7 @@ static bool read_symbol(struct table *table, char *line, struct error *err)
     struct symbol symbol;
 
     if (!take_address(&at, &symbol.id) || (*at != ' ' && *at != '\t'))
-        return error_set(err, "expected an address and the name of a method, not \"%.60s\"", line);
+        return lines_stray(err, "expected an address and the name of a method, not \"%.60s\"", line);
     symbol.location = parse_location(table->builder, text_trim(line + (at - line)));
     array_push(&table->symbols, symbol);
     return true;
@@ -84,15 +84,14 @@ static uint32_t locate(void *context, uint64_t id)
 bool java_symbols_read(struct records *records, char *line, struct lines *lines, struct error *err)
 {
     struct table table = {.builder = records->reading->builder};
-    bool ok = true;
 
     array_reserve(&table.symbols, 1); /* qsort and bsearch take no null pointer */
     for (; line; line = legacy_next_line(lines, err))
-        if (!text_starts_with(line, "---") && !read_symbol(&table, line, err)) {
-            ok = lines_blame(lines, err);
-            break;
-        }
-    ok = ok && !lines->failed;
+        if (!text_starts_with(line, "---") && !read_symbol(&table, line, err))
+            lines_forgive(lines, err);
+
+    bool ok = reading_finish_lines(records->reading, lines, err);
+
     if (ok) {
         qsort(table.symbols.items, table.symbols.count, sizeof *table.symbols.items, compare_ids);
         records_add_located(records, locate, &table);

@@ -41,8 +41,10 @@ static bool read_sum(struct parser *parser, const char *line, struct error *err)
     const char *at = line;
     bool is_total = parser->expecting == TOTALS;
 
+    /* To skip the next stack would give its counts to this one. */
     if (!take_text(&at, "t*:") || !heap_counts_take(&at, &counts) || *at)
-        return error_set(err, "expected \"t*:\" and counts, not \"%.60s\"", line);
+        return error_set_kind(err, *line == '@' ? ERROR_FAULT : ERROR_FOREIGN,
+                              "expected \"t*:\" and counts, not \"%.60s\"", line);
     parser->expecting = ANYTHING;
     if (!is_total)
         return heap_counts_store(&parser->records, parser->kind, counts, err);
@@ -71,12 +73,12 @@ static bool read_line(void *context, const char *line, struct error *err)
         return read_sum(parser, line, err);
     if (is_thread_line(line))
         return true;
-    parser->expecting = STACK_COUNTS;
 
     struct record *record = records_start(&parser->records);
 
     if (!legacy_take_stack(line, &parser->records, 1))
-        return error_set(err, "expected \"@\" and addresses, or a thread's counts, not \"%.60s\"", line);
+        return lines_stray(err, "expected \"@\" and addresses, or a thread's counts, not \"%.60s\"", line);
+    parser->expecting = STACK_COUNTS;
     if (record->depth)
         parser->records.addresses.items[record->first]++; /* jeprof takes the leaf as it stands */
     return true;
@@ -87,7 +89,7 @@ static bool read_jemalloc(const struct reading *reading, struct error *err)
     struct parser parser = {.records.reading = reading, .kind.unsample = unsample};
 
     return legacy_read_native(&parser.records, read_line, &parser, err) &&
-           (parser.expecting == ANYTHING || error_set(err, "cut off before a line of counts"));
+           (parser.expecting > TOTALS || error_set(err, "cut off before its totals"));
 }
 
 static bool is_header(const char *line)

@@ -29,16 +29,26 @@ char *legacy_next_line(struct lines *lines, struct error *err)
     return NULL;
 }
 
-static bool read_map(struct records *records, struct lines *lines, struct error *err)
+static void read_map(struct records *records, struct lines *lines, struct error *err)
 {
     for (const char *line; (line = legacy_next_line(lines, err));) {
         if (!text_starts_with(line, "---") &&
             !memory_map_read_line(&records->map, records->reading->builder, line)) {
-            error_format(err, "expected a range of addresses and a file, not \"%.60s\"", line);
-            return lines_blame(lines, err);
+            (void)lines_stray(err, "expected a range of addresses and a file, not \"%.60s\"", line);
+            lines_forgive(lines, err);
         }
     }
-    return true;
+}
+
+bool legacy_read_line(struct records *records, struct lines *lines, legacy_line_fn *read_line, void *parser,
+                      const char *line, struct error *err)
+{
+    size_t whole = records->list.count;
+
+    if (read_line(parser, line, err))
+        return true;
+    records->list.count = whole;
+    return lines_forgive(lines, err);
 }
 
 bool legacy_read_native(struct records *records, legacy_line_fn *read_line, void *parser, struct error *err)
@@ -48,9 +58,11 @@ bool legacy_read_native(struct records *records, legacy_line_fn *read_line, void
     bool ok = true;
 
     while (ok && (line = legacy_next_line(&lines, err)) && !memory_map_is_heading(line))
-        ok = read_line(parser, line, err) || lines_blame(&lines, err);
-    ok = ok && (!line || read_map(records, &lines, err)) && !lines.failed;
-    if (ok && !line)
+        ok = legacy_read_line(records, &lines, read_line, parser, line, err);
+    if (ok && line)
+        read_map(records, &lines, err);
+    ok = ok && reading_finish_lines(records->reading, &lines, err);
+    if (ok && !line && !lines.cut_at)
         reading_warn(records->reading, "may be cut off: it does not end with a memory map");
     if (ok)
         records_add_mapped(records);

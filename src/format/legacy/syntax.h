@@ -11,8 +11,11 @@ bool legacy_head_has(const char *head, size_t size, size_t count, bool (*test)(c
 /* The next line that is neither blank nor a comment, trimmed. */
 char *legacy_next_line(struct lines *lines, struct error *err);
 
-/* Gives each line to `read_line` up to the memory map, then reads that, and adds and frees the records. */
 typedef bool legacy_line_fn(void *parser, const char *line, struct error *err);
+/* Gives one line to `read_line`. A stray is skipped, with the record that it began. */
+bool legacy_read_line(struct records *records, struct lines *lines, legacy_line_fn *read_line, void *parser,
+                      const char *line, struct error *err);
+/* Gives each line to `read_line` up to the memory map, then reads that, and adds and frees the records. */
 bool legacy_read_native(struct records *records, legacy_line_fn *read_line, void *parser, struct error *err);
 
 /* "@ 0x12 0x34" to the end of the line. Each address, less `back`, joins the last record. */

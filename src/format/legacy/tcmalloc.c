@@ -71,7 +71,7 @@ static bool read_line(void *context, const char *line, struct error *err)
         return read_header(parser, line, err);
     records_start(&parser->records);
     if (!heap_counts_take(&at, &counts) || !legacy_take_stack(at, &parser->records, 1))
-        return error_set(err, "expected counts, \"@\" and addresses, not \"%.60s\"", line);
+        return lines_stray(err, "expected counts, \"@\" and addresses, not \"%.60s\"", line);
     if (!parser->kind.with_allocated)
         counts.allocated = (struct amount){0};
     return heap_counts_store(&parser->records, parser->kind, counts, err);

@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "format/perf/line.h"
 #include "format/reader.h"
-#include "stream/lines.h"
+#include "format/text_reading.h"
 
 /* Each event is a column of every sample. */
 #define MAX_EVENTS 1024
@@ -265,7 +265,7 @@ static bool read_perf_script(const struct reading *reading, struct error *err)
     array_push(&reading->builder->profile->mappings, (struct mapping){.has_functions = true});
     for (char *line; ok && (line = lines_next(&lines, err));)
         ok = add_line(&script, line, err) || lines_blame(&lines, err);
-    ok = ok && !lines.failed && end_sample(&script, err);
+    ok = ok && reading_finish_lines(reading, &lines, err) && end_sample(&script, err);
     if (ok)
         add_samples(&script, reading->name);
     lines_free(&lines);

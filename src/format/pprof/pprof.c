@@ -330,7 +330,7 @@ static bool read_pprof(const struct reading *reading, struct error *err)
     /* Samples of another width end the reading before the second string table begins. */
     bool is_joined = linker.file.type_runs > 1 && linker.file.empty_strings >= (is_read ? 2U : 1U);
 
-    if (is_joined && (ok || err->kind == ERROR_FAULT))
+    if (is_joined && (ok || error_is_damage(err)))
         ok = error_set(err,
                        "holds several profiles, joined as by cat; name their files one by one to merge them");
     if (ok && linker.flaw)

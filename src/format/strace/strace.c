@@ -280,7 +280,8 @@ static bool read_strace(const struct reading *reading, struct error *err)
     array_push(&reading->builder->profile->mappings, (struct mapping){.has_functions = true});
     calls_init(&strace.calls, reading->builder);
 
-    bool ok = add_lines(&strace, err) && finish(&strace, reading, err);
+    bool ok = add_lines(&strace, err) && reading_finish_lines(reading, &strace.lines, err) &&
+              finish(&strace, reading, err);
 
     lines_free(&strace.lines);
     calls_free(&strace.calls);

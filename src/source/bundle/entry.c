@@ -134,7 +134,7 @@ static void set_faulty(struct entry *entry, const struct error *err)
     entry->state = ENTRY_FAULTY;
     free(entry->problem);
     entry->problem = xstrdup(err->message);
-    entry->is_damaged = err->kind == ERROR_FAULT;
+    entry->is_damaged = error_is_damage(err);
 }
 
 bool entry_examine(struct entry *entry, const struct member *member, enum look look, struct reading reading,
