@@ -60,6 +60,7 @@ TESTS = $(check_PROGRAMS) \
 	tests/cli/limits.sh \
 	tests/cli/manual.sh \
 	tests/cli/native.sh \
+	tests/cli/overwriting.sh \
 	tests/cli/packed.sh \
 	tests/cli/pprof_flags.sh \
 	tests/cli/recognition.sh \

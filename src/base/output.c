@@ -36,6 +36,16 @@ bool output_open(struct output *output, const char *path, struct error *err)
     return true;
 }
 
+bool output_open_at_end(struct output *output, const char *path, struct error *err)
+{
+    FILE *file = fopen(path, "ae");
+
+    if (!file)
+        return error_set(err, "%s: %s", path, strerror(errno));
+    *output = (struct output){file, xstrdup(path), .old_size = lseek(fileno(file), 0, SEEK_END)};
+    return true;
+}
+
 bool output_open_fresh(struct output *output, const char *extension, struct error *err)
 {
     for (unsigned number = 1;; number++) {
@@ -43,7 +53,7 @@ bool output_open_fresh(struct output *output, const char *extension, struct erro
         FILE *file = fopen(path, "wxe");
 
         if (file) { /* its own temporary, so that a failure removes it */
-            *output = (struct output){file, path, xstrdup(path)};
+            *output = (struct output){file, path, .temporary = xstrdup(path)};
             signals_guard_file(output->temporary);
             return true;
         }
@@ -67,6 +77,7 @@ bool output_commit(struct output *output, struct error *err)
         signals_guard_file(NULL);
         free(output->temporary);
         output->temporary = NULL;
+        output->old_size = 0;
     } else {
         error_format(err, "%s: %s", output->path, strerror(errno));
     }
@@ -80,6 +91,8 @@ void output_discard(struct output *output)
         fclose(output->file);
     if (output->temporary)
         unlink(output->temporary);
+    if (output->old_size > 0)
+        (void)!truncate(output->path, output->old_size);
     signals_guard_file(NULL);
     free(output->temporary);
     free(output->path);

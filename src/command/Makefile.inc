@@ -1,6 +1,7 @@
 libpproftui_a_SOURCES += \
 	src/command/commands.c src/command/commands.h \
 	src/command/complete.c src/command/complete.h \
+	src/command/destination.c src/command/destination.h \
 	src/command/fetch_flags.c src/command/fetch_flags.h \
 	src/command/flags.c src/command/flags.h \
 	src/command/help.c src/command/help.h \

@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 
+#include "command/destination.h"
 #include "command/flags.h"
 #include "command/help.h"
 #include "command/keys.h"
@@ -147,7 +148,8 @@ static const struct command rows[] = {
     {"gif", NULL, ARGS_FILTERS, "The call graph as GIF", report_gif, .extension = "gif", .is_binary = true},
     {"ps", NULL, ARGS_FILTERS, "The call graph as PostScript", report_ps, .extension = "ps",
      .is_binary = true},
-    {"web", NULL, ARGS_FILTERS, "Open the call graph in a browser", report_svg, .run = run_web},
+    {"web", NULL, ARGS_FILTERS, "Open the call graph in a browser", report_svg, .run = run_web,
+     .extension = "svg", .is_binary = true},
     {"flamesvg", NULL, ARGS_FILTERS, "A flame graph as SVG, coloured by change if there is a base",
      report_flamesvg, .extension = "svg", .is_binary = true},
     {"swap", NULL, ARGS_NONE, "Exchange the base and the new side", .run = run_swap},
@@ -214,6 +216,8 @@ void console_notef(const struct console *console, const char *format, ...)
 bool command_run(struct session *session, const struct request *request, const struct console *console,
                  struct error *err)
 {
+    if (!destination_check_descriptor(session, fileno(console->out), err))
+        return false;
     return request->command->run ? request->command->run(session, request, console, err)
                                  : run_report(session, request, console, err);
 }

@@ -44,7 +44,7 @@ struct command {
     bool clears_filters;   /* also those of the last report command, which a view still shows */
     bool has_formats;
     bool compares;
-    bool is_binary; /* never written to a terminal; needs an extension */
+    bool is_binary; /* never written to a terminal, nor beside another report; needs an extension */
 };
 
 struct command_table {
@@ -54,6 +54,12 @@ struct command_table {
 
 extern const struct command_table commands;
 
+enum redirection {
+    REDIRECT_NONE,    /* the output option alone decides */
+    REDIRECT_REPLACE, /* >FILE */
+    REDIRECT_APPEND,  /* >>FILE */
+};
+
 /* One use of a command. Its strings are in the session's pool. */
 struct request {
     const struct command *command; /* NULL if the line only set an option */
@@ -61,8 +67,9 @@ struct request {
     struct settings settings;      /* the session's, with what the arguments change for this command alone */
     const char *argument;
     const char *likely_meant; /* "cum" or "flat", if a word to ignore looks like a slip for it */
-    bool counted;             /* the arguments gave a node count */
-    bool adds;                /* with += */
+    enum redirection redirection;
+    bool counted; /* the arguments gave a node count */
+    bool adds;    /* with += */
     bool is_flag;
 };
 

@@ -10,6 +10,7 @@ struct word {
     char sign; /* '-', '>' or 0 */
     char *text;
     bool quoted;
+    bool appends; /* the sign is >> */
 };
 
 /* Splits in place. Backslashes belong to the patterns, so only quotes around a whole word are special. */
@@ -20,8 +21,12 @@ static bool next_word(char **cursor, struct word *word, struct error *err)
     *word = (struct word){0};
     if (*at == '>' || (*at == '-' && !isdigit((unsigned char)at[1]))) {
         word->sign = *at++;
+        word->appends = word->sign == '>' && *at == '>';
+        at += word->appends;
         at += word->sign == '>' ? strspn(at, SPACES) : 0;
     }
+    if (word->sign == '>' && *at == '>')
+        return error_set(err, "write >FILE to replace a file, or >>FILE to append to it");
     word->quoted = *at == '"' || *at == '\'';
     word->text = at + word->quoted;
 
@@ -56,6 +61,13 @@ static bool set_named(struct session *session, struct settings *settings, const 
     return option_set(option_find(name), settings, value, false, &session->pool, err);
 }
 
+static bool redirect(struct session *session, struct request *request, const struct word *file,
+                     struct error *err)
+{
+    request->redirection = file->appends ? REDIRECT_APPEND : REDIRECT_REPLACE;
+    return set_named(session, &request->settings, "output", file->text, err);
+}
+
 /* As in pprof, a mistyped -cum is a pattern to ignore. */
 static void spot_typo(struct request *request, const char *flag)
 {
@@ -78,7 +90,7 @@ static bool read_filters(struct session *session, char *rest, struct request *re
         if (!word.sign && !word.quoted && *word.text == '|')
             ok = error_set(err, "there are no pipes at this prompt; >FILE writes a report to a file");
         else if (word.sign == '>')
-            ok = set_named(session, settings, "output", word.text, err);
+            ok = redirect(session, request, &word, err);
         else if (stats && !word.sign && !word.quoted && text_starts_with(word.text, "by="))
             ok = set_named(session, settings, "by", word.text + strlen("by="), err);
         else if (stats && option_has_choice(option_find("stats_sort"), flag))

@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "base/output.h"
+#include "command/destination.h"
 #include "report/gate.h"
 
 /* The report's own result is the latest in the cache. */
@@ -26,18 +26,20 @@ static bool needs_file(const struct command *command, const struct console *cons
     return command->extension && (console->has_views || (command->is_binary && isatty(fileno(console->out))));
 }
 
-static bool write_file(const struct command *command, struct report report, const struct console *console,
-                       struct error *err)
+static bool write_file(struct session *session, const struct request *request, struct report report,
+                       const struct console *console, struct error *err)
 {
-    const char *chosen = report.settings->output;
+    const struct command *command = request->command;
+    const char *chosen = request->settings.output;
+    bool is_taken = destination_is_taken(session, request);
     struct output output;
 
-    if (!(*chosen ? output_open(&output, chosen, err) : output_open_fresh(&output, command->extension, err)))
+    if (!destination_open(session, request, &output, err))
         return false;
     report.out = output.file;
     report.row_limit = 0;
 
-    char *name = xstrdup(*chosen ? chosen : output.path);
+    char *name = xstrdup(*chosen && !is_taken ? chosen : output.path);
     bool ok = (!command->is_binary || !isatty(fileno(output.file)) ||
                error_set(err, "%s is a terminal, and %s writes binary data", name, command->name)) &&
               command->report(&report, err);
@@ -46,6 +48,12 @@ static bool write_file(const struct command *command, struct report report, cons
         output_discard(&output);
     ok = ok && output_commit(&output, err);
     if (ok)
+        destination_remember(session, request, name);
+    if (ok && is_taken)
+        console_notef(console,
+                      "wrote %s, as %s holds an earlier report and binary data needs a file to itself", name,
+                      chosen);
+    else if (ok)
         console_notef(console, "wrote %s", name);
     free(name);
     return ok;
@@ -79,8 +87,9 @@ bool run_report(struct session *session, const struct request *request, const st
     if (settings.format != FORMAT_TEXT && !command->has_formats)
         return error_set(err, "%s has no other format than text", command->name);
     settings.query.split |= splits && command->compares;
-    if (!(*settings.output || needs_file(command, console) ? write_file(command, report, console, err)
-                                                           : command->report(&report, err)))
+    if (!(*settings.output || needs_file(command, console)
+              ? write_file(session, request, report, console, err)
+              : command->report(&report, err)))
         return false;
     note_why_empty(session, console);
     if (request->likely_meant)

@@ -28,6 +28,16 @@ static void take_notes(struct session *session, const struct loaded *loaded, con
             array_push(&session->notes, xstrdup(*warning));
 }
 
+static void take_files(struct session *session, const struct change *change)
+{
+    if (change->loaded->sides[SIDE_NEW])
+        file_set_free(&session->source_files[SIDE_NEW]);
+    if (!change->keeps_bases)
+        file_set_free(&session->source_files[SIDE_BASE]);
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        file_set_add_all(&session->source_files[side], &change->loaded->files[side]);
+}
+
 /* The only place where the parts change, and the profile with them. */
 static bool make_change(struct session *session, struct change change, struct error *err)
 {
@@ -48,6 +58,7 @@ static bool make_change(struct session *session, struct change change, struct er
         return false;
     }
     take_notes(session, change.loaded, profile);
+    take_files(session, &change);
     cache_clear(&session->cache);
     part_list_free(&session->parts);
     profile_free(session->retired);
@@ -200,7 +211,8 @@ bool session_set_base(struct session *session, const char *source, bool add, boo
 
 bool session_pin_base(struct session *session, struct error *err)
 {
-    struct loaded pinned = {.sides[SIDE_BASE] = session->parts.items[0].profile};
+    struct loaded pinned = {.sides[SIDE_BASE] = session->parts.items[0].profile,
+                            .files[SIDE_BASE] = session->source_files[SIDE_NEW]};
 
     return change_base(session, &pinned, MERGE_NEW_AS_BASE, false, false, err);
 }

@@ -3,8 +3,8 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "base/output.h"
 #include "base/process.h"
+#include "command/destination.h"
 #include "command/run_report.h"
 
 static const char *variable_or(const char *name, const char *fallback)
@@ -56,7 +56,8 @@ bool run_web(struct session *session, const struct request *request, const struc
         *variable_or("DISPLAY", "") || *variable_or("WAYLAND_DISPLAY", "") || *variable_or("BROWSER", "");
     struct request saving = *request;
     char *reserved = NULL;
-    bool ok = *request->settings.output || reserve_file(can_show, &reserved, err);
+    bool ok = (*request->settings.output && !destination_is_taken(session, request)) ||
+              reserve_file(can_show, &reserved, err);
 
     if (reserved)
         saving.settings.output = reserved;

@@ -112,6 +112,7 @@ static void hand_over(struct loader *loader, struct loaded *out)
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         struct merger *merger = &loader->mergers[side];
 
+        file_set_add_all(&out->files[side], &loader->files[side]);
         if (loader->first[side])
             out->sides[side] = profile_retain(loader->first[side]);
         else if (merger->builder.profile->inputs.count)
@@ -147,6 +148,8 @@ bool load_sources(const struct sources *sources, const struct load *load, struct
 
     bool ok = prepare_symbolizer(&loader, err) && add_sources(&loader, err);
 
+    if (sources->binary && sources->sides[SIDE_NEW].count)
+        file_set_add(&loader.files[SIDE_NEW], sources->binary);
     if (ok)
         hand_over(&loader, out);
     if (ok && load->unsaved)
@@ -155,6 +158,7 @@ bool load_sources(const struct sources *sources, const struct load *load, struct
         fetched_list_free(&loader.fetched);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         source_list_free(&loader.sides[side]);
+        file_set_free(&loader.files[side]);
         profile_free(loader.first[side]);
         merger_discard(&loader.mergers[side]);
     }
@@ -165,8 +169,10 @@ bool load_sources(const struct sources *sources, const struct load *load, struct
 
 void loaded_free(struct loaded *loaded)
 {
-    for (enum side side = 0; side < SIDE_COUNT; side++)
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
         profile_free(loaded->sides[side]);
+        file_set_free(&loaded->files[side]);
+    }
     string_list_free(&loaded->notes);
     *loaded = (struct loaded){0};
 }

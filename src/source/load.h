@@ -2,6 +2,7 @@
 #ifndef SOURCE_LOAD_H
 #define SOURCE_LOAD_H
 
+#include "base/file_set.h"
 #include "format/reader.h"
 #include "source/http/fetch.h"
 #include "symbol/native/symbolize.h"
@@ -28,6 +29,7 @@ struct load {
 
 struct loaded {
     struct profile *sides[SIDE_COUNT]; /* each side's sources, merged as they are; NULL if it has none */
+    file_set files[SIDE_COUNT];        /* that hold them */
     string_list notes;                 /* for the user, the readers' warnings first */
 };
 

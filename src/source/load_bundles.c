@@ -38,7 +38,8 @@ static bool start_bundles(struct loader *loader, struct error *err)
             if (source->kind != &member_source)
                 continue;
             if (!find_bundle(loader, source->archive))
-                array_push(&loader->bundles, (struct named_bundle){.bundle = make_bundle(loader, source->archive)});
+                array_push(&loader->bundles,
+                           (struct named_bundle){.bundle = make_bundle(loader, source->archive)});
             bundle_ask(&find_bundle(loader, source->archive)->bundle, side, source->inside);
         }
     }
@@ -71,6 +72,7 @@ static bool add_members(struct loader *loader, const struct source *source, enum
     if (named->is_taken[side])
         return true;
     named->is_taken[side] = true;
+    file_set_add(&loader->files[side], source->archive);
     return add_bundle(loader, &named->bundle, side, err);
 }
 
@@ -95,4 +97,5 @@ static void end_bundles(struct loader *loader)
     array_free(&loader->bundles);
 }
 
-const struct source_kind member_source = {names_member, add_members, .start = start_bundles, .end = end_bundles};
+const struct source_kind member_source = {names_member, add_members, .start = start_bundles,
+                                          .end = end_bundles};

@@ -84,9 +84,10 @@ static bool read_pipe(struct loader *loader, const char *name, enum side side, s
                       struct error *err)
 {
     struct stream stream = {0};
-    bool ok = stream_open_file(&stream, name, fetch_max_input(&loader->sources->fetch), loader->load->progress, err)
-                  ? loader_read_stream(loader, name, &stream, side, part, err)
-                  : loader_blame(name, err);
+    bool ok =
+        stream_open_file(&stream, name, fetch_max_input(&loader->sources->fetch), loader->load->progress, err)
+            ? loader_read_stream(loader, name, &stream, side, part, err)
+            : loader_blame(name, err);
 
     stream_close(&stream);
     return ok;
@@ -96,6 +97,7 @@ static bool add_file(struct loader *loader, const char *name, enum side side, st
 {
     struct profile *part = NULL;
 
+    file_set_add(&loader->files[side], text_equal(name, "-") ? "/dev/stdin" : name);
     if ((stream_is_regular_file(name) ? loader_read_file : read_pipe)(loader, name, side, &part, err))
         return !part || loader_add_part(loader, part, NULL, side, err) || loader_blame(name, err);
     /* Asked only now, so that no profile is opened twice. */

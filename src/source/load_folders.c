@@ -46,8 +46,12 @@ static bool add_part(struct folder *folder, const char *file, struct profile *pa
 {
     const struct part_set *set = part_sets_owner(&folder->loader->part_sets[folder->side], file);
 
-    for (size_t i = 0; i < (set ? set->files.count : 1); i++)
-        kinds_add(&folder->kinds, part, set ? set->files.items[i] : file);
+    for (size_t i = 0; i < (set ? set->files.count : 1); i++) {
+        const char *name = set ? set->files.items[i] : file;
+
+        kinds_add(&folder->kinds, part, name);
+        file_set_add(&folder->loader->files[folder->side], name);
+    }
     if (folder->kinds.count == 1)
         return loader_add_part(folder->loader, part, NULL, folder->side, err) || loader_blame(file, err);
     profile_free(part);
@@ -68,7 +72,8 @@ static bool add_as_named(struct folder *folder, const char *file, struct error *
     const struct loader *loader = folder->loader;
     struct stream stream = {0};
     struct profile *part;
-    bool ok = stream_open_file(&stream, file, fetch_max_input(&loader->sources->fetch), loader->load->progress, err) &&
+    bool ok = stream_open_file(&stream, file, fetch_max_input(&loader->sources->fetch),
+                               loader->load->progress, err) &&
               reader_read(loader_reading(loader, file, &stream), &part, err);
 
     stream_close(&stream);

@@ -50,6 +50,8 @@ static bool add_fetched(struct loader *loader, const struct source *source, enum
         array_push(&loader->notes, fetch_save(fetched, part, &path, err)
                                        ? xformat("saved %s", path)
                                        : xformat("%s was not saved: %s", fetched->name, err->message));
+    if (path)
+        file_set_add(&loader->files[side], path);
     free(path);
     return loader_add_part(loader, part, source->name, side, err) || loader_blame(fetched->name, err);
 }

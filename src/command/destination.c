@@ -1,0 +1,67 @@
+#include "command/destination.h"
+
+static bool spare_sources(const struct session *session, const char *name, const struct stat *file,
+                          struct error *err)
+{
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        const char *source = file_set_find(&session->source_files[side], file);
+
+        if (source && text_equal(source, name))
+            return error_set(err, "%s is an open source; write to another file", name);
+        if (source)
+            return error_set(err, "%s is the open source %s; write to another file", name, source);
+    }
+    return true;
+}
+
+bool destination_check_descriptor(const struct session *session, int descriptor, struct error *err)
+{
+    struct stat file;
+
+    return descriptor < 0 || fstat(descriptor, &file) != 0 ||
+           spare_sources(session, "the output", &file, err);
+}
+
+/* False for a file that is missing or empty, and for a device. */
+static bool has_contents(const char *path, struct stat *file)
+{
+    return stat(path, file) == 0 && S_ISREG(file->st_mode) && file->st_size > 0;
+}
+
+bool destination_is_taken(const struct session *session, const struct request *request)
+{
+    struct stat file;
+
+    return request->redirection == REDIRECT_NONE && has_contents(request->settings.output, &file) &&
+           (file_set_find(&session->binary_reports, &file) ||
+            (request->command->is_binary && file_set_find(&session->text_reports, &file)));
+}
+
+bool destination_open(const struct session *session, const struct request *request, struct output *output,
+                      struct error *err)
+{
+    const struct command *command = request->command;
+    const char *path = request->settings.output;
+    struct stat file;
+
+    if (!*path || destination_is_taken(session, request))
+        return output_open_fresh(output, command->extension ? command->extension : "txt", err);
+    if (stat(path, &file) == 0 && !spare_sources(session, path, &file, err))
+        return false;
+    if (!has_contents(path, &file) || request->redirection == REDIRECT_REPLACE ||
+        (request->redirection == REDIRECT_NONE && !file_set_find(&session->text_reports, &file)))
+        return output_open(output, path, err);
+    if (command->is_binary || file_set_find(&session->binary_reports, &file))
+        return error_set(err, "%s: %s cannot be appended, as binary data needs a file to itself", path,
+                         command->name);
+    return output_open_at_end(output, path, err);
+}
+
+void destination_remember(struct session *session, const struct request *request, const char *path)
+{
+    bool is_binary = request->command->is_binary;
+
+    file_set_remove(&session->text_reports, path);
+    file_set_remove(&session->binary_reports, path);
+    file_set_add(is_binary ? &session->binary_reports : &session->text_reports, path);
+}
