@@ -52,4 +52,5 @@ libpproftui_a_SOURCES += \
 	src/format/strace/samples.c src/format/strace/samples.h \
 	src/format/strace/strace.c \
 	src/format/strace/tasks.c src/format/strace/tasks.h \
-	src/format/v8/cpuprofile.c
+	src/format/v8/cpuprofile.c \
+	src/format/v8/tree.c src/format/v8/tree.h

@@ -5,6 +5,7 @@
 #ifndef FORMAT_CALL_PATHS_H
 #define FORMAT_CALL_PATHS_H
 
+#include "base/error.h"
 #include "profile/builder.h"
 
 /* All zeros is the empty set. */
@@ -12,6 +13,7 @@ struct call_paths {
     struct interner steps; /* of struct call_step */
     index_list stacks;     /* for each path, or NONE until it is wanted */
     index_list scratch;
+    size_t frames; /* of the stacks made so far */
 };
 
 struct call_step {
@@ -22,7 +24,9 @@ struct call_step {
 uint32_t call_paths_enter(struct call_paths *paths, uint32_t caller, uint32_t location);
 /* Of a path that is not empty. */
 struct call_step call_paths_last_step(const struct call_paths *paths, uint32_t path);
-uint32_t call_paths_stack(struct call_paths *paths, uint32_t path, struct builder *builder);
+/* Fails for a tree so deep that its stacks would take the square of its size. */
+bool call_paths_stack(struct call_paths *paths, uint32_t path, struct builder *builder, uint32_t *stack,
+                      struct error *err);
 void call_paths_free(struct call_paths *paths);
 
 #endif

@@ -10,6 +10,9 @@
 #define MAX_RECORD_SIZE ((size_t)64 << 20)
 #define MAX_NAME_LENGTH ((size_t)1 << 20)
 #define MAX_STACK_DEPTH 2000000
+/* The stacks of a format that is a tree may pass one of these two. */
+#define MAX_TREE_FRAMES ((size_t)10 * 1000 * 1000)
+#define MAX_TREE_MEAN_DEPTH 500
 #define MAX_SAMPLE_TYPES 4096
 /* A download of a .gz file is often compressed once more in transit. */
 #define MAX_LAYERS 4

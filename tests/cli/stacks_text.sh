@@ -57,9 +57,12 @@ printf 'a;b 1\n\na;c\na;d 2\n' >bad
 run -top bad
 expect_text out 'of 3 total'
 expect_text err 'skipped 1 line that cannot be read, line 3: no count'
-printf 'a;b 1\na;c\na;d\na;e\na;f 2\n' >bad
+{
+    yes 'a;b 1' | head -n 20000
+    yes 'a;c' | head -n 30000
+} >bad
 run -top bad
-expect_error '3 of its 5 lines cannot be read; the first is line 2'
+expect_error '30000 of its 50000 lines cannot be read; the first is line 20001'
 printf 'a;b 1\ra;c 2\r' >bad
 run -top bad
 expect_error "line 1" "carriage return"

@@ -70,6 +70,19 @@ static bool joins_frames(const char *text)
     return false;
 }
 
+/* A thread may be named "#2 pool", so a line with "#" is a comment unless it has the shape of a stack. */
+static bool is_comment(const char *line)
+{
+    const char *word = line + strlen(line);
+    struct count count;
+
+    if (*line != '#')
+        return false;
+    while (word > line && !isblank((unsigned char)word[-1]))
+        word--;
+    return isblank((unsigned char)line[1]) || !joins_frames(line) || !parse_count(word, &count);
+}
+
 static enum claim detect_folded(const char *head, size_t size)
 {
     char *copy = xstrndup(head, size), *rest = copy;
@@ -81,7 +94,7 @@ static enum claim detect_folded(const char *head, size_t size)
 
         line = text_trim(text_line_content(line));
         is_metrics |= text_starts_with(line, "# TYPE "); /* the /metrics page of a server */
-        if (!*line || *line == '#')
+        if (!*line || is_comment(line))
             continue;
         if (!rest && size == READER_PEEK) {
             is_long_stack = !lines && joins_frames(line) && !strchr(line, '"') && !strstr(line, "</");
@@ -131,7 +144,7 @@ static bool add_line(struct folded *folded, char *line, struct error *err)
     char *stack = text_trim(line);
     struct folded_row row;
 
-    if (!*stack || *stack == '#')
+    if (!*stack || is_comment(stack))
         return true;
     if (strchr(stack, '\r'))
         return error_set(err, "a carriage return with no newline after it");

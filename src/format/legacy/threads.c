@@ -53,7 +53,7 @@ static bool read_line(void *context, const char *line, struct error *err)
         uint64_t address;
 
         if (!take_address(&at, &address))
-            return error_set(err, "expected an address, not \"%.60s\"", at);
+            return lines_stray(err, "expected an address, not \"%.60s\"", at);
         add_frame(parser, address);
     }
     return true;

@@ -6,6 +6,9 @@
 
 #ifdef HAVE_JANSSON
 
+/* How many open frames a close may reach past. Each costs work, so there must be an end to it. */
+#define MAX_OVERLAP 32
+
 /* Each kind of unit in a file becomes a sample type. */
 enum quantity_kind { KIND_COUNT, KIND_SPACE, KIND_TIME, KINDS };
 
@@ -18,8 +21,9 @@ static const struct weight_unit {
     enum quantity_kind kind;
     double scale;
 } weight_units[] = {
-    {"none", KIND_COUNT, 1},          {"bytes", KIND_SPACE, 1},         {"nanoseconds", KIND_TIME, 1},
-    {"microseconds", KIND_TIME, 1e3}, {"milliseconds", KIND_TIME, 1e6}, {"seconds", KIND_TIME, 1e9},
+    {"none", KIND_COUNT, 1},       {"samples", KIND_COUNT, 1},       {"bytes", KIND_SPACE, 1},
+    {"nanoseconds", KIND_TIME, 1}, {"microseconds", KIND_TIME, 1e3}, {"milliseconds", KIND_TIME, 1e6},
+    {"seconds", KIND_TIME, 1e9},
 };
 
 /* Equal samples are added up before they are rounded. */
@@ -37,10 +41,14 @@ struct importer {
     ARRAY(struct tally) tallies;
     bool used[KINDS];
     double total;
+    /* The first of each oddity, for a warning: */
+    const char *unknown_unit;
+    uint32_t unclosed, overlapping; /* locations, or NONE */
     /* Of the profile being read: */
     const struct weight_unit *unit;
     uint32_t labels;
-    uint32_t open; /* the path of the frames that are open */
+    uint32_t open;      /* the path of the frames that are open */
+    uint32_t outliving; /* a frame that is still open though its caller has just closed, or NONE */
 };
 
 static void add_frames(struct importer *importer, const struct json_t *frames)
@@ -127,9 +135,39 @@ static bool read_sampled(struct importer *importer, const struct json_t *profile
 
 static bool charge_open_frames(struct importer *importer, double weight, struct error *err)
 {
+    uint32_t stack;
+
+    if (importer->overlapping == NONE)
+        importer->overlapping = importer->outliving;
     return importer->open == NONE ||
-           charge(importer, call_paths_stack(&importer->paths, importer->open, importer->reading->builder),
-                  weight, err);
+           (call_paths_stack(&importer->paths, importer->open, importer->reading->builder, &stack, err) &&
+            charge(importer, stack, weight, err));
+}
+
+/* Producers that sort events by time alone may close a caller before its callees, which then stay open. */
+static bool close_frame(struct importer *importer, uint32_t location, struct error *err)
+{
+    uint32_t callees[MAX_OVERLAP];
+    size_t count = 0;
+
+    if (importer->outliving == location)
+        importer->outliving = NONE;
+    for (uint32_t path = importer->open; path != NONE && count < MAX_OVERLAP;) {
+        struct call_step step = call_paths_last_step(&importer->paths, path);
+
+        path = step.caller;
+        if (step.location != location) {
+            callees[count++] = step.location;
+            continue;
+        }
+        if (count)
+            importer->outliving = callees[0];
+        while (count)
+            path = call_paths_enter(&importer->paths, path, callees[--count]);
+        importer->open = path;
+        return true;
+    }
+    return error_set(err, "it closes a frame that is not open, or not among the innermost %d", MAX_OVERLAP);
 }
 
 static bool read_event(struct importer *importer, const struct json_t *event, double *now, struct error *err)
@@ -144,15 +182,11 @@ static bool read_event(struct importer *importer, const struct json_t *event, do
         (at > *now && !charge_open_frames(importer, at - *now, err)))
         return false;
     *now = at;
-    if (text_equal(type, "O"))
-        importer->open = call_paths_enter(&importer->paths, importer->open, location);
-    else if (!text_equal(type, "C"))
+    if (text_equal(type, "C"))
+        return close_frame(importer, location, err);
+    if (!text_equal(type, "O"))
         return error_set(err, "its type is neither O nor C");
-    else if (importer->open != NONE &&
-             call_paths_last_step(&importer->paths, importer->open).location == location)
-        importer->open = call_paths_last_step(&importer->paths, importer->open).caller;
-    else
-        return error_set(err, "it closes a frame that is not the innermost open one");
+    importer->open = call_paths_enter(&importer->paths, importer->open, location);
     return true;
 }
 
@@ -163,13 +197,15 @@ static bool read_evented(struct importer *importer, const struct json_t *profile
 
     if (!json_is_list(events))
         return error_set(err, "it has no list of events");
-    importer->open = NONE;
+    importer->open = importer->outliving = NONE;
     for (size_t i = 0; i < json_count(events); i++) {
         if (!read_event(importer, json_item(events, i), &now, err))
             return error_wrap(err, "event %zu", i + 1);
         if (!progress_step(importer->reading->progress, "Indexing", i, json_count(events), err))
             return false;
     }
+    if (importer->open != NONE && importer->unclosed == NONE)
+        importer->unclosed = call_paths_last_step(&importer->paths, importer->open).location;
     return !(end > now) || charge_open_frames(importer, end - now, err);
 }
 
@@ -186,8 +222,10 @@ static bool read_profile(struct importer *importer, const struct json_t *profile
     for (size_t i = 0; i < COUNT_OF(weight_units); i++)
         if (text_equal(weight_units[i].name, *unit ? unit : "none"))
             importer->unit = &weight_units[i];
-    if (!importer->unit)
-        return error_set(err, "unknown unit \"%.40s\"", unit);
+    if (!importer->unit) {
+        importer->unit = &weight_units[0];
+        importer->unknown_unit = unit;
+    }
     importer->used[importer->unit->kind] = true;
     if (text_equal(type, "sampled"))
         return read_sampled(importer, profile, err);
@@ -226,21 +264,49 @@ static void add_samples(const struct importer *importer)
                      "fractional weights were rounded to whole numbers, keeping their total");
 }
 
+static const char *frame_name(const struct importer *importer, const struct json_t *frames, uint32_t location)
+{
+    size_t index = 0;
+
+    while (importer->frames.items[index] != location)
+        index++;
+    return json_text(json_member(json_item(frames, index), "name"));
+}
+
+static void warn_of_oddities(const struct importer *importer, const struct json_t *frames)
+{
+    const struct reading *reading = importer->reading;
+
+    if (importer->unknown_unit)
+        reading_warn(reading, "weights in the unknown unit \"%.40s\" are shown as counts",
+                     importer->unknown_unit);
+    if (importer->unclosed != NONE)
+        reading_warn(reading, "%.80s is never closed; open frames count until the end of their profile",
+                     frame_name(importer, frames, importer->unclosed));
+    if (importer->overlapping != NONE)
+        reading_warn(reading,
+                     "%.80s stays open after its caller closes; such frames go on under those that remain",
+                     frame_name(importer, frames, importer->overlapping));
+}
+
 static bool read_speedscope(const struct reading *reading, const struct json_t *root, struct error *err)
 {
     const struct json_t *profiles = json_member(root, "profiles");
-    struct importer importer = {.reading = reading};
+    struct importer importer = {.reading = reading, .unclosed = NONE, .overlapping = NONE};
+    const struct json_t *frames = json_member(json_member(root, "shared"), "frames");
 
     if (!json_is_list(profiles) || !json_member(root, "shared"))
         return reading_decline(err);
 
     bool ok = json_count(profiles) || error_set(err, "the speedscope file holds no profiles");
 
-    add_frames(&importer, json_member(json_member(root, "shared"), "frames"));
+    add_frames(&importer, frames);
     for (size_t i = 0; ok && i < json_count(profiles); i++)
         ok = read_profile(&importer, json_item(profiles, i), err) || error_wrap(err, "profile %zu", i + 1);
-    if (ok)
+    if (ok) {
+        warn_of_oddities(&importer, frames);
         add_samples(&importer);
+    }
     array_free(&importer.frames);
     array_free(&importer.tallies);
     array_free(&importer.listed);

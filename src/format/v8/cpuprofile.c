@@ -1,245 +1,164 @@
 /* V8's .cpuprofile: a call tree, and the node that each sample hit. Its times are in microseconds. */
 #include <math.h>
 
-#include "format/call_paths.h"
-#include "format/json_formats.h"
+#include "format/v8/tree.h"
 
 #ifdef HAVE_JANSSON
 
-struct tree_node {
-    const struct json_t *json;
-    uint32_t parent;
-    uint32_t location; /* NONE for (root) */
-    uint32_t visitor;  /* the node whose climb first passed here */
-    uint32_t path;
-    double hits, micros;
-};
-
-struct call_tree {
+struct recording {
     const struct reading *reading;
-    struct interner ids;
-    struct call_paths paths;
-    struct tree_node *nodes;
-    uint32_t count;
+    const struct json_t *json;
+    bool is_old; /* it has a head and timestamps, and its start and end are in seconds */
+    double span;
+    struct v8_tree tree;
     double hits, micros;
 };
 
-static uint32_t add_location(struct builder *builder, const struct json_t *frame)
+struct hit {
+    double time;
+    uint32_t order, node;
+};
+
+static int compare_hits(const void *left, const void *right)
 {
-    const char *given = json_text(json_member(frame, "functionName"));
-    const char *file = json_text(json_member(frame, "url"));
-    int32_t number = json_position(json_number(json_member(frame, "lineNumber")) + 1);
-    int32_t column = json_position(json_number(json_member(frame, "columnNumber")) + 1);
+    const struct hit *a = left, *b = right;
 
-    if (text_equal(given, "(root)"))
-        return NONE;
-    if (text_starts_with(file, "file://"))
-        file += strlen("file://");
-
-    /* Reports group by name, which would make one function of all that have none. */
-    const char *slash = strrchr(file, '/');
-    char *name = *given || !*file ? xstrdup(*given ? given : "(anonymous)")
-                                  : xformat("(anonymous) %s:%d", slash ? slash + 1 : file, number);
-    struct function function = {
-        .name = builder_string(builder, name), .file = builder_string(builder, file), .start_line = number};
-    struct line line = {.function = builder_function(builder, function), .number = number, .column = column};
-
-    free(name);
-    return builder_location(builder, NONE, 0, &line, 1);
+    return a->time != b->time ? ORDER(a->time, b->time) : ORDER(a->order, b->order);
 }
 
-static bool add_nodes(struct call_tree *tree, const struct json_t *list, struct error *err)
+/* A sample lasts until the next one. V8 writes some out of order. */
+static void time_hits(struct recording *recording, struct hit *hits, size_t count)
 {
-    for (uint32_t i = 0; i < tree->count; i++) {
-        const struct json_t *json = json_item(list, i), *frame = json_member(json, "callFrame");
-        double id = json_number(json_member(json, "id"));
+    qsort(hits, count, sizeof *hits, compare_hits);
 
-        if (isnan(id) || !frame)
-            return error_set(err, "corrupt: entry %u of the nodes lacks an id or a callFrame", i + 1);
-        if (intern(&tree->ids, &id, sizeof id) != i)
-            return error_set(err, "corrupt: two nodes have the id %.15g", id);
-        tree->nodes[i] = (struct tree_node){.json = json,
-                                            .parent = NONE,
-                                            .location = add_location(tree->reading->builder, frame),
-                                            .visitor = NONE};
-    }
-    return true;
+    double first = hits[0].time, last = hits[count - 1].time, end = recording->span;
+
+    /* The old form's end is in whole seconds or on another clock, so there the last sample is an average one.
+     */
+    if (recording->is_old || end < last)
+        end = count > 1 ? last + (last - first) / (double)(count - 1) : last;
+    for (size_t i = 0; i < count; i++)
+        recording->tree.nodes.items[hits[i].node].micros +=
+            (i + 1 < count ? hits[i + 1].time : end) - hits[i].time;
+    recording->micros = end - first;
 }
 
-static bool find_node(const struct call_tree *tree, const struct json_t *reference, uint32_t *index,
-                      struct error *err)
+static bool count_samples(struct recording *recording, const struct json_t *samples, struct error *err)
 {
-    double id = json_number(reference);
+    const char *field = recording->is_old ? "timestamps" : "timeDeltas";
+    const struct json_t *times = json_member(recording->json, field);
+    size_t count = json_count(samples);
 
-    if (isnan(id))
-        return error_set(err, "corrupt: a node's id is not a number");
-    *index = intern_find(&tree->ids, &id, sizeof id);
-    return *index != NONE || error_set(err, "corrupt: there is no node %.15g", id);
-}
+    if (json_count(times) && json_count(times) != count)
+        return error_set(err, "corrupt: %zu samples have %zu %s", count, json_count(times), field);
 
-static double node_id(const struct tree_node *node)
-{
-    return json_number(json_member(node->json, "id"));
-}
-
-static bool set_parent(struct tree_node *node, uint32_t parent, struct error *err)
-{
-    if (node->parent != NONE && node->parent != parent)
-        return error_set(err, "corrupt: node %.15g has two parents, or is in a cycle", node_id(node));
-    node->parent = parent;
-    return true;
-}
-
-static bool link_nodes(struct call_tree *tree, struct error *err)
-{
-    for (uint32_t i = 0; i < tree->count; i++) {
-        const struct json_t *children = json_member(tree->nodes[i].json, "children");
-        const struct json_t *parent = json_member(tree->nodes[i].json, "parent");
-        uint32_t other;
-
-        if (!isnan(json_number(parent)) &&
-            !(find_node(tree, parent, &other, err) && set_parent(&tree->nodes[i], other, err)))
-            return false;
-        for (size_t child = 0; child < json_count(children); child++)
-            if (!find_node(tree, json_item(children, child), &other, err) ||
-                !set_parent(&tree->nodes[other], i, err))
-                return false;
-    }
-    return true;
-}
-
-/* Climbs from each node to one that has its path, and gives paths on the way back. */
-static bool find_paths(struct call_tree *tree, struct error *err)
-{
-    index_list climbed = {0};
+    struct hit *hits = xcalloc(count, sizeof *hits);
     bool ok = true;
 
-    for (uint32_t i = 0; ok && i < tree->count; i++) {
-        uint32_t at = i;
-
-        for (; at != NONE && tree->nodes[at].visitor == NONE; at = tree->nodes[at].parent) {
-            tree->nodes[at].visitor = i;
-            array_push(&climbed, at);
-        }
-        if (at != NONE && tree->nodes[at].visitor == i)
-            ok = error_set(err, "corrupt: node %.15g is in a cycle", node_id(&tree->nodes[at]));
-        while (ok && climbed.count) {
-            struct tree_node *node = &tree->nodes[climbed.items[--climbed.count]];
-            uint32_t caller = node->parent == NONE ? NONE : tree->nodes[node->parent].path;
-
-            node->path =
-                node->location == NONE ? caller : call_paths_enter(&tree->paths, caller, node->location);
-        }
+    for (uint32_t i = 0; ok && i < count; i++) {
+        hits[i].order = i;
+        if (json_count(times))
+            hits[i].time =
+                json_number(json_item(times, i)) + (i && !recording->is_old ? hits[i - 1].time : 0);
+        ok = v8_tree_find(&recording->tree, json_item(samples, i), &hits[i].node, err) &&
+             (isfinite(hits[i].time) ||
+              error_set(err, "corrupt: entry %u of the %s is no usable number", i + 1, field));
+        if (ok)
+            recording->tree.nodes.items[hits[i].node].hits++;
     }
-    array_free(&climbed);
+    recording->hits = (double)count;
+    if (ok && json_count(times))
+        time_hits(recording, hits, count);
+    free(hits);
     return ok;
 }
 
-static bool count_samples(struct call_tree *tree, const struct json_t *samples, const struct json_t *deltas,
-                          struct error *err)
+static bool count_hits(struct recording *recording, struct error *err)
 {
-    double now = 0;
-
-    if (json_count(deltas) && json_count(deltas) != json_count(samples))
-        return error_set(err, "corrupt: %zu samples have %zu timeDeltas", json_count(samples),
-                         json_count(deltas));
-    for (size_t i = 0; i < json_count(samples); i++) {
-        uint32_t index;
-
-        if (!find_node(tree, json_item(samples, i), &index, err))
-            return false;
-        now += json_count(deltas) ? json_number(json_item(deltas, i)) : 0;
-        if (!isfinite(now))
-            return error_set(err, "corrupt: entry %zu of the timeDeltas is no usable number", i + 1);
-        /* V8 writes some samples out of order. A step back costs nothing, and is not counted twice. */
-        tree->nodes[index].micros += fmax(now - tree->micros, 0);
-        tree->micros = fmax(now, tree->micros);
-        tree->nodes[index].hits++;
-        tree->hits++;
-    }
-    return true;
-}
-
-static bool count_hits(struct call_tree *tree, struct error *err)
-{
-    for (struct tree_node *node = tree->nodes; node < tree->nodes + tree->count; node++) {
+    array_each (node, &recording->tree.nodes) {
         double hits = json_number(json_member(node->json, "hitCount"));
 
         if (hits < 0)
-            return error_set(err, "corrupt: node %.15g has a negative hitCount", node_id(node));
+            return error_set(err, "corrupt: node %.15g has a negative hitCount", v8_node_id(node));
         node->hits = isnan(hits) ? 0 : round(hits);
-        tree->hits += node->hits;
+        recording->hits += node->hits;
     }
     return true;
 }
 
 /* Nodes that differ only in their ids become one sample, or every report would walk the stack for each. */
-static void join_equal_paths(struct call_tree *tree)
+static void join_equal_paths(struct v8_tree *tree)
 {
     struct interner seen = {0};
     index_list firsts = {0};
 
-    for (uint32_t i = 0; i < tree->count; i++) {
-        struct tree_node *node = &tree->nodes[i];
+    array_each (node, &tree->nodes) {
         uint32_t index = intern(&seen, &node->path, sizeof node->path);
 
         if (index >= firsts.count) {
-            array_push(&firsts, i);
+            array_push(&firsts, (uint32_t)(node - tree->nodes.items));
             continue;
         }
-        tree->nodes[firsts.items[index]].hits += node->hits;
-        tree->nodes[firsts.items[index]].micros += node->micros;
+        tree->nodes.items[firsts.items[index]].hits += node->hits;
+        tree->nodes.items[firsts.items[index]].micros += node->micros;
         node->hits = node->micros = 0;
     }
     intern_free(&seen);
     array_free(&firsts);
 }
 
-static bool add_samples(struct call_tree *tree, struct error *err)
+static bool add_samples(struct recording *recording, struct error *err)
 {
-    struct builder *builder = tree->reading->builder;
+    const struct reading *reading = recording->reading;
+    struct v8_tree *tree = &recording->tree;
     double nanos = 0;
-    bool ok = true;
 
     join_equal_paths(tree);
-    for (uint32_t i = 0; ok && i < tree->count; i++) {
-        if (tree->nodes[i].hits == 0)
-            continue;
-
+    for (size_t i = 0; i < tree->nodes.count; i++) {
+        const struct v8_node *node = &tree->nodes.items[i];
         int64_t before = llround(nanos); /* rounding the running sum keeps the total */
+        struct sample sample = {0};
 
-        nanos += tree->nodes[i].micros * 1e3;
-        builder_sample(builder,
-                       (struct sample){.stack = call_paths_stack(&tree->paths, tree->nodes[i].path, builder)},
-                       (int64_t[]){llround(tree->nodes[i].hits), llround(nanos) - before});
-        ok = json_check_stacks(tree->reading, err) &&
-             progress_step(tree->reading->progress, "Indexing", i, tree->count, err);
+        if (node->hits == 0)
+            continue;
+        if (!call_paths_stack(&tree->paths, node->path, reading->builder, &sample.stack, err) ||
+            !json_check_stacks(reading, err) ||
+            !progress_step(reading->progress, "Indexing", i, tree->nodes.count, err))
+            return false;
+        nanos += node->micros * 1e3;
+
+        int64_t wall = llround(nanos) - before;
+
+        builder_sample(reading->builder, sample,
+                       (int64_t[]){llround(node->hits), node->is_idle ? 0 : wall, wall});
     }
-    return ok;
+    return true;
 }
 
-static bool weigh(struct call_tree *tree, const struct json_t *root, struct error *err)
+static bool weigh(struct recording *recording, struct error *err)
 {
-    struct builder *builder = tree->reading->builder;
-    const struct json_t *samples = json_member(root, "samples");
-    double span =
-        fmax(json_number(json_member(root, "endTime")) - json_number(json_member(root, "startTime")), 0);
+    struct builder *builder = recording->reading->builder;
+    const struct json_t *root = recording->json, *samples = json_member(root, "samples");
+    double span = json_number(json_member(root, "endTime")) - json_number(json_member(root, "startTime"));
 
-    if (!(json_count(samples) ? count_samples(tree, samples, json_member(root, "timeDeltas"), err)
-                              : count_hits(tree, err)))
+    span = recording->span = fmax(span, 0) * (recording->is_old ? 1e6 : 1);
+    if (!(json_count(samples) ? count_samples(recording, samples, err) : count_hits(recording, err)))
         return false;
-    if (fmax(tree->hits, fmax(span, tree->micros) * 1e3) > JSON_MAX_TOTAL)
+    if (fmax(recording->hits, fmax(span, recording->micros) * 1e3) > JSON_MAX_TOTAL)
         return error_set(err, "corrupt: its total is too large");
-    if (tree->micros == 0 && tree->hits > 0) {
-        tree->micros = span;
-        for (uint32_t i = 0; i < tree->count; i++)
-            tree->nodes[i].micros = span * tree->nodes[i].hits / tree->hits;
+    if (recording->micros == 0 && recording->hits > 0) {
+        recording->micros = span;
+        array_each (node, &recording->tree.nodes)
+            node->micros = span * node->hits / recording->hits;
     }
     builder_type(builder, "samples", "count");
-    if (tree->micros > 0 || tree->hits == 0)
+    if (recording->micros > 0 || recording->hits == 0) {
         builder_type(builder, "cpu", "nanoseconds");
+        builder_type(builder, "wall", "nanoseconds");
+        builder->profile->default_type = builder_string(builder, "cpu");
+    }
     builder->profile->duration_nanos = llround(span * 1e3);
-    builder_input(builder, (struct input){.name = builder_string(builder, tree->reading->name),
+    builder_input(builder, (struct input){.name = builder_string(builder, recording->reading->name),
                                           .duration_nanos = builder->profile->duration_nanos});
     return true;
 }
@@ -247,24 +166,24 @@ static bool weigh(struct call_tree *tree, const struct json_t *root, struct erro
 static bool read_v8(const struct reading *reading, const struct json_t *root, struct error *err)
 {
     /* The inspector's reply to Profiler.stop is often saved with its wrapping. */
+    if (json_member(root, "result"))
+        root = json_member(root, "result");
     if (json_member(root, "profile"))
         root = json_member(root, "profile");
 
-    const struct json_t *list = json_member(root, "nodes");
+    const struct json_t *list = json_member(root, "nodes"), *head = json_member(root, "head");
+    bool is_listed = json_member(json_item(list, 0), "callFrame");
 
-    if (!json_member(json_item(list, 0), "callFrame"))
+    /* A .heapprofile has a head too, whose nodes have sizes. */
+    if (!is_listed && !json_member(head, "hitCount"))
         return reading_decline(err);
 
-    struct call_tree tree = {.reading = reading, .count = (uint32_t)json_count(list)};
+    struct recording recording = {reading, root, !is_listed, .tree.builder = reading->builder};
+    bool ok = (is_listed ? v8_tree_read_list(&recording.tree, list, err)
+                         : v8_tree_read_nested(&recording.tree, head, err)) &&
+              weigh(&recording, err) && add_samples(&recording, err);
 
-    tree.nodes = xcalloc(tree.count, sizeof *tree.nodes);
-
-    bool ok = add_nodes(&tree, list, err) && link_nodes(&tree, err) && find_paths(&tree, err) &&
-              weigh(&tree, root, err) && add_samples(&tree, err);
-
-    intern_free(&tree.ids);
-    call_paths_free(&tree.paths);
-    free(tree.nodes);
+    v8_tree_free(&recording.tree);
     return ok;
 }
 
@@ -274,7 +193,10 @@ static bool read_v8(const struct reading *reading, const struct json_t *root, st
 
 static enum claim detect_v8(const char *head, size_t size)
 {
-    return json_claim(head, size, "\"callFrame\"", "\"timeDeltas\"");
+    enum claim as_list = json_claim(head, size, "\"callFrame\"", "\"timeDeltas\"");
+    enum claim as_nested = json_claim(head, size, "\"callUID\"", "\"hitCount\"");
+
+    return MAX(as_list, as_nested);
 }
 
 const struct reader v8_reader = {"V8 cpuprofile", detect_v8, .read_document = read_v8,
