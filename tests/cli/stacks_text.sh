@@ -18,8 +18,10 @@ main (app.py:3);work (app.py:9) 5
 main;Map[go.shape.struct { a int; b int }] 3
 main;copy([B)V;read_[k] 2
 main;worker 7 1
+#2 pool;run 4
 END
-expect_total 11 plain
+expect_total 15 plain
+expect_text out '"#2 pool"'
 expect_text out '"work (app.py:9)"'
 expect_text out '"Map[go.shape.struct { a int; b int }]"'
 expect_text out '"read_[k]"'
@@ -35,8 +37,8 @@ expect_error "not a profile" UTF-16
 describe "fractional counts"
 printf 'a;b 0.1\na;c 1200.205\na 5e-1\n' >fractions
 expect_total 1200.805 fractions
-expect_total 1211.805 plain fractions
-expect_total 1211.805 fractions plain
+expect_total 1215.805 plain fractions
+expect_total 1215.805 fractions plain
 run -top fractions
 expect_text out "of 1200.805 total"
 run -compare -diff_base plain fractions
