@@ -74,13 +74,37 @@ expect_total 1 elided
 expect_text out '<frames elided>'
 expect_text out main.g
 
+describe "a heap from which nothing has been freed"
+printf 'heap profile: 2: 64 [2: 65] @ heap/2\n2: 64 [2: 64] @ 0x11\n#\t0x10\tmain.fill+0x10\tm.go:9\n' >fresh
+expect_total 64B -sample_index=alloc_space fresh
+expect_empty err
+sed '1s/65/63/' fresh >bad
+run -top bad
+expect_error 'damaged' 'total of 63'
+
+describe "a stray line anywhere in debug=1 text changes no stack"
+for file in go-goroutine.txt go-block.txt; do
+    cp "$file" profile
+    run -traces profile
+    keep plain
+    for line in $(seq "$(wc -l <"$file")"); do
+        sed "${line}a\\
+12:00:00 served" "$file" >profile
+        run -traces profile
+        expect_output plain
+        expect_text err "skipped 1 line that cannot be read, line $((line + 1)):"
+    done
+done
+
+describe "the symbols of a broken record go to no other"
+printf 'goroutine profile: total 3\n2 @ 0x11\n#\t0x10\tmain.kept+0x10\tm.go:9\n' >bad
+printf '1 at 0x21\n# labels: {"a":"b"}\n#\t0x20\tmain.lost+0x10\tm.go:9\n' >>bad
+expect_total 2 bad
+expect_no_text out main.lost
+expect_text err 'line 4:'
+expect_text err 'total of 3'
+
 describe "malformed lines"
-sed '2s/@/at/' go-goroutine.txt >bad
-run -top bad
-expect_error 'line 2:'
-sed '4s/:9$//' go-goroutine.txt >bad
-run -top bad
-expect_error 'line 4:'
 sed 5d go-panic.txt >bad
 run -top bad
 expect_error 'line 6:' main.main
@@ -91,8 +115,12 @@ expect_error 'line 5:'
 describe "cut off"
 head -n 5 go-goroutine.txt >short
 run -top short
-expect_error 'cut off' 'total of 4'
-head -n 4 go-heap.txt >short
+expect_status 0
+expect_match err 'cut off.*total of 4'
+printf 'goroutine profile: total 2\n2 @ 0x11 0x21\n#\t0x10\tmain.f+0x10\tm.go:9\n#\t0x20\tmain.g+0' >short
+expect_total 2 short
+expect_text err 'cut off in line 4'
+head -n 1 go-goroutine.txt >short
 run -top short
 expect_error 'cut off'
 for file in go-block.txt go-panic.txt; do

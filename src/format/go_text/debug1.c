@@ -21,7 +21,9 @@ struct header {
 
 struct parser {
     const struct reading *reading;
+    struct lines lines;
     struct header header;
+    size_t strays; /* as many as there were at the last record or symbol */
     int64_t sums[MAX_VALUES];
     bool in_record, after_blank;
     bool has_odd_count; /* one that is no multiple of the period */
@@ -84,7 +86,7 @@ static bool start_profile(struct parser *parser, char *line, struct error *err)
     case KIND_UNKNOWN:
         break;
     }
-    return error_set(err, "expected the header of a Go profile");
+    return lines_stray(err, "expected the header of a Go profile");
 }
 
 /*
@@ -120,6 +122,7 @@ static void end_record(struct parser *parser)
                    (struct go_frame){.address = parser->addresses.items[i] - 1, .line.function = NONE});
     go_sample_add(&parser->sample, parser->reading->builder, parser->values);
     parser->addresses.count = parser->entries.count = 0;
+    parser->in_record = false;
 }
 
 static bool scale_heap(struct parser *parser, struct error *err)
@@ -152,31 +155,55 @@ static bool scale_contention(struct parser *parser, struct error *err)
     return true;
 }
 
-static bool read_record(struct parser *parser, const char *line, struct error *err)
+/* Gives what follows the values, or NULL unless that is addresses and nothing else. */
+static const char *take_values(const char *at, enum kind kind, int64_t *values)
 {
-    enum kind kind = parser->header.kind;
-    int64_t *values = parser->values;
-    const char *at = line;
-
-    end_record(parser);
-    parser->in_record = true;
-
     bool ok = kind == KIND_HEAP ? take_heap_values(&at, values)
               : kind == KIND_COUNT
                   ? take_number(&at, &values[0])
                   : take_number(&at, &values[DELAY]) && take_number(&at, &values[CONTENTIONS]);
 
-    ok = ok && take_text(&at, "@");
-    for (uint64_t address; ok && take_address(&at, &address);)
-        if (address)
-            array_push(&parser->addresses, address);
-    if (!ok || *at)
-        return error_set(err, "expected values, \"@\" and addresses, not \"%.60s\"", line);
+    return ok && take_text(&at, "@") && !at[strspn(at, BLANKS HEX_DIGITS "x")] ? at : NULL;
+}
+
+static bool read_record(struct parser *parser, const char *line, struct error *err)
+{
+    enum kind kind = parser->header.kind;
+    int64_t values[MAX_VALUES] = {0};
+    const char *at = take_values(line, kind, values);
+
+    if (at) {
+        end_record(parser);
+        for (uint64_t address; take_address(&at, &address);)
+            if (address)
+                array_push(&parser->addresses, address);
+        parser->in_record = !*at;
+        if (*at)
+            parser->addresses.count = 0;
+    }
+    if (!at || *at)
+        return lines_stray(err, "expected values, \"@\" and addresses, not \"%.60s\"", line);
+    parser->strays = parser->lines.strays;
+    memcpy(parser->values, values, sizeof values);
     for (int i = 0; i < MAX_VALUES; i++)
         if (__builtin_add_overflow(parser->sums[i], values[i], &parser->sums[i]))
             return error_set(err, "the total overflows 64 bits");
     return kind == KIND_COUNT ||
            (kind == KIND_HEAP ? scale_heap(parser, err) : scale_contention(parser, err));
+}
+
+/* Whether the record has this address, and no earlier than that of its last symbol so far. */
+static bool continues_record(const struct parser *parser, uint64_t address)
+{
+    size_t frames = parser->sample.frames.count;
+    bool is_reached = !frames;
+
+    array_each (listed, &parser->addresses) {
+        is_reached = is_reached || *listed - parser->sample.frames.items[frames - 1].address <= 1;
+        if (is_reached && *listed - address <= 1)
+            return true;
+    }
+    return false;
 }
 
 /* "0x4b5d1a  main.awaitReply+0x1a  main.go:9", or the address alone. */
@@ -186,8 +213,14 @@ static bool read_symbol(struct parser *parser, const char *at)
     struct go_frame frame = {.line.function = NONE};
     uint64_t offset = 0;
 
-    if (!take_address(&at, &frame.address))
+    if (!take_address(&at, &frame.address) || (!*at && frame.address && parser->lines.is_unended))
         return false;
+    /* The stray line may have been a record, whose symbols these are. */
+    if (parser->strays != parser->lines.strays && !continues_record(parser, frame.address)) {
+        end_record(parser);
+        return true;
+    }
+    parser->strays = parser->lines.strays;
     if (*at) {
         const char *name = at + strspn(at, " \t"), *plus = strstr(name, "+0x");
         const char *file = plus ? plus + 1 : "";
@@ -214,11 +247,12 @@ static bool read_comment(struct parser *parser, const char *line, struct error *
     if (!parser->in_record)
         return true;
     if (take_text(&at, "labels:"))
-        return (go_take_labels(&at, parser->reading->builder, &parser->sample) && !*at) ||
-               error_set(err, "expected labels such as {\"key\":\"value\"}");
+        return parser->sample.frames.count || /* of a record that was skipped */
+               go_take_labels(&at, parser->reading->builder, &parser->sample) ||
+               lines_stray(err, "expected labels such as {\"key\":\"value\"}");
     if (*at == '\t' || text_starts_with(at + strspn(at, " "), "0x"))
         return read_symbol(parser, at) ||
-               error_set(err, "expected an address, a function and a file, not \"%.60s\"", line);
+               lines_stray(err, "expected an address, a function and a file, not \"%.60s\"", line);
     return true;
 }
 
@@ -256,20 +290,46 @@ static bool record_is_whole(const struct parser *parser)
     return !count;
 }
 
+/* Gives the first value whose records do not add up to the header's total, or MAX_VALUES. */
+static int find_wrong_total(struct parser *parser)
+{
+    int64_t *totals = parser->header.totals;
+    int i = 0;
+
+    if (parser->header.kind == KIND_CONTENTION)
+        return MAX_VALUES;
+    /* Go adds a byte when nothing has been freed, so that pprof keeps the two columns apart. */
+    if (parser->header.kind == KIND_HEAP && totals[ALLOC_BYTES] - 1 == totals[INUSE_BYTES] &&
+        parser->sums[ALLOC_BYTES] == parser->sums[INUSE_BYTES])
+        totals[ALLOC_BYTES]--;
+    while (i < MAX_VALUES && parser->sums[i] == totals[i])
+        i++;
+    return i;
+}
+
 static bool finish(struct parser *parser, struct error *err)
 {
     const struct header *header = &parser->header;
+    int wrong = find_wrong_total(parser);
 
-    for (int i = 0; header->kind != KIND_CONTENTION && i < MAX_VALUES; i++)
-        if (parser->sums[i] != header->totals[i])
-            return error_set(
-                err, "%s: the header states a total of %" PRId64 ", but the records add up to %" PRId64,
-                parser->sums[i] < header->totals[i] ? "cut off" : "damaged", header->totals[i],
-                parser->sums[i]);
+    if (header->kind == KIND_UNKNOWN)
+        return error_set(err, "cut off within its header");
     if (header->kind == KIND_CONTENTION && !header->cycles_per_second)
         return error_set(err, "cut off before \"cycles/second=\"");
-    if (!parser->after_blank && !record_is_whole(parser))
+    if (wrong < MAX_VALUES) {
+        int64_t sum = parser->sums[wrong], total = header->totals[wrong];
+
+        error_format(err, "%s: the header states a total of %" PRId64 ", but the records add up to %" PRId64,
+                     sum > total            ? "damaged"
+                     : parser->lines.strays ? "incomplete"
+                                            : "cut off",
+                     total, sum);
+        if (sum > total || !(parser->in_record || parser->reading->builder->profile->samples.count))
+            return false;
+        reading_warn(parser->reading, "%s", err->message);
+    } else if (!parser->after_blank && !parser->lines.cut_at && !record_is_whole(parser)) {
         reading_warn(parser->reading, "may be cut off: the last record lacks some of its symbols");
+    }
     if (header->kind == KIND_CONTENTION && header->period > 1 && parser->in_record && !parser->has_odd_count)
         reading_warn(parser->reading,
                      "values are multiplied by the sampling period, as in pprof, but recent "
@@ -281,14 +341,13 @@ static bool finish(struct parser *parser, struct error *err)
 
 static bool read_go_text(const struct reading *reading, struct error *err)
 {
-    struct parser parser = {.reading = reading};
-    struct lines lines = {.stream = reading->stream};
+    struct parser parser = {.reading = reading, .lines.stream = reading->stream};
     bool ok = true;
 
-    for (char *line; ok && (line = lines_next(&lines, err));)
-        ok = read_line(&parser, text_trim(line), err) || lines_blame(&lines, err);
-    ok = ok && reading_finish_lines(reading, &lines, err) && finish(&parser, err);
-    lines_free(&lines);
+    for (char *line; ok && (line = lines_next(&parser.lines, err));)
+        ok = read_line(&parser, text_trim(line), err) || lines_forgive(&parser.lines, err);
+    ok = ok && reading_finish_lines(reading, &parser.lines, err) && finish(&parser, err);
+    lines_free(&parser.lines);
     array_free(&parser.addresses);
     array_free(&parser.entries);
     go_sample_free(&parser.sample);

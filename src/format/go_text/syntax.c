@@ -58,20 +58,35 @@ static bool take_string(const char **at, struct builder *builder, uint32_t *stri
     return ok;
 }
 
+/* Since 1.27, a dump quotes only what needs it. An empty string does not. */
+static bool take_word(const char **at, struct builder *builder, uint32_t *string)
+{
+    *at += strspn(*at, BLANKS);
+    if (**at == '"')
+        return take_string(at, builder, string);
+
+    size_t length = strcspn(*at, ":,}");
+
+    *string = builder_bytes(builder, *at, length);
+    *at += length;
+    return true;
+}
+
 bool go_take_labels(const char **at, struct builder *builder, struct go_sample *sample)
 {
-    if (!take_text(at, "{"))
-        return false;
-    while (!take_text(at, "}")) {
+    size_t before = sample->labels.count;
+    bool ok = take_text(at, "{");
+
+    while (ok && !take_text(at, "}")) {
         struct label label = {0};
 
-        if (!take_string(at, builder, &label.key) || !take_text(at, ":") ||
-            !take_string(at, builder, &label.text))
-            return false;
+        ok = take_word(at, builder, &label.key) && take_text(at, ":") && take_word(at, builder, &label.text);
         array_push(&sample->labels, label);
         take_text(at, ",");
     }
-    return true;
+    if (!ok)
+        sample->labels.count = before;
+    return ok;
 }
 
 const char *go_find_line_number(const char *text, int32_t *number)

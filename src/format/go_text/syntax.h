@@ -18,7 +18,7 @@ struct go_sample {
     index_list locations;
 };
 
-/* {"key":"value", ...} */
+/* {"key":"value", key: value}. Adds all or none. */
 bool go_take_labels(const char **at, struct builder *builder, struct go_sample *sample);
 
 /* Finds the colon of "file:line" in a text where only words without a colon follow. NULL if there is none. */
