@@ -1,5 +1,7 @@
 #include "format/strace/arguments.h"
 
+#include <ctype.h>
+
 #include "format/text_reading.h"
 
 #define CLONE_THREAD_FLAG 0x10000
@@ -56,10 +58,21 @@ static const char *add_unescaped(text_buffer *text, const char *at, const char *
     }
 }
 
+/* With -N, each argument begins with "name=". */
+static const char *skip_name(const char *at)
+{
+    const char *name = at + strspn(at, " "), *end = name;
+
+    while (islower((unsigned char)*end) || isdigit((unsigned char)*end) || *end == '_')
+        end++;
+    return *end == '=' ? end + 1 : at;
+}
+
 /* With -y: 3</etc/passwd>, AT_FDCWD</src>, 4<pipe:[12]>. With -yy: 5<TCP:[a:1->b:2]>, 0</dev/null<char 1:3>>.
  */
 static void add_descriptor(text_buffer *path, const char *at)
 {
+    at = skip_name(at);
     if (!take_text(&at, "AT_FDCWD"))
         at += strspn(at, " " DIGITS);
     if (*at++ != '<')
@@ -89,14 +102,28 @@ static void add_string(text_buffer *path, const char *quote)
     add_unescaped(path, quote + 1, "\\\"");
 }
 
+/* The first `wanted` outside strings and the paths of -y, which may hold commas and escaped quotes; or NULL.
+ */
+static const char *find_bare(const char *at, char wanted)
+{
+    for (char closing = 0; *at; at++) {
+        if (*at == '\\' && at[1])
+            at++;
+        else if (closing)
+            closing = *at == closing ? '\0' : closing;
+        else if (*at == wanted)
+            return at;
+        else if (*at == '"' || (*at == '<' && at[1] == '/'))
+            closing = *at == '"' ? '"' : '>';
+    }
+    return NULL;
+}
+
 static const char *skip_arguments(const char *at, int count)
 {
-    for (bool quoted = false; *at && count; at++) {
-        count -= *at == ',' && !quoted;
-        quoted ^= *at == '"';
-        at += *at == '\\' && at[1];
-    }
-    return at;
+    while (count-- && (at = find_bare(at, ',')))
+        at++;
+    return at ? at : "";
 }
 
 void strace_find_path(const struct strace_line *call, text_buffer *path)
@@ -109,14 +136,13 @@ void strace_find_path(const struct strace_line *call, text_buffer *path)
     } else if (strace_is_among(call->name, " connect bind ") && strstr(at, "sun_path=\"")) {
         add_string(path, strchr(strstr(at, "sun_path=\""), '"'));
     } else {
-        const char *quote = strchr(at, '"');
-        bool is_second = quote && strace_is_among(call->name, second_path_calls);
+        bool is_second = strchr(at, '"') && strace_is_among(call->name, second_path_calls);
 
         at = skip_arguments(at, is_second);
         if (!text_starts_with(call->name.start, "inotify_add") && !text_starts_with(call->name.start, "fano"))
             add_descriptor(path, at);
-        if (is_second || (quote && strace_is_among(call->name, path_calls)))
-            add_string(path, strchr(at, '"'));
+        if (is_second || (strchr(at, '"') && strace_is_among(call->name, path_calls)))
+            add_string(path, find_bare(at, '"'));
     }
 }
 
@@ -124,6 +150,8 @@ void strace_find_program(const struct strace_line *exec, text_buffer *path)
 {
     const char *first_argument = strstr(exec->arguments, ", [\"");
 
+    if (!first_argument)
+        first_argument = strstr(exec->arguments, ", argv=[\"");
     strace_find_path(exec, path);
     /* /proc/self/exe and a bare descriptor name no program. */
     if (first_argument && (!path->count || text_starts_with(text_of(path), "/proc/"))) {

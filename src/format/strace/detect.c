@@ -37,7 +37,8 @@ enum strace_form strace_detect(const char *head, size_t size)
             ours++;
         } else if (strace_parse_line(text, &line)) {
             bool is_call = line.kind == STRACE_CALL, is_whole = !is_call || line.ending != STRACE_BROKEN_OFF;
-            bool starts_program = is_call && text_starts_with(line.name.start, "execve(\"");
+            bool starts_program = is_call && (text_starts_with(line.name.start, "execve(\"") ||
+                                              text_starts_with(line.name.start, "execve(pathname=\""));
             bool is_common = is_call && strace_is_among(line.name, COMMON_CALLS);
 
             has_pids |= line.pid != 0;

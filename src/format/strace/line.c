@@ -107,6 +107,28 @@ static bool read_result(const char *at, const char *end, struct strace_line *lin
     return true;
 }
 
+static bool ends_with(const char *text, const char *end, const char *suffix)
+{
+    size_t length = strlen(suffix);
+
+    return (size_t)(end - text) >= length && memcmp(end - length, suffix, length) == 0;
+}
+
+/* The start of the path of -y that ends just before `end`, or else `end`. Within one, < and > are escaped. */
+static const char *find_last_path(const char *text, const char *end)
+{
+    const char *open = end;
+
+    if (ends_with(text, end, "(deleted)"))
+        open -= strlen("(deleted)");
+    if (!ends_with(text, open, ">"))
+        return end;
+    /* -yy adds <char 1:3> to a device. */
+    for (int depth = ends_with(text, open, ">>") ? 2 : 1; depth && open; depth--)
+        open = memrchr(text, '<', (size_t)(open - text));
+    return open && open > text && isdigit((unsigned char)open[-1]) && open[1] == '/' ? open : end;
+}
+
 /* Works from the end, since the program's own output may have landed among the arguments. */
 static void read_ending(const char *text, struct strace_line *line)
 {
@@ -127,7 +149,10 @@ static void read_ending(const char *text, struct strace_line *line)
         else
             duration = NO_DURATION;
     }
-    for (const char *equals = end; (equals = memrchr(text, '=', (size_t)(equals - text)));) {
+
+    const char *path = find_last_path(text, end);
+
+    for (const char *equals = path; (equals = memrchr(text, '=', (size_t)(equals - text)));) {
         const char *before = equals;
 
         while (before > text && before[-1] == ' ')
@@ -135,7 +160,8 @@ static void read_ending(const char *text, struct strace_line *line)
         if (before == equals || before == text || before[-1] != ')' || equals[1] != ' ')
             continue;
         /* With a quote after it, this was inside a string, unless -yy names a socket there. */
-        if ((!strchr(equals, '"') || strstr(equals, "\"]>")) && read_result(equals + 2, end, line))
+        if ((!memchr(equals, '"', (size_t)(path - equals)) || strstr(equals, "\"]>")) &&
+            read_result(equals + 2, end, line))
             line->duration = duration;
         return;
     }
