@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 
+#include "symbol/cpp_name.h"
 #include "symbol/words.h"
 
 bool demangle_is_mangled(const char *name)
@@ -89,91 +90,53 @@ static char *decode(const char *name, enum demangling level, bool *is_rust)
 
 #endif
 
-/* The length of an operator's name whose brackets open nothing, or 0. */
-static size_t operator_length(const char *name, const char *at)
+/* Where the ::h and 16 digits of Rust's older scheme start, or the end of the name. */
+static const char *find_rust_hash(const char *name)
 {
-    static const char *const signs[] = {"<=>", "<<=", ">>=", "->*", "<<", ">>",
-                                        "<=",  ">=",  "->",  "()",  "<",  ">"};
-    const size_t word = strlen("operator");
+    const char *colon = strrchr(name, ':');
+    bool is_hash = colon && colon > name + 1 && text_starts_with(colon - 1, "::h") &&
+                   strlen(colon + 2) == 16 && strspn(colon + 2, "0123456789abcdef") == 16;
 
-    if (*at != 'o' || !text_starts_with(at, "operator") || (at > name && is_word(at[-1])))
+    return is_hash ? colon - 1 : name + strlen(name);
+}
+
+/* Reads $LT$ or $u20$, and returns its length, or 0. */
+static size_t read_rust_escape(const char *at, char *character)
+{
+    static const char *const codes[] = {"$SP$", "$BP$", "$RF$", "$LT$", "$GT$", "$LP$", "$RP$", "$C$"};
+
+    for (size_t i = 0; i < COUNT_OF(codes); i++)
+        if (text_starts_with(at, codes[i])) {
+            *character = "@*&<>(),"[i];
+            return strlen(codes[i]);
+        }
+    if (!text_starts_with(at, "$u") || strspn(at + 2, "0123456789abcdef") != 2 || at[4] != '$')
         return 0;
-    for (size_t i = 0; i < COUNT_OF(signs); i++)
-        if (text_starts_with(at + word, signs[i]))
-            return word + strlen(signs[i]);
-    return 0;
+    *character = (char)strtol(at + 2, NULL, 16);
+    return isprint((unsigned char)*character) ? strlen("$u20$") : 0;
 }
 
-/* One past the bracket that closes the one at `open`, or NULL. Within parentheses, < and > may compare. */
-static const char *past_group(const char *name, const char *open)
+/* A demangler for C++ leaves Rust's escapes and hash in a name. NULL if there are none. */
+static char *finish_rust(const char *name)
 {
-    size_t angles = 0, parentheses = 0;
-
-    for (const char *at = open; *at; at += MAX(operator_length(name, at), 1)) {
-        if (*at == '(')
-            parentheses++;
-        else if (*at == ')' && parentheses)
-            parentheses--;
-        else if (*at == '<' && !parentheses)
-            angles++;
-        else if (*at == '>' && !parentheses && at[-1] != '-')
-            angles--;
-        if (!angles && !parentheses)
-            return at + 1;
-    }
-    return NULL;
-}
-
-/* Brackets that follow no name are kept: (anonymous namespace), and Rust's <Type as Trait>. */
-static char *drop_groups(const char *name, const char *openers)
-{
+    const char *end = find_rust_hash(name), *dollar = strchr(name, '$');
     text_buffer out = {0};
+    char character;
 
-    for (const char *at = name; at && *at;) {
-        size_t length = operator_length(name, at);
+    if (!dollar || !strstr(name, "::") || !read_rust_escape(dollar, &character))
+        return *end ? xstrndup(name, (size_t)(end - name)) : NULL;
+    for (const char *at = name; at < end;) {
+        size_t escape = read_rust_escape(at, &character);
 
-        if (!length && at > name && strchr(openers, *at) && !strchr(":<(&, ", at[-1])) {
-            at = past_group(name, at);
-        } else if (length && text_starts_with(at + length, " <") && strchr(openers, '<')) {
-            text_append(&out, at, length);
-            at = past_group(name, at + length + 1);
-        } else if (length && at[length] && strchr(openers, at[length])) {
-            text_append(&out, at, length);
-            at = past_group(name, at + length);
-        } else {
-            text_append(&out, at, MAX(length, 1));
-            at += MAX(length, 1);
-        }
-        if (!at) { /* unbalanced, as when a profiler has cut the name short */
-            out.count = 0;
-            text_add(&out, name);
-        }
+        if (escape)
+            text_append(&out, &character, 1);
+        else if (text_starts_with(at, ".."))
+            text_add(&out, "::");
+        else if (!text_starts_with(at, "_$") || (at > name && is_word(at[-1]))) /* only makes a word of it */
+            text_append(&out, at, 1);
+        at += escape ? escape : text_starts_with(at, "..") ? 2 : 1;
     }
     return text_take(&out);
-}
-
-/* a::b or f<T>, but not Julia's f(::Int), Python's <genexpr>, or the dotted names of Go, Java and .NET. */
-static bool looks_native(const char *name, const char *file)
-{
-    const char *colons = strstr(name, "::"), *extension = strrchr(file, '.');
-    size_t word = 0;
-
-    while (!colons && is_word(name[word]))
-        word++;
-    if (colons ? colons == name || !(is_word(colons[-1]) || strchr(">)]", colons[-1]))
-               : !word || name[word] != '<' || strchr(name, '.'))
-        return false;
-    return !extension || !is_one_of(extension + 1, strlen(extension + 1),
-                                    "go py rb php jl java kt scala cs js mjs cjs ts lua pl pm");
-}
-
-static void drop_rust_hash(char *name)
-{
-    char *colon = strrchr(name, ':');
-
-    if (colon && colon > name + 1 && text_starts_with(colon - 1, "::h") && strlen(colon + 2) == 16 &&
-        strspn(colon + 2, "0123456789abcdef") == 16)
-        colon[-1] = '\0';
 }
 
 char *demangle(const char *name, const char *file, enum demangling level)
@@ -186,12 +149,13 @@ char *demangle(const char *name, const char *file, enum demangling level)
         if (text && level == DEMANGLE_SIMPLE && !is_rust) {
             char *whole = text;
 
-            text = drop_groups(whole, "<");
+            text = cpp_name_drop_groups(whole, "<");
             free(whole);
         }
-    } else if (level < DEMANGLE_FULL && looks_native(name, file)) {
-        text = drop_groups(name, level == DEMANGLE_SIMPLE ? "<(" : "(");
-        drop_rust_hash(text);
+    } else if (level < DEMANGLE_FULL) {
+        text = finish_rust(name);
+        if (!text && cpp_name_is_certain(name, file))
+            text = cpp_name_drop_groups(name, level == DEMANGLE_SIMPLE ? "<(" : "(");
     }
     if (text && text_equal(text, name)) {
         free(text);

@@ -14,8 +14,8 @@ enum demangling {
 /* Judges by the first letters alone. */
 bool demangle_is_mangled(const char *name);
 /*
- * A new string, or NULL if the name stays as it is. A C++ or Rust name that a profiler has already
- * demangled is only simplified. The source file, which may be "", helps to tell other languages apart.
+ * A new string, or NULL if the name stays as it is. A name that a profiler has already demangled is
+ * simplified if it is known to be C++. The source file, which may be "", helps to tell other languages apart.
  */
 char *demangle(const char *name, const char *file, enum demangling level);
 
