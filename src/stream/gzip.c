@@ -30,7 +30,9 @@ static bool read_inflated(void *context, uint8_t *into, size_t *got, const struc
         if (!gzip->in_member) {
             if (!stream_available(&gzip->packed))
                 break;
-            if (!gzip_detect(&gzip->packed))
+            bool may_be_cut = stream_available(&gzip->packed) == 1 && *gzip->packed.at == 0x1f;
+
+            if (!gzip_detect(&gzip->packed) && !may_be_cut)
                 return error_set(err, "corrupt: other bytes follow the gzip data");
             inflateReset(&gzip->zlib);
         }

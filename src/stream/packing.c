@@ -43,8 +43,9 @@ struct unpacker {
     struct stream packed;
     struct archive *archive;
     const char *name;
-    bool started, input_failed;
-    struct error input_error;
+    size_t unpadded_size; /* of the packed bytes so far, without zeros at their end */
+    bool started, input_failed, failed;
+    struct error input_error, failure;
 };
 
 static la_ssize_t give_packed(struct archive *archive, void *context, const void **bytes)
@@ -58,10 +59,21 @@ static la_ssize_t give_packed(struct archive *archive, void *context, const void
     }
 
     size_t size = stream_available(packed);
+    size_t unpadded = size;
 
+    while (unpadded && !packed->at[unpadded - 1])
+        unpadded--;
+    if (unpadded)
+        unpacker->unpadded_size = stream_offset(packed) + unpadded;
     *bytes = packed->at;
     packed->at = packed->end;
     return (la_ssize_t)size;
+}
+
+static bool fail_as_cut(const struct unpacker *unpacker, struct error *err)
+{
+    return error_set_kind(err, ERROR_CUT, "cut off: the %s data ends early, after %zu bytes", unpacker->name,
+                          unpacker->packed.total);
 }
 
 static bool explain(const struct unpacker *unpacker, struct error *err)
@@ -72,8 +84,11 @@ static bool explain(const struct unpacker *unpacker, struct error *err)
         return error_set_kind(err, unpacker->input_error.kind, "%s", unpacker->input_error.message);
     /* libarchive has no error code for an early end, only these wordings. */
     if (reason && (strcasestr(reason, "truncated") || strstr(reason, "No progress")))
-        return error_set_kind(err, ERROR_CUT, "cut off: the %s data ends early, after %zu bytes",
-                              unpacker->name, unpacker->packed.total);
+        return fail_as_cut(unpacker, err);
+    if (reason && strstr(reason, "requires too much memory")) /* libarchive has no option to allow more */
+        return error_set_kind(err, ERROR_UNSUPPORTED,
+                              "packed by zstd --long with a window past the limit of 128MB; "
+                              "unpack it first with zstd -d --long=31");
     if (!reason)
         return error_set(err, "cut off or corrupt %s data", unpacker->name);
     return error_set(err, "corrupt %s data: %s", unpacker->name, reason);
@@ -95,13 +110,29 @@ static bool start(struct unpacker *unpacker, bool *empty, struct error *err)
     return *empty || status == ARCHIVE_OK || explain(unpacker, err);
 }
 
-static bool read_unpacked(void *context, uint8_t *into, size_t *got, const struct progress *progress,
-                          struct error *err)
+/* After a bzip2 or lz4 stream, libarchive takes whatever is not the whole header of another for the end. */
+static bool check_end(struct unpacker *unpacker, struct error *err)
 {
-    struct unpacker *unpacker = context;
+    enum { LONGEST_HEADER = 14 };
+    size_t used = (size_t)libarchive->archive_filter_bytes(unpacker->archive, -1);
+    const void *rest;
+
+    while (unpacker->unpadded_size <= used + LONGEST_HEADER &&
+           give_packed(unpacker->archive, unpacker, &rest) > 0)
+        continue;
+    if (unpacker->input_failed)
+        return explain(unpacker, err);
+    if (unpacker->unpadded_size <= used) /* tar may fill its last block with zeros */
+        return true;
+    return unpacker->packed.total < used + LONGEST_HEADER
+               ? fail_as_cut(unpacker, err)
+               : error_set(err, "corrupt: other bytes follow the %s data", unpacker->name);
+}
+
+static bool unpack(struct unpacker *unpacker, uint8_t *into, size_t *got, struct error *err)
+{
     bool empty = false;
 
-    unpacker->packed.progress = progress;
     if (!unpacker->started && !start(unpacker, &empty, err))
         return false;
 
@@ -110,7 +141,20 @@ static bool read_unpacked(void *context, uint8_t *into, size_t *got, const struc
     if (count < 0 || unpacker->input_failed)
         return explain(unpacker, err);
     *got = (size_t)count;
-    return true;
+    return count || check_end(unpacker, err);
+}
+
+/* A reader may come again after a cut, and libarchive would then answer differently. */
+static bool read_unpacked(void *context, uint8_t *into, size_t *got, const struct progress *progress,
+                          struct error *err)
+{
+    struct unpacker *unpacker = context;
+
+    unpacker->packed.progress = progress;
+    unpacker->failed = unpacker->failed || !unpack(unpacker, into, got, &unpacker->failure);
+    if (unpacker->failed)
+        *err = unpacker->failure;
+    return !unpacker->failed;
 }
 
 static void close_unpacked(void *context)

@@ -1,5 +1,5 @@
 #!/bin/sh
-# zstd, lz4 and xz. The files in packed/ hold the same profile as small.pb.
+# zstd, lz4, xz and bzip2. The files in packed/ hold the same profile as small.pb.
 # shellcheck source=tests/cli/lib.sh
 . "${srcdir:?}/tests/cli/lib.sh"
 
@@ -36,5 +36,33 @@ for format in zstd lz4 xz; do
     run -top changed
     expect_error corrupt "$format data"
 done
+
+# Two streams may follow one another, as after cat or from a parallel packer.
+gzip <small.pb >small.gzip
+for format in gzip zstd lz4 xz bzip2; do
+    for length in 1 2 3 4 7 13 14; do
+        describe "$format cut $length bytes into a second stream"
+        { cat "small.$format" && head -c "$length" "small.$format"; } >short
+        run -top short
+        expect_error 'cut off' "$format data"
+    done
+
+    describe "$format with a damaged second stream"
+    { cat "small.$format" && printf X && tail -c +2 "small.$format"; } >changed
+    run -top changed
+    expect_error corrupt "$format data"
+done
+
+for format in lz4 xz bzip2; do
+    describe "$format padded with zeros"
+    { cat "small.$format" && head -c 102400 /dev/zero; } >padded
+    run -top padded
+    expect_output plain
+done
+
+describe 'zstd --long=31'
+run -top long.zstd
+expect_error 'limit of 128MB' 'zstd -d --long=31'
+expect_no_text err corrupt
 
 finish
