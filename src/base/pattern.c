@@ -12,6 +12,10 @@
 #define COSTLY_SEARCHES 200
 /* One step may scan the whole text, so a text longer than this gets fewer. */
 #define USUAL_LENGTH 64
+/* A repeated group takes stack for each character. Only what is used of it becomes memory. */
+#define LARGE_STACK ((size_t)256 << 20)
+/* PCRE2 cannot match a byte that is not UTF-8, so it sees this private character plus the byte. */
+#define STAND_IN 0x10fe00U
 
 static const char special[] = "\\.+*?()|[]{}^$";
 
@@ -19,18 +23,63 @@ struct pattern {
     pcre2_code *code;
     pcre2_match_data *match;
     pcre2_match_context *limits;
-    bool gave_up, distrusted;
+    pcre2_jit_stack *stack; /* NULL while the default one has been enough */
+    text_buffer subject;
+    int failure; /* of the search that gave up, or 0 */
+    bool distrusted;
     unsigned costly_searches;
 };
+
+static bool is_stand_in(unsigned long character)
+{
+    return character >= STAND_IN + 0x80 && character <= STAND_IN + 0xff;
+}
+
+/* A stand-in in the text itself counts as stray bytes too, so that no two texts look the same. */
+static size_t decode(const char *text, uint32_t *character)
+{
+    size_t length = text_decode(text, character);
+
+    if (*character != TEXT_INVALID && !is_stand_in(*character))
+        return length;
+    *character = STAND_IN + (unsigned char)*text;
+    return 1;
+}
+
+/* The text as valid UTF-8, which may hold NULs: itself, or a copy in `spare`. */
+static PCRE2_SPTR make_valid(const char *text, text_buffer *spare, size_t *size)
+{
+    unsigned char bits = 0;
+
+    for (*size = 0; text[*size]; ++*size)
+        bits |= (unsigned char)text[*size];
+    if (bits < 0x80)
+        return (PCRE2_SPTR)text;
+    spare->count = 0;
+    for (size_t length; *text; text += length) {
+        uint32_t character;
+
+        length = decode(text, &character);
+        if (is_stand_in(character))
+            text_addf(spare, "\xf4\x8f%c%c", 0x80 | (character >> 6 & 0x3f), 0x80 | (character & 0x3f));
+        else
+            text_append(spare, character ? text : "", character ? length : 1);
+    }
+    *size = spare->count;
+    return (PCRE2_SPTR)spare->items;
+}
 
 bool pattern_compile(const char *source, struct pattern **out, struct error *err)
 {
     int cause;
     PCRE2_SIZE offset;
-    pcre2_code *code =
-        pcre2_compile((PCRE2_SPTR)source, PCRE2_ZERO_TERMINATED,
-                      PCRE2_UTF | PCRE2_MATCH_INVALID_UTF | PCRE2_DOLLAR_ENDONLY, &cause, &offset, NULL);
+    size_t size;
+    text_buffer spare = {0};
+    PCRE2_SPTR valid = make_valid(source, &spare, &size);
+    pcre2_code *code = pcre2_compile(valid, size, PCRE2_UTF | PCRE2_MATCH_INVALID_UTF | PCRE2_DOLLAR_ENDONLY,
+                                     &cause, &offset, NULL);
 
+    array_free(&spare);
     if (!code) {
         PCRE2_UCHAR reason[160];
 
@@ -63,6 +112,8 @@ void pattern_free(struct pattern *pattern)
     pcre2_match_context_free(pattern->limits);
     pcre2_match_data_free(pattern->match);
     pcre2_code_free(pattern->code);
+    pcre2_jit_stack_free(pattern->stack);
+    array_free(&pattern->subject);
     free(pattern);
 }
 
@@ -71,51 +122,87 @@ void pattern_distrust(struct pattern *pattern)
     pattern->distrusted = true;
 }
 
-static int search(struct pattern *pattern, const char *text, size_t length, size_t steps)
+static int search(struct pattern *pattern, PCRE2_SPTR text, size_t length, size_t steps)
 {
     pcre2_set_match_limit(pattern->limits, (uint32_t)steps);
-    return pcre2_match(pattern->code, (PCRE2_SPTR)text, length, 0, 0, pattern->match, pattern->limits);
+
+    int found = pcre2_match(pattern->code, text, length, 0, 0, pattern->match, pattern->limits);
+
+    if (found != PCRE2_ERROR_JIT_STACKLIMIT || pattern->stack)
+        return found;
+    pattern->stack = pcre2_jit_stack_create(1, LARGE_STACK, NULL);
+    pcre2_jit_stack_assign(pattern->limits, NULL, pattern->stack);
+    return pcre2_match(pattern->code, text, length, 0, 0, pattern->match, pattern->limits);
 }
 
 bool pattern_matches(struct pattern *pattern, const char *text)
 {
-    if (pattern->gave_up)
+    if (pattern->failure)
         return false;
 
-    size_t length = strlen(text);
-    int found = search(pattern, text, length, pattern->distrusted ? CHEAP_LIMIT : MATCH_LIMIT);
+    size_t length;
+    PCRE2_SPTR subject = make_valid(text, &pattern->subject, &length);
+    int found = search(pattern, subject, length, pattern->distrusted ? CHEAP_LIMIT : MATCH_LIMIT);
 
     if (found == PCRE2_ERROR_MATCHLIMIT && pattern->distrusted &&
         pattern->costly_searches++ < COSTLY_SEARCHES)
-        found = search(pattern, text, length, (size_t)MATCH_LIMIT * USUAL_LENGTH / MAX(length, USUAL_LENGTH));
-    pattern->gave_up = found < 0 && found != PCRE2_ERROR_NOMATCH;
+        found =
+            search(pattern, subject, length, (size_t)MATCH_LIMIT * USUAL_LENGTH / MAX(length, USUAL_LENGTH));
+    pattern->failure = found < 0 && found != PCRE2_ERROR_NOMATCH ? found : 0;
     return found >= 0;
 }
 
 bool pattern_check(const struct pattern *pattern, struct error *err)
 {
-    return !pattern || !pattern->gave_up || error_set(err, "the pattern backtracks too much; simplify it");
+    if (!pattern || !pattern->failure)
+        return true;
+    return pattern->failure == PCRE2_ERROR_JIT_STACKLIMIT
+               ? error_set(err, "a name is too long for a repeated group in the pattern; simplify it")
+               : error_set(err, "the pattern backtracks too much; simplify it");
 }
 
 char *pattern_quote(const char *text)
 {
     text_buffer out = {0};
 
-    while (*text) {
+    for (const char *at = text; *at;) {
         uint32_t character;
-        size_t length = text_decode(text, &character);
+        size_t length = decode(at, &character);
+        bool starts_remark =
+            *at == ':' && at - text >= 2 && text_starts_with(at - 2, "//"); /* at the prompt */
 
-        if (character == TEXT_INVALID) /* no pattern can match such a byte, so stop before it */
-            break;
-        if (text_is_unsafe(character)) {
+        if (text_is_unsafe(character) || is_stand_in(character) || starts_remark) {
             text_addf(&out, "\\x{%x}", character);
         } else {
-            text_append(&out, "\\", strchr(special, *text) != NULL);
-            text_append(&out, text, length);
+            text_append(&out, "\\", strchr(special, *at) != NULL);
+            text_append(&out, at, length);
         }
-        text += length;
+        at += length;
     }
     return text_take(&out);
+}
+
+char *pattern_as_word(const char *quoted)
+{
+    text_buffer out = {0};
+
+    for (; *quoted; quoted++)
+        text_addf(&out, strchr(" \"'", *quoted) ? "\\x{%x}" : "%c", *quoted);
+    return text_take(&out);
+}
+
+/* The length of a \x{...} that stands for one byte, or 0. */
+static size_t read_escaped_byte(const char *source, char *byte)
+{
+    if (!text_starts_with(source, "\\x{"))
+        return 0;
+
+    char *end;
+    unsigned long character = strtoul(source + strlen("\\x{"), &end, 16);
+
+    *byte = (char)(character & 0xff);
+    return *end == '}' && *byte && (character < 0x80 || is_stand_in(character)) ? (size_t)(end + 1 - source)
+                                                                                : 0;
 }
 
 char *pattern_exact_text(const char *source)
@@ -124,12 +211,18 @@ char *pattern_exact_text(const char *source)
 
     if (*source++ != '^')
         return NULL;
-    for (; *source; source++) {
-        if (*source == '\\' && source[1] && strchr(special, source[1]))
-            source++;
-        else if (strchr(special, *source))
-            break;
-        text_append(&out, source, 1);
+    while (*source) {
+        char byte;
+        size_t length = read_escaped_byte(source, &byte);
+
+        if (!length) {
+            length = *source == '\\' && source[1] && strchr(special, source[1]) ? 2 : 1;
+            if (length == 1 && strchr(special, *source))
+                break;
+            byte = source[length - 1];
+        }
+        text_append(&out, &byte, 1);
+        source += length;
     }
     if (text_equal(source, "$"))
         return text_take(&out);

@@ -19,6 +19,9 @@ bool pattern_check(const struct pattern *pattern, struct error *err);
 
 /* A new string: the pattern that matches this text literally. */
 char *pattern_quote(const char *text);
+/* A new string: such a pattern without spaces and quotation marks, so that it is one word wherever it stands.
+ */
+char *pattern_as_word(const char *quoted);
 /* The reverse, for display; NULL unless the pattern is one literal text between ^ and $. */
 char *pattern_exact_text(const char *source);
 

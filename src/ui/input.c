@@ -45,20 +45,28 @@ static void edit(struct app *app, struct key key)
     free(line);
 }
 
-/* A new string: the command, with the selection's pattern in place of {}. */
+/* A new string: the command, with the selection's pattern in place of each {}. */
 static char *expand_binding(struct app *app, const char *command)
 {
-    const char *slot = strstr(command, "{}");
     struct view_selection selection = app_selection(app);
-    char *pattern = slot && selection.function ? subject_of_function(selection.function) : NULL;
-    char *line = pattern ? xformat("%.*s%s%s", (int)(slot - command), command, pattern, slot + 2)
-                 : slot  ? NULL
-                         : xstrdup(command);
+    char *pattern = selection.function ? subject_of_function(selection.function) : NULL;
 
-    if (!line)
+    if (!pattern && strstr(command, "{}")) {
         scene_say(&app->scene, ROLE_WARM, "Select a function first");
+        return NULL;
+    }
+
+    char *word = pattern_as_word(pattern ? pattern : "");
+    text_buffer line = {0};
+
+    for (const char *slot; (slot = strstr(command, "{}")); command = slot + strlen("{}")) {
+        text_append(&line, command, (size_t)(slot - command));
+        text_add(&line, word);
+    }
+    text_add(&line, command);
+    free(word);
     free(pattern);
-    return line;
+    return text_take(&line);
 }
 
 static void view_key(struct app *app, struct key key)

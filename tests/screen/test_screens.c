@@ -1,4 +1,6 @@
 /* Scripted keys against the screens in saved/. UPDATE_SCREENS=1 rewrites those: read the diff afterwards. */
+#include <unistd.h>
+
 #include "driver.h"
 
 struct screen {
@@ -256,13 +258,47 @@ static void cancelled_side_pane_stays_off(void **unused)
     driver_stop(driver);
 }
 
+/* Each name is the heaviest, beside one that a careless pattern would match in its place. */
+static void keys_take_a_name_as_one_value(void **unused)
+{
+    static const char *const names[][2] = {{"x~>notes~y", "x"},
+                                           {"a\"~'b'~\">notes", "a"},
+                                           {"get~-cum~5", "get"},
+                                           {"file//:x", "file//"},
+                                           {"caf\xe9", "caf"},
+                                           {"caf\xe9", "caf\xc3\xa9"},
+                                           {"\xff"
+                                            "a",
+                                            "\xfe"
+                                            "a"},
+                                           {"\xf4\x8f\xbb\xbf", "\xff"},
+                                           {"a" TEXT_NUL "b", "a"}};
+    static const char *const keys[] = {"<Escape>f", "bind P top {}\n<Escape>P",
+                                       "bind P top \"{}\"\n<Escape>P", "bind P top '{}|{}'\n<Escape>P",
+                                       "bind P focus={}\n<Escape>P"};
+
+    for (size_t i = 0; i < COUNT_OF(names) * COUNT_OF(keys); i++) {
+        const char *const *pair = names[i / COUNT_OF(keys)];
+        char *stacks = xformat("%s 7\n%s 3", pair[0], pair[1]);
+        struct driver *driver = driver_start(test_session(stacks), 80, 24, false);
+
+        driver_type(driver, keys[i % COUNT_OF(keys)]);
+        assert_int_equal(driver->app.scene.result->rows.count, 1);
+        assert_int_equal(driver->app.scene.result->rows.items[0].value.of[SIDE_NEW], 7);
+        assert_int_not_equal(access("notes", F_OK), 0);
+        driver_stop(driver);
+        free(stacks);
+    }
+}
+
 int main(void)
 {
-    struct CMUnitTest tests[COUNT_OF(screens) + 2] = {cmocka_unit_test(deep_stack_opens_in_every_view),
-                                                      cmocka_unit_test(cancelled_side_pane_stays_off)};
+    struct CMUnitTest tests[COUNT_OF(screens) + 3] = {cmocka_unit_test(deep_stack_opens_in_every_view),
+                                                      cmocka_unit_test(cancelled_side_pane_stays_off),
+                                                      cmocka_unit_test(keys_take_a_name_as_one_value)};
 
     for (size_t i = 0; i < COUNT_OF(screens); i++)
-        tests[i + 2] = (struct CMUnitTest){
+        tests[i + 3] = (struct CMUnitTest){
             .name = screens[i].name, .test_func = matches_saved_screen, .initial_state = (void *)&screens[i]};
     return cmocka_run_group_tests(tests, driver_enter_scratch, driver_leave_scratch);
 }

@@ -193,6 +193,38 @@ static void a_quoted_name_matches_itself_alone(void **state)
     free(quoted);
 }
 
+static void a_pattern_sees_stray_bytes(void **state)
+{
+    static const char *const sources[] = {"^a.b$",
+                                          "^a\xff"
+                                          "b$",
+                                          "^a\\x{10feff}b$"};
+    struct error err;
+
+    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+        struct pattern *pattern;
+
+        require_ok(pattern_compile(sources[i], &pattern, &err), &err);
+        assert_true(pattern_matches(pattern, "a\xff"
+                                             "b"));
+        assert_false(pattern_matches(pattern, "ab"));
+        pattern_free(pattern);
+    }
+    assert_owned_equal(pattern_exact_text("^a\\x{20}\\x{10feff}$"), "a \xff");
+}
+
+static void a_repeated_group_spans_a_long_name(void **state)
+{
+    char *name = xformat("%100000s", "foo");
+    struct pattern *pattern;
+    struct error err;
+
+    require_ok(pattern_compile("(.|\\n)*foo", &pattern, &err), &err);
+    assert_true(pattern_matches(pattern, name));
+    pattern_free(pattern);
+    free(name);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -208,6 +240,8 @@ int main(void)
         cmocka_unit_test(relates_units_of_one_dimension),
         cmocka_unit_test(interned_items_keep_their_numbers_as_the_set_grows),
         cmocka_unit_test(the_interner_tells_items_apart_by_size),
+        cmocka_unit_test(a_pattern_sees_stray_bytes),
+        cmocka_unit_test(a_repeated_group_spans_a_long_name),
         cmocka_unit_test(a_quoted_name_matches_itself_alone),
     };
 
