@@ -172,6 +172,22 @@ static bool set_choice(struct parser *parser, const struct option *option, const
     return option_set(option, &session->settings, name, false, &session->pool, err);
 }
 
+/* Whether the word is one of our flags, and so hardly meant as the value of another. */
+static bool is_flag(const char *word)
+{
+    if (*word != '-')
+        return false;
+    word += word[1] == '-' ? 2 : 1;
+
+    char *name = xstrndup(word, strcspn(word, "+="));
+    const struct command *command = command_find(name);
+    bool found =
+        flag_find(name) || option_find(name) || option_of_choice(name) || (command && command->report);
+
+    free(name);
+    return found;
+}
+
 /* `value` is NULL when the word had no "=". */
 static bool parse_flag(struct parser *parser, const char *name, const char *value, bool add,
                        struct error *err)
@@ -190,6 +206,10 @@ static bool parse_flag(struct parser *parser, const char *name, const char *valu
         (command && command->arguments == ARGS_FUNCTION)) {
         if (!value && parser->next == parser->end)
             return error_set(err, "-%s needs a value", name);
+        if (!value && is_flag(*parser->next))
+            return error_set(
+                err, "-%s needs a value, but the flag %.*s follows it; a value like that needs -%s=VALUE",
+                name, (int)strcspn(*parser->next, "+="), *parser->next, name);
         value = value ? value : *parser->next++;
     } else if (value && !option && !option_parse_bool(value, &enabled, err)) {
         return error_wrap(err, "-%s", name);

@@ -74,4 +74,14 @@ while read -r flag <&3; do
     esac
 done 3<"$srcdir/tests/cli/pprof_flags.txt"
 
+describe 'a flag is not the value of the one before it'
+for next in -top --cum -nodecount=3; do
+    run -focus "$next" cpu-before.pb.gz
+    expect_status 2
+    expect_text err "-focus needs a value, but the flag ${next%=*} follows"
+done
+run -top -focus=-top -ignore -fm -nodecount -1 cpu-before.pb.gz
+expect_status 0
+expect_text out 'ignore=-fm'
+
 finish
