@@ -71,4 +71,9 @@ echo 'go 1.26 trace;main 5' >folded
 run -top folded
 expect_text out main
 
+describe 'traces lists only the events that have a value of the type'
+run -traces "$srcdir/tests/fixtures/go_trace/go1.26.trace.gz"
+expect_match out '^ +88.06us +runtime.StartTrace'
+expect_count out '^ +0   ' 0
+
 finish

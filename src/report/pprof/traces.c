@@ -1,4 +1,5 @@
 /* traces: every sample with its labels and its stack. */
+#include "profile/events.h"
 #include "report/header.h"
 
 #define KEY_WIDTH 10
@@ -59,22 +60,32 @@ bool report_traces(const struct report *report, struct error *err)
         return false;
 
     struct value_format format = values_each(result, report->settings);
-    size_t count = report->row_limit ? MIN(report->row_limit, result->rows.count) : result->rows.count;
+    /* A capture mixes kinds of event, and most have no value of the chosen type. pprof lists zeros too. */
+    bool lists_zeros = !profile_has_events(result->profile);
+    size_t listed = 0, left_out = 0;
     text_buffer header = {0};
     struct walk walk = {0};
     bool ok = true;
 
     header_describe(&header, report, result, &format, HEADER_PPROF);
     fputs(header.count ? text_of(&header) : "\n", report->out);
-    for (size_t i = 0; ok && i < count && !ferror(report->out); i++) {
-        result_walk(result, &result->rows.items[i], &walk);
+    for (size_t i = 0; ok && i < result->rows.count && !ferror(report->out); i++) {
+        const struct row *row = &result->rows.items[i];
+
+        ok = progress_step(report->cache->progress, "Printing", i, result->rows.count, err);
+        if (!lists_zeros && pair_is_zero(row->value))
+            continue;
+        if (report->row_limit && listed++ >= report->row_limit) {
+            left_out++;
+            continue;
+        }
+        result_walk(result, row, &walk);
         if (walk.frames.count)
-            print_trace(report->out, result, &format, &result->rows.items[i], &walk);
-        ok = progress_step(report->cache->progress, "Printing", i, count, err);
+            print_trace(report->out, result, &format, row, &walk);
     }
     fputs(rule, report->out);
-    if (count < result->rows.count)
-        fprintf(report->out, "%zu more samples; traces >FILE writes them all\n", result->rows.count - count);
+    if (left_out)
+        fprintf(report->out, "%zu more samples; traces >FILE writes them all\n", left_out);
     array_free(&header);
     walk_free(&walk);
     result_release(result);
