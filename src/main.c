@@ -39,7 +39,11 @@ static int serve(const struct invocation *invocation, FILE *keys)
     }
     if (draws)
         return ui_run(invocation, keys);
-    if (!plain_open(invocation, &err)) {
+
+    bool is_open = plain_open(invocation, &err);
+
+    plain_tell_copies(session);
+    if (!is_open) {
         if (session->choices.is_too_long)
             choices_print(stderr, &session->choices);
         return plain_fail(&err);

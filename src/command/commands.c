@@ -216,10 +216,18 @@ void console_notef(const struct console *console, const char *format, ...)
 bool command_run(struct session *session, const struct request *request, const struct console *console,
                  struct error *err)
 {
-    if (!destination_check_descriptor(session, fileno(console->out), err))
-        return false;
-    return request->command->run ? request->command->run(session, request, console, err)
-                                 : run_report(session, request, console, err);
+    command_fn *run = request->command->run ? request->command->run : run_report;
+    bool ok = destination_check_descriptor(session, fileno(console->out), err) &&
+              run(session, request, console, err);
+
+    command_tell_copies(session, console);
+    return ok;
+}
+
+void command_tell_copies(struct session *session, const struct console *console)
+{
+    while (session->copies_told < session->copies.count)
+        console_notef(console, "%s", session->copies.items[session->copies_told++]);
 }
 
 bool command_print_header(struct session *session, FILE *out, struct error *err)

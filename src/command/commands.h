@@ -76,6 +76,8 @@ struct request {
 const struct command *command_find(const char *name);
 bool command_run(struct session *session, const struct request *request, const struct console *console,
                  struct error *err);
+/* Notes where downloads were saved, as far as that is news. */
+void command_tell_copies(struct session *session, const struct console *console);
 /* Prints the lines that describe the profile. */
 bool command_print_header(struct session *session, FILE *out, struct error *err);
 void console_notef(const struct console *console, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -19,6 +19,7 @@ void session_free(struct session *session)
     file_set_free(&session->text_reports);
     file_set_free(&session->binary_reports);
     string_list_free(&session->notes);
+    string_list_free(&session->copies);
     profile_free(session->profile);
     profile_free(session->retired);
     sources_free(&session->sources);

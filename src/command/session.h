@@ -19,9 +19,11 @@ struct session {
     file_set source_files[SIDE_COUNT];     /* what the parts were read from */
     file_set text_reports, binary_reports; /* the files that reports have gone to */
     string_list notes;                     /* what the latest loading has to tell the user */
-    struct profile *profile;               /* derived from the parts */
-    struct profile *retired;               /* the one before, which a view may still point into */
-    struct progress progress;              /* whoever drives the session may set it at any time */
+    string_list copies;                    /* a line for each download, on where it was saved */
+    size_t copies_told;
+    struct profile *profile;  /* derived from the parts */
+    struct profile *retired;  /* the one before, which a view may still point into */
+    struct progress progress; /* whoever drives the session may set it at any time */
     struct result_cache cache;
     struct settings settings, initial;
     settings_list undo, redo;

@@ -104,7 +104,7 @@ static void adapt_all(struct session *session)
 bool session_open(struct session *session, struct error *err)
 {
     struct load load = {&session->progress, &session->choices,
-                        session_is_watching(session) ? &session->watch.unsaved : NULL};
+                        session_is_watching(session) ? &session->watch.unsaved : NULL, &session->copies};
 
     choices_free(&session->choices);
     session->initial = session->settings;
@@ -116,7 +116,8 @@ bool session_open_other(struct session *session, const string_list *names, struc
     struct sources sources = sources_with(&session->sources, SIDE_NEW, names);
     choice_list choices = {0};
     fetched_list unsaved = {0};
-    struct load load = {&session->progress, &choices, session_is_watching(session) ? &unsaved : NULL};
+    struct load load = {&session->progress, &choices, session_is_watching(session) ? &unsaved : NULL,
+                        &session->copies};
 
     /* After a picker at the start, the rest of the command line still applies. */
     if (session->profile) {
@@ -169,9 +170,10 @@ bool session_reload(struct session *session, struct error *err)
 {
     struct sources sources = sources_with(&session->sources, SIDE_NEW, &session->sources.sides[SIDE_NEW]);
     struct loaded fresh = {0};
-    bool ok = load_can_repeat(&sources, err) &&
-              load_sources(&sources, &(struct load){.progress = &session->progress}, &fresh, err) &&
-              session_replace_new_side(session, &fresh, err);
+    bool ok =
+        load_can_repeat(&sources, err) &&
+        load_sources(&sources, &(struct load){&session->progress, .copies = &session->copies}, &fresh, err) &&
+        session_replace_new_side(session, &fresh, err);
 
     loaded_free(&fresh);
     sources_free(&sources);
@@ -198,9 +200,10 @@ bool session_set_base(struct session *session, const char *source, bool add, boo
     string_list added = {(char *[]){(char *)source}, *source != '\0', 1};
     struct sources sources = sources_with(&session->sources, SIDE_BASE, &added);
     struct loaded base = {0};
-    bool ok = load_can_repeat(&sources, err) &&
-              load_sources(&sources, &(struct load){.progress = &session->progress}, &base, err) &&
-              change_base(session, &base, MERGE_AS_BASE, add, subtract, err);
+    bool ok =
+        load_can_repeat(&sources, err) &&
+        load_sources(&sources, &(struct load){&session->progress, .copies = &session->copies}, &base, err) &&
+        change_base(session, &base, MERGE_AS_BASE, add, subtract, err);
 
     if (ok && *source)
         array_push(&session->sources.sides[SIDE_BASE], xstrdup(source));

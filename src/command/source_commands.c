@@ -82,12 +82,11 @@ bool run_save(struct session *session, const struct request *request, const stru
               struct error *err)
 {
     array_each (fetched, &session->watch.unsaved) {
-        char *path;
-
-        if (!fetch_save(fetched, session->profile, &path, err))
-            return false;
-        console_notef(console, "saved %s", path);
-        free(path);
+        fetch_save(fetched);
+        if (!fetched->path)
+            return error_set(err, "%s", fetched->save_failure);
+        fetch_rename_copy(fetched, session->profile);
+        array_push(&session->copies, fetch_describe_copy(fetched));
     }
     return session->watch.unsaved.count ||
            error_set(err, "there is nothing to save: only a watch of a URL leaves its captures unsaved");

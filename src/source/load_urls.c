@@ -28,11 +28,10 @@ static void drop_quotation(const struct loader *loader, const char *url, struct 
 
 static bool add_fetched(struct loader *loader, const struct source *source, enum side side, struct error *err)
 {
-    const struct fetched *fetched = &loader->fetched.items[loader->next_fetched++];
+    struct fetched *fetched = &loader->fetched.items[loader->next_fetched++];
     struct stream stream =
         stream_over_memory(fetched->body.items ? fetched->body.items : "", fetched->body.count);
     struct profile *part = NULL;
-    char *path = NULL;
 
     if (fetch_is_index(source->name))
         return offer_endpoints(loader, source->name, fetched, side, err);
@@ -44,15 +43,12 @@ static bool add_fetched(struct loader *loader, const struct source *source, enum
     stream_close(&stream);
     if (!ok)
         drop_quotation(loader, source->name, err);
+    if (part)
+        fetch_rename_copy(fetched, part);
+    if (fetched->path)
+        file_set_add(&loader->files[side], fetched->path);
     if (!part)
         return ok;
-    if (!loader->load->unsaved)
-        array_push(&loader->notes, fetch_save(fetched, part, &path, err)
-                                       ? xformat("saved %s", path)
-                                       : xformat("%s was not saved: %s", fetched->name, err->message));
-    if (path)
-        file_set_add(&loader->files[side], path);
-    free(path);
     return loader_add_part(loader, part, source->name, side, err) || loader_blame(fetched->name, err);
 }
 
@@ -65,7 +61,9 @@ static bool fetch_urls(struct loader *loader, struct error *err)
         array_each (source, &loader->sides[side]) {
             if (source->kind == &url_source) {
                 array_push(&urls, xstrdup(source->name));
-                array_push(&loader->fetched, (struct fetched){0});
+                array_push(&loader->fetched,
+                           (struct fetched){.is_wanted_on_disk =
+                                                !loader->load->unsaved && !fetch_is_index(source->name)});
             }
         }
     }
@@ -77,9 +75,16 @@ static bool fetch_urls(struct loader *loader, struct error *err)
     return ok;
 }
 
+static void list_copies(struct loader *loader)
+{
+    array_each (fetched, &loader->fetched)
+        if (loader->load->copies && (fetched->path || fetched->save_failure))
+            array_push(loader->load->copies, fetch_describe_copy(fetched));
+}
+
 static bool names_url(struct source *source, const struct source *previous)
 {
     return fetch_is_url(source->name);
 }
 
-const struct source_kind url_source = {names_url, add_fetched, .start = fetch_urls};
+const struct source_kind url_source = {names_url, add_fetched, .start = fetch_urls, .end = list_copies};

@@ -247,6 +247,7 @@ static void log_opening(struct scene *scene)
     fclose(out);
     scene_log(scene, ROLE_TEXT, text);
     free(text);
+    command_tell_copies(scene->session, &(struct console){.note = show_note, .context = scene});
     array_each (warning, &scene->session->notes)
         show_note(scene, *warning);
 }

@@ -26,6 +26,13 @@ int plain_fail(const struct error *err)
     return EXIT_FAILED;
 }
 
+void plain_tell_copies(struct session *session)
+{
+    struct console console = standard_console();
+
+    command_tell_copies(session, &console);
+}
+
 int plain_report(struct session *session, const struct command *command, const char *argument)
 {
     struct request request = {

@@ -18,5 +18,6 @@ int plain_script(struct session *session, FILE *in);
 int plain_prompt(struct session *session, FILE *terminal);
 /* Prints the error. */
 int plain_fail(const struct error *err);
+void plain_tell_copies(struct session *session);
 
 #endif

@@ -219,6 +219,8 @@ int ui_run(const struct invocation *invocation, FILE *keys)
     session->progress = (struct progress){0};
     if (screen.is_open)
         terminal_close();
+    session->copies_told = 0; /* the Log has gone with the screen */
+    plain_tell_copies(session);
     canvas_free(&screen.canvas);
     typeahead_free(&screen.typeahead);
     if (screen.ending == ENDED_BY_INTERRUPT) { /* the same end as before the terminal is open */

@@ -65,6 +65,31 @@ expect_output expected
 expect_text err 'cannot save'
 unset PPROF_TMPDIR
 
+# rescued ORIGINAL: the run failed, but says where it has left a copy.
+rescued() {
+    expect_status 1
+    expect_count err '^pproftui: saved ' 1
+    check 'the copy differs' cmp "$1" "$(sed -n 's/^pproftui: saved //p' err)"
+}
+describe 'a download outlives a failure'
+head -c 500 $file >damaged
+run -top "$plain/damaged"
+rescued damaged
+expect_text err 'cut off'
+run -top "$plain/gateway" "$plain/$file"
+rescued $file
+expect_text err '502 Bad Gateway'
+run -top -timeout 1 -diff_base "$plain/stall" "$plain/$file"
+rescued $file
+run -top missing "$plain/$file"
+rescued $file
+run -top -sample_index=missing "$plain/$file"
+rescued $file
+for command in open diff_base; do
+    run_script "$command $plain/damaged\n" $file
+    rescued damaged
+done
+
 describe 'an execution trace'
 gzip -dc "$srcdir/tests/fixtures/go_trace/go1.26.trace.gz" >trace
 run -top -seconds=2 "$plain/trace"
@@ -159,7 +184,8 @@ for name in unpacked $file; do
     expect_output expected
     for limit in $((size - 1)) 100; do
         run -top "-max_input=$limit" "$plain/$name"
-        expect_error "$plain/$name" 'larger than the limit' -max_input
+        expect_status 1
+        expect_match err "$plain/$name: larger than the limit.*-max_input"
     done
 done
 

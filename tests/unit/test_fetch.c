@@ -60,7 +60,7 @@ static void capture_counts_down_and_can_be_cancelled(void **state)
 {
     string_list urls = text_split("localhost:1", " ");
     text_buffer activities = {0};
-    struct fetched fetched;
+    struct fetched fetched = {0};
     struct error err;
 
     assert_false(fetch_all(&urls, &(struct fetch_options){.unix_socket = "missing.sock", .seconds = 9},

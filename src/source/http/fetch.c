@@ -72,7 +72,6 @@ bool fetch_all(const string_list *urls, const struct fetch_options *options, con
     bool ok = true;
 
     for (size_t i = 0; i < urls->count; i++) {
-        out[i] = (struct fetched){0};
         requests[i].fetched = &out[i];
         ok = ok && plan(&requests[i], urls->items[i], options, err);
     }
@@ -114,6 +113,8 @@ bool fetch_symbols(const char *url, const char *question, const struct fetch_opt
 void fetched_free(struct fetched *fetched)
 {
     free(fetched->name);
+    free(fetched->path);
+    free(fetched->save_failure);
     array_free(&fetched->body);
-    fetched->name = NULL;
+    *fetched = (struct fetched){0};
 }

@@ -23,6 +23,8 @@ static inline size_t fetch_max_input(const struct fetch_options *fetch)
 struct fetched {
     char *name; /* the URL without credentials */
     text_buffer body;
+    bool is_wanted_on_disk;    /* set by the caller: it is saved as soon as it is complete */
+    char *path, *save_failure; /* of that copy; both NULL until it was tried */
 };
 
 /* A file of that name wins over host:port. */
@@ -30,8 +32,8 @@ bool fetch_is_url(const char *source);
 /* A new string: the text, with the credentials taken out of every URL in it. */
 char *fetch_redact(const char *text);
 
-/* All at once. `out` has a place for each URL, for the caller to free even after a failure. Errors name the
- * URL. */
+/* All at once. `out` has an empty place for each URL, for the caller to free even after a failure. Errors
+ * name the URL. */
 bool fetch_all(const string_list *urls, const struct fetch_options *options, const struct progress *progress,
                struct fetched *out, struct error *err);
 void fetched_free(struct fetched *fetched);
@@ -43,7 +45,11 @@ bool fetch_symbols(const char *url, const char *question, const struct fetch_opt
 bool fetch_is_index(const char *url);
 choice_list fetch_read_index(const char *url, const struct fetched *page);
 
-/* Under $PPROF_TMPDIR or ~/pprof, and never over another file. `path` is a new string. */
-bool fetch_save(const struct fetched *fetched, const struct profile *profile, char **path, struct error *err);
+/* Under $PPROF_TMPDIR or ~/pprof, and never over another file. Sets `path` or `save_failure`. */
+void fetch_save(struct fetched *fetched);
+/* Names the saved copy, if any, after what it has turned out to hold. */
+void fetch_rename_copy(struct fetched *fetched, const struct profile *profile);
+/* A new string for the user: where the copy is, or why there is none. */
+char *fetch_describe_copy(const struct fetched *fetched);
 
 #endif

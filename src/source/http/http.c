@@ -25,7 +25,7 @@ static struct {
 static const struct library_symbol symbols[] = {CURL_FUNCTIONS(LIBRARY_SYMBOL)};
 static struct library library = {"libcurl.so.4", "libcurl4", symbols, COUNT_OF(symbols), NULL};
 
-enum { MAX_REDIRECTS = 10, POLL_MILLISECONDS = 100, MAX_QUOTE = 300, MIN_SECRET = 4 };
+enum { MAX_REDIRECTS = 10, POLL_MILLISECONDS = 100, MAX_QUOTE = 300, MIN_SECRET = 4, GRACE_SECONDS = 2 };
 
 struct transfer {
     const struct http_request *request;
@@ -45,6 +45,8 @@ struct client {
     ARRAY(struct transfer) transfers;
     size_t pending;
     double started;
+    double deadline;      /* for the others, once a transfer has failed; until then 0 */
+    struct error failure; /* the first */
 };
 
 static size_t take_body(const char *bytes, size_t size, size_t count, void *context)
@@ -229,6 +231,7 @@ static bool follow(const struct client *client, struct transfer *transfer, const
 static bool conclude(struct client *client, struct transfer *transfer, CURLcode code, struct error *err)
 {
     const char *failure = *transfer->failure ? transfer->failure : lib.curl_easy_strerror(code);
+    struct fetched *fetched = transfer->request->fetched;
     char *location = NULL;
     long status = 0;
 
@@ -238,7 +241,7 @@ static bool conclude(struct client *client, struct transfer *transfer, CURLcode 
         return stream_refuse_size(transfer->limit, err);
     if (code == CURLE_PARTIAL_FILE || code == CURLE_GOT_NOTHING)
         return error_set(err, "cut off: the server closed the connection after %zu bytes",
-                         transfer->request->fetched->body.count);
+                         fetched->body.count);
     if (code == CURLE_PEER_FAILED_VERIFICATION)
         return error_set(err, "%s; name its CA with -tls_ca, or use https+insecure://", failure);
     if (code != CURLE_OK)
@@ -249,7 +252,24 @@ static bool conclude(struct client *client, struct transfer *transfer, CURLcode 
         return fail_with_status(transfer, status, err);
     stop(client, transfer);
     client->pending--;
+    if (fetched->is_wanted_on_disk && fetched->body.count)
+        fetch_save(fetched);
     return true;
+}
+
+/* The others get as long again as has passed: a typo is told soon, and captures that are far along are kept.
+ */
+static void give_up(struct client *client, struct transfer *transfer, const struct error *reason)
+{
+    double now = progress_clock();
+
+    stop(client, transfer);
+    client->pending--;
+    if (client->deadline)
+        return;
+    client->deadline = now + MAX(GRACE_SECONDS, now - client->started);
+    client->failure = *reason;
+    error_prefix(&client->failure, "%s", transfer->request->fetched->name);
 }
 
 static bool advance(struct client *client, struct error *err)
@@ -265,12 +285,12 @@ static bool advance(struct client *client, struct error *err)
         while (transfer->handle != message->easy_handle)
             transfer++;
         if (!conclude(client, transfer, message->data.result, err))
-            return error_wrap(err, "%s", transfer->request->fetched->name);
+            give_up(client, transfer, err);
     }
     return true;
 }
 
-static bool keep_time(const struct client *client, const struct progress *progress, struct error *err)
+static bool keep_time(struct client *client, const struct progress *progress, struct error *err)
 {
     double elapsed = progress_clock() - client->started;
     int seconds = 0;
@@ -281,9 +301,10 @@ static bool keep_time(const struct client *client, const struct progress *progre
 
         if (!transfer->handle)
             continue;
-        if (elapsed > request->timeout)
-            return error_set(err, "%s: timed out after %ds; -timeout allows more", request->fetched->name,
-                             request->timeout);
+        if (elapsed > request->timeout) {
+            error_format(err, "timed out after %ds; -timeout allows more", request->timeout);
+            give_up(client, transfer, err);
+        }
         seconds = MAX(seconds, request->seconds);
     }
     if (elapsed >= seconds)
@@ -337,8 +358,12 @@ bool http_get_all(const struct http_request *requests, size_t count, const struc
         start(&client, transfer, address);
         free(address);
     }
-    while (ok && client.pending)
+    while (ok && client.pending && (!client.deadline || progress_clock() < client.deadline))
         ok = keep_time(&client, progress, err) && advance(&client, err);
+    if (client.deadline) {
+        *err = client.failure;
+        ok = false;
+    }
     array_each (transfer, &client.transfers) {
         stop(&client, transfer);
         string_list_free(&transfer->secrets);

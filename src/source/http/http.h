@@ -13,7 +13,7 @@ struct http_request {
     struct fetched *fetched; /* has its name, and gets the body */
 };
 
-/* All at once; the first failure ends the others. Errors name the request. */
+/* All at once; a failure leaves the others a little time to finish. Errors name the request. */
 bool http_get_all(const struct http_request *requests, size_t count, const struct fetch_options *options,
                   const struct progress *progress, struct error *err);
 

@@ -13,6 +13,9 @@
 
 enum { MAX_STEM = 200 };
 
+/* Until the copy has been read. */
+#define FIRST_STEM "pprof.download"
+
 static void add_name_part(text_buffer *name, const char *part)
 {
     if (*part)
@@ -58,41 +61,83 @@ static int create_numbered(const char *prefix, const char *extension, char **pat
     }
 }
 
-bool fetch_save(const struct fetched *fetched, const struct profile *profile, char **path, struct error *err)
+static const char *choose_extension(struct stream *stream)
 {
-    const char *folder = getenv("PPROF_TMPDIR"), *home = getenv("HOME");
-    const char *bytes = fetched->body.count ? fetched->body.items : "";
-    size_t size = fetched->body.count;
-    bool is_gzip = size > 1 && text_starts_with(bytes, "\x1f\x8b");
-    struct stream stream = stream_over_memory(bytes, size);
-    const struct reader *reader =
-        reader_claiming(&(struct reading){.stream = &stream}, &(enum claim){CLAIM_NO});
-    const char *extension = is_gzip                                                   ? "pb.gz"
-                            : reader && reader->extension && !archive_detect(&stream) ? reader->extension
-                            : memchr(bytes, '\0', MIN(size, READER_PEEK))             ? "bin"
-                                                                                      : "txt";
-    bool compress = !is_gzip && text_ends_with(extension, ".gz");
+    if (gzip_detect(stream))
+        return "pb.gz";
 
-    *path = NULL;
+    const struct reader *reader =
+        reader_claiming(&(struct reading){.stream = stream}, &(enum claim){CLAIM_NO});
+
+    if (reader && reader->extension && !archive_detect(stream))
+        return reader->extension;
+    return memchr(stream->at, '\0', MIN(stream_available(stream), READER_PEEK)) ? "bin" : "txt";
+}
+
+static bool write_copy(struct fetched *fetched, struct error *err)
+{
+    const char *folder = getenv("PPROF_TMPDIR"), *home = getenv("HOME"), *bytes = text_of(&fetched->body);
+    struct stream stream = stream_over_memory(bytes, fetched->body.count);
+    const char *extension = choose_extension(&stream);
+    bool compress = !gzip_detect(&stream) && text_ends_with(extension, ".gz");
+
     if ((!folder || !*folder) && (!home || !*home))
         return error_set(err, "cannot save the profile: neither PPROF_TMPDIR nor HOME is set");
 
-    char *stem = make_stem(profile);
-    char *prefix = folder && *folder ? xformat("%s/%s", folder, stem) : xformat("%s/pprof/%s", home, stem);
+    char *prefix =
+        folder && *folder ? xformat("%s/" FIRST_STEM, folder) : xformat("%s/pprof/" FIRST_STEM, home);
+    char *path;
 
     make_folders(prefix);
 
-    int file = create_numbered(prefix, extension, path);
-    bool ok = file >= 0 && gzip_write_file(file, bytes, size, compress);
+    int file = create_numbered(prefix, extension, &path);
+    bool ok = file >= 0 && gzip_write_file(file, bytes, fetched->body.count, compress);
 
-    if (!ok) {
-        error_format(err, "cannot save %s: %s", *path, strerror(errno));
+    if (ok) {
+        fetched->path = path;
+    } else {
+        error_format(err, "cannot save %s: %s", path, strerror(errno));
         if (file >= 0)
-            unlink(*path);
-        free(*path);
-        *path = NULL;
+            unlink(path);
+        free(path);
+    }
+    free(prefix);
+    return ok;
+}
+
+void fetch_save(struct fetched *fetched)
+{
+    struct error err;
+
+    free(fetched->path);
+    free(fetched->save_failure);
+    fetched->path = NULL;
+    fetched->save_failure = write_copy(fetched, &err) ? NULL : xstrdup(err.message);
+}
+
+void fetch_rename_copy(struct fetched *fetched, const struct profile *profile)
+{
+    if (!fetched->path)
+        return;
+
+    const char *old = fetched->path, *name = path_base(old), *number = name + strlen(FIRST_STEM ".");
+    char *stem = make_stem(profile), *prefix = xformat("%.*s%s", (int)(name - old), old, stem), *path;
+    int reserved = create_numbered(prefix, strchr(number, '.') + 1, &path);
+
+    if (reserved >= 0 && close(reserved) == 0 && rename(old, path) == 0) {
+        free(fetched->path);
+        fetched->path = path;
+    } else { /* the first name will do */
+        if (reserved >= 0)
+            unlink(path);
+        free(path);
     }
     free(prefix);
     free(stem);
-    return ok;
+}
+
+char *fetch_describe_copy(const struct fetched *fetched)
+{
+    return fetched->path ? xformat("saved %s", fetched->path)
+                         : xformat("%s was not saved: %s", fetched->name, fetched->save_failure);
 }
