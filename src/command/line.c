@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 
+#include "base/pattern.h"
 #include "command/help.h"
 
 #define SPACES " \t"
@@ -46,7 +47,15 @@ char *line_quote(const char *word)
 {
     if (!strpbrk(word, SPACES) && !strchr("-\"'>", *word))
         return xstrdup(word);
-    return xformat(strchr(word, '"') ? "'%s'" : "\"%s\"", word);
+    if (!strchr(word, '"') || !strchr(word, '\''))
+        return xformat(strchr(word, '"') ? "'%s'" : "\"%s\"", word);
+
+    char *pattern = pattern_quote(word), *escaped = pattern_as_word(pattern);
+    char *quoted = xformat("\"%s\"", escaped);
+
+    free(escaped);
+    free(pattern);
+    return quoted;
 }
 
 static bool is_number(const char *text)

@@ -8,7 +8,7 @@
 bool line_run(struct session *session, const char *line, const struct console *console,
               struct request *request, struct error *err);
 
-/* A new string: the word as the prompt must get it, in quotes if it has spaces. */
+/* A new string: a function's name as one word for the prompt; as a pattern if no quotes can hold it. */
 char *line_quote(const char *word);
 
 #endif

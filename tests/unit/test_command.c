@@ -231,6 +231,16 @@ static void completion_is_safe_to_type(void **state)
     test_session_free(session);
 }
 
+static void a_completed_name_is_one_word(void **state)
+{
+    struct session *session = test_session("say'~\"hi\"~-x 2\nsay 1");
+    char *line = completed(session, "top hi");
+
+    assert_owned_contains(test_output(session, line), "accounting for 2,");
+    free(line);
+    test_session_free(session);
+}
+
 static void a_completed_method_needs_no_escapes(void **state)
 {
     struct session *session = test_session_from_file("data/cpu-before.pb.gz");
@@ -261,6 +271,7 @@ int main(void)
         WITH_SESSION(completes_names_and_values),
         WITH_SESSION(completes_functions_by_any_part_heaviest_first),
         cmocka_unit_test(completion_is_safe_to_type),
+        cmocka_unit_test(a_completed_name_is_one_word),
         cmocka_unit_test(a_completed_method_needs_no_escapes),
     };
 
