@@ -50,6 +50,7 @@ TESTS = $(check_PROGRAMS) \
 	tests/cli/endings.sh \
 	tests/cli/errors.sh \
 	tests/cli/exports.sh \
+	tests/cli/go_dump.sh \
 	tests/cli/go_text.sh \
 	tests/cli/go_trace.sh \
 	tests/cli/graphs.sh \

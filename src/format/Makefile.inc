@@ -3,13 +3,17 @@ libpproftui_a_SOURCES += \
 	src/format/foreign.c src/format/foreign.h \
 	src/format/heap_sampling.h \
 	src/format/json_formats.c src/format/json_formats.h \
+	src/format/log_wrapping.c src/format/log_wrapping.h \
 	src/format/reader.c src/format/reader.h \
 	src/format/text_reading.c src/format/text_reading.h \
 	src/format/wire.h \
 	src/format/folded/folded.c \
 	src/format/go_text/debug1.c \
 	src/format/go_text/dump.c \
+	src/format/go_text/dump_line.c src/format/go_text/dump_line.h \
+	src/format/go_text/snapshot.c src/format/go_text/snapshot.h \
 	src/format/go_text/syntax.c src/format/go_text/syntax.h \
+	src/format/go_text/traceback.c src/format/go_text/traceback.h \
 	src/format/go_trace/event.c src/format/go_trace/event.h \
 	src/format/go_trace/generation.c src/format/go_trace/generation.h \
 	src/format/go_trace/order.c src/format/go_trace/order.h \

@@ -60,6 +60,22 @@ bool take_address(const char **at, uint64_t *address)
     return true;
 }
 
+void reading_warn_of_strays(const struct reading *reading, const struct lines *lines)
+{
+    const char *first = lines->first_stray.message;
+
+    if (lines->strays == 1)
+        reading_warn(reading, "skipped 1 line that cannot be read, %s", first);
+    else if (lines->strays)
+        reading_warn(reading, "skipped %zu lines that cannot be read; the first is %s", lines->strays, first);
+}
+
+void reading_warn_of_cut(const struct reading *reading, size_t line)
+{
+    if (line)
+        reading_warn(reading, "cut off in line %zu; showing what came before it", line);
+}
+
 bool reading_finish_lines(const struct reading *reading, const struct lines *lines, struct error *err)
 {
     const char *first = lines->first_stray.message;
@@ -69,12 +85,8 @@ bool reading_finish_lines(const struct reading *reading, const struct lines *lin
     if (lines->strays * 2 > lines->filled)
         return error_set(err, "%zu of its %zu lines cannot be read; the first is %s", lines->strays,
                          lines->filled, first);
-    if (lines->strays == 1)
-        reading_warn(reading, "skipped 1 line that cannot be read, %s", first);
-    else if (lines->strays)
-        reading_warn(reading, "skipped %zu lines that cannot be read; the first is %s", lines->strays, first);
-    if (lines->cut_at)
-        reading_warn(reading, "cut off in line %zu; showing what came before it", lines->cut_at);
+    reading_warn_of_strays(reading, lines);
+    reading_warn_of_cut(reading, lines->cut_at);
     return true;
 }
 

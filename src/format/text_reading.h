@@ -18,6 +18,10 @@ int64_t take_fraction(const char **at);
 
 /* After the last line: warns of stray lines and of a cut. Fails if the lines did, or if most were strays. */
 bool reading_finish_lines(const struct reading *reading, const struct lines *lines, struct error *err);
+/* Its two warnings, for a format that shares its file with a program's output, of which there may be any
+ * amount. */
+void reading_warn_of_strays(const struct reading *reading, const struct lines *lines);
+void reading_warn_of_cut(const struct reading *reading, size_t line /* or 0 */);
 
 /* Gives the profile its period type and its one input. */
 void reading_describe(const struct reading *reading, const char *period_type, const char *unit,

@@ -32,7 +32,7 @@ static bool fetch(struct lines *lines, struct error *err)
     }
     if (lines->line.count) {
         lines->number++;
-        lines->is_unended = !newline;
+        lines->is_unended = !newline && array_last(&lines->line) != '\r';
     }
     return true;
 }
@@ -45,6 +45,13 @@ static bool has_inner_nul(text_buffer *line)
     return false;
 }
 
+void lines_skip(struct lines *lines, size_t count, size_t first, const char *reason)
+{
+    if (count && !lines->strays)
+        error_format(&lines->first_stray, "line %zu: %s", first, reason);
+    lines->strays += count;
+}
+
 char *lines_next(struct lines *lines, struct error *err)
 {
     while (!(lines->failed = !fetch(lines, err)) && lines->line.count) {
@@ -55,8 +62,7 @@ char *lines_next(struct lines *lines, struct error *err)
             return line;
         }
         lines->filled++;
-        if (!lines->strays++)
-            error_format(&lines->first_stray, "line %zu: has a NUL byte", lines->number);
+        lines_skip(lines, 1, lines->number, "has a NUL byte");
     }
     return NULL;
 }
@@ -67,8 +73,8 @@ bool lines_forgive(struct lines *lines, struct error *err)
         return lines_blame(lines, err);
     if (lines->is_unended && lines->filled > 1)
         lines->cut_at = lines->number;
-    else if (!lines->strays++)
-        error_format(&lines->first_stray, "line %zu: %s", lines->number, err->message);
+    else
+        lines_skip(lines, 1, lines->number, err->message);
     return true;
 }
 

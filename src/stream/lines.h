@@ -32,6 +32,8 @@ bool lines_blame(const struct lines *lines, struct error *err);
 #define lines_stray(err, ...) error_set_kind(err, ERROR_FOREIGN, __VA_ARGS__)
 /* After a failure on the last line: counts a stray or, if it is unended, a cut, and blames anything else. */
 bool lines_forgive(struct lines *lines, struct error *err);
+/* Counts strays that show as such only later. `first` is the number of the first of them. */
+void lines_skip(struct lines *lines, size_t count, size_t first, const char *reason);
 void lines_free(struct lines *lines);
 
 #endif

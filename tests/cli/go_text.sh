@@ -26,7 +26,7 @@ expect_total 4 go-threadcreate.txt
 expect_total 2 go-custom.txt
 expect_text out 'Type: example.com/conns'
 expect_total 4 go-goroutine.txt
-expect_total 11 go-sigquit.txt
+expect_total 10 go-sigquit.txt
 expect_empty err
 expect_no_text out runtime.goexit
 expect_total 4 go-panic.txt
@@ -104,13 +104,14 @@ expect_no_text out main.lost
 expect_text err 'line 4:'
 expect_text err 'total of 3'
 
-describe "malformed lines"
+describe "a call without its place, and a place without its call"
 sed 5d go-panic.txt >bad
-run -top bad
-expect_error 'line 6:' main.main
+expect_total 4 bad
+expect_text err 'skipped 1 line that cannot be read, line 4:'
 sed '4s/()//' go-panic.txt >bad
-run -top bad
-expect_error 'line 5:'
+expect_total 4 bad
+expect_text out '<unreadable call>'
+expect_text err 'skipped 1 line that cannot be read, line 4:'
 
 describe "cut off"
 head -n 5 go-goroutine.txt >short

@@ -120,7 +120,8 @@ static void end_record(struct parser *parser)
     for (size_t i = 0; !parser->entries.count && i < parser->addresses.count; i++)
         array_push(&parser->sample.frames,
                    (struct go_frame){.address = parser->addresses.items[i] - 1, .line.function = NONE});
-    go_sample_add(&parser->sample, parser->reading->builder, parser->values);
+    builder_sample(parser->reading->builder, go_sample_take(&parser->sample, parser->reading->builder),
+                   parser->values);
     parser->addresses.count = parser->entries.count = 0;
     parser->in_record = false;
 }

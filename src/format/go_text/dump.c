@@ -1,236 +1,149 @@
-/* Go's goroutine dumps: ?debug=2, panics and SIGQUIT, with whatever else was logged around them. */
-#include <ctype.h>
-
+/* Go's goroutine dumps: ?debug=2, panics and SIGQUIT, alone or within a log. */
 #include "format/foreign.h"
-#include "format/go_text/syntax.h"
+#include "format/go_text/traceback.h"
 #include "format/json_formats.h"
-#include "profile/goroutines.h"
-#include "stream/lines.h"
+#include "format/log_wrapping.h"
 
-struct dump {
+/* Where runtime/pprof stops. */
+#define GO_DUMP_LIMIT ((size_t)64 << 20)
+
+struct log {
     const struct reading *reading;
     struct lines lines;
-    struct go_sample sample;
-    bool open;              /* frames still belong to the last goroutine */
-    uint32_t call;          /* the function whose file comes next, or NONE */
-    bool inlined, creator;  /* what that function is */
-    size_t strays;          /* other lines since the last frame */
-    text_buffer last_stray; /* may turn out to name a C function */
-    bool after_blank;       /* there was one since the last frame */
-    bool unfinished;        /* the last line looks like the start of one of a dump */
-    size_t first_skipped;   /* the number of a line in the midst of a stack, or 0 */
+    struct log_wrapping wrapping;
+    struct interner sources;         /* those that have begun a goroutine; their lines may alternate */
+    ARRAY(struct traceback) writers; /* numbered like the sources */
+    uint32_t latest;                 /* the one that did so last */
 };
 
-/* The state in "goroutine 7 gp=0xc000007c00 m=nil [select]:", which a logger may have prefixed; or NULL. */
-static const char *find_state(const char *line)
+static bool has_header(char *message)
 {
-    int64_t id;
+    return strstr(message, "goroutine ") && dump_parse_header(text_trim(message), &(struct dump_header){0});
+}
 
-    if (!text_ends_with(line, "]:"))
-        return NULL;
-    for (const char *at = line; (at = strstr(at, "goroutine "));) {
-        at += strlen("goroutine ");
-        if (!take_number(&at, &id))
+/* NULL for a source that has written no dump. A line that names none goes on from the last header. */
+static struct traceback *find_writer(struct log *log, char *line)
+{
+    const char *source = text_of(&log->wrapping.source);
+    uint32_t writer = log->latest;
+
+    if (*source || writer == NONE) {
+        if (has_header(line))
+            log->latest = intern_string(&log->sources, source);
+        if (log->latest == log->writers.count)
+            array_push(&log->writers, (struct traceback){.builder = log->reading->builder});
+        writer = intern_find_string(&log->sources, source);
+    }
+    return writer == NONE ? NULL : &log->writers.items[writer];
+}
+
+static void read_line(struct log *log, char *whole)
+{
+    char *message = log_unwrap(&log->wrapping, whole);
+    /* An envelope that opens is whole. */
+    bool is_unended = log->lines.is_unended && (*whole != '{' || message == whole);
+
+    for (char *line; (line = strsep(&message, "\n"));) {
+        struct traceback *writer = find_writer(log, line);
+
+        if (writer)
+            traceback_read(writer, line, log->lines.number, is_unended);
+    }
+}
+
+/* The writer whose last dump begins last, or NULL. */
+static const struct traceback *find_last_dump(const struct log *log, size_t *dumps)
+{
+    const struct traceback *last = NULL;
+
+    array_each (writer, &log->writers) {
+        const struct snapshot *snapshot = &writer->snapshot;
+
+        if (!snapshot->goroutines.count)
             continue;
-        while (take_text(&at, "gp=") || take_text(&at, "m=") || take_text(&at, "mp="))
-            at += strcspn(at, " ");
-        if (take_text(&at, "["))
-            return at;
+        *dumps += snapshot->earlier + 1;
+        if (!last || snapshot->goroutines.items[0].line > last->snapshot.goroutines.items[0].line)
+            last = writer;
     }
-    return NULL;
+    return last;
 }
 
-static void add_label(struct dump *dump, const char *key, uint32_t text)
+static void warn_of_cut(const struct log *log, const struct traceback *writer)
 {
-    array_push(&dump->sample.labels,
-               (struct label){.key = builder_string(dump->reading->builder, key), .text = text});
+    const struct lines *lines = &log->lines;
+    bool is_at_limit = stream_offset(lines->stream) == GO_DUMP_LIMIT;
+    size_t line = lines->cut_at ? lines->cut_at : is_at_limit ? lines->number : writer->cut_at;
+
+    if (line)
+        reading_warn(
+            log->reading,
+            "%s off in line %zu, so goroutines may be missing; Go ends a debug=2 dump at 64 MiB, but "
+            "debug=1 counts them all",
+            lines->cut_at || is_at_limit ? "cut" : "may be cut", line);
 }
 
-static void end_goroutine(struct dump *dump)
+static bool finish(struct log *log, struct error *err)
 {
-    if (dump->open)
-        go_sample_add(&dump->sample, dump->reading->builder, &(int64_t){1});
-    dump->open = false;
-}
+    size_t dumps = 0;
 
-/* From "chan receive, 12 minutes, locked to thread labels:{...}]:". */
-static bool start_goroutine(struct dump *dump, const char *state, struct error *err)
-{
-    struct builder *builder = dump->reading->builder;
-    const char *labels = strstr(state, " labels:{"), *end = labels ? labels : state + strlen(state) - 2;
-    size_t length = MIN(strcspn(state, ","), (size_t)(end - state));
+    array_each (writer, &log->writers)
+        traceback_finish(writer);
 
-    end_goroutine(dump);
-    dump->open = true;
-    dump->strays = 0;
-    dump->after_blank = false;
-    add_label(dump, STATE_LABEL, builder_bytes(builder, state, length));
-    for (const char *at = state + length; at < end && take_text(&at, ","); at += strcspn(at, ",")) {
-        struct label waited = {.text = NONE};
+    const struct traceback *last = find_last_dump(log, &dumps);
 
-        if (take_number(&at, &waited.number) && take_text(&at, "minutes")) {
-            waited.key = builder_string(builder, WAITED_LABEL);
-            waited.unit = builder_string(builder, "minutes");
-            array_push(&dump->sample.labels, waited);
-        }
-    }
-    return !labels || (take_text(&labels, "labels:") && go_take_labels(&labels, builder, &dump->sample)) ||
-           error_set(err, "expected labels such as {\"key\": \"value\"}");
-}
-
-static void add_frame(struct dump *dump, uint32_t name, const char *file, const char *colon, int32_t number)
-{
-    struct line line = {.function = go_function(dump->reading->builder, name, file, colon), .number = number};
-
-    array_push(&dump->sample.frames, (struct go_frame){.line = line, .inlined = dump->inlined});
-    dump->inlined = dump->after_blank = false;
-    dump->strays = 0;
-}
-
-static void add_bare_frame(struct dump *dump, const char *name)
-{
-    const char *no_file = "";
-
-    add_frame(dump, builder_string(dump->reading->builder, name), no_file, no_file, 0);
-}
-
-/* "main.(*T).run(0xc000010000, {0x1, 0x2})" or "created by main.main in goroutine 1". */
-static bool read_call(struct dump *dump, const char *line)
-{
-    const char *name = line, *arguments = strrchr(line, '(');
-    bool creator = take_text(&name, "created by ");
-    size_t length = strcspn(name, " ");
-
-    if (!creator) {
-        if (!arguments || arguments == line || arguments > line + length || !text_ends_with(line, ")"))
-            return false;
-        length = (size_t)(arguments - line);
-    }
-    dump->call = builder_bytes(dump->reading->builder, name, length);
-    dump->creator = creator;
-    dump->inlined = !creator && text_equal(arguments, "(...)");
-    return true;
-}
-
-static bool read_place(struct dump *dump, const char *line, struct error *err)
-{
-    const char *name = profile_string(dump->reading->builder->profile, dump->call);
-    int32_t number;
-    const char *colon = go_find_line_number(line, &number);
-
-    if (!colon)
-        return error_set(err, "expected the file and line of %.100s, not \"%.60s\"", name, line);
-    if (dump->creator) {
-        add_label(dump, CREATOR_LABEL, dump->call);
-        end_goroutine(dump); /* what follows, such as its ancestors, is not its stack */
-    } else if (!text_equal(name, "runtime.goexit")) {
-        add_frame(dump, dump->call, line, colon, number);
-    }
-    dump->call = NONE;
-    return true;
-}
-
-/* A line that is no call: the log's, unless it is the place of the line before it. */
-static bool read_stray(struct dump *dump, const char *line, bool indented, struct error *err)
-{
-    int32_t number = 0;
-    const char *colon = indented ? go_find_line_number(line, &number) : NULL;
-
-    if (indented && dump->strays == 1 && strstr(line, "pc=0x") && !strstr(line, "fp=0x")) {
-        add_frame(dump, builder_string(dump->reading->builder, text_of(&dump->last_stray)), line,
-                  colon ? colon : line, number);
-        return true;
-    }
-    if (colon && dump->strays <= 1)
-        return error_set(err, "expected a call before \"%.60s\"", line);
-    dump->strays++;
-    dump->last_stray.count = 0;
-    text_add(&dump->last_stray, line);
-    dump->unfinished |=
-        !strchr(line, ' ') || strcspn(line, "(") < strcspn(line, " ") || text_starts_with("created by", line);
-    return true;
-}
-
-static bool read_line(struct dump *dump, char *whole, struct error *err)
-{
-    bool indented = isblank((unsigned char)*whole);
-    const char *line = text_trim(whole), *state = find_state(line);
-
-    if (!*line) {
-        dump->after_blank = true;
-        return true;
-    }
-    dump->unfinished = !state && text_starts_with(line, "goroutine ") && isdigit((unsigned char)line[10]);
-    if (dump->call != NONE)
-        return read_place(dump, line, err);
-    if (state)
-        return start_goroutine(dump, state, err);
-    if (dump->unfinished && strchr(line, '[') && !strchr(line, ']'))
-        return error_set(err, "expected \"]:\" at the end of \"%.60s\"", line);
-    if (!dump->open)
-        return true;
-    if (text_starts_with(line, "[originating from goroutine ") || text_equal(line, "runtime stack:")) {
-        end_goroutine(dump);
-    } else if (text_starts_with(line, "...") && text_ends_with(line, " frames elided...")) {
-        add_bare_frame(dump, "<frames elided>");
-    } else if (text_ends_with(line, "; stack unavailable")) {
-        add_bare_frame(dump, "<stack unavailable>");
-    } else if (!read_call(dump, line)) {
-        return read_stray(dump, line, indented, err);
-    } else if (dump->strays && dump->after_blank && dump->sample.frames.count) {
-        dump->call = NONE; /* the log has moved on, to a stack of another kind */
-        dump->inlined = false;
-        end_goroutine(dump);
-    } else if (dump->strays && !dump->first_skipped) {
-        dump->first_skipped = dump->lines.number - 1;
-    }
-    return true;
-}
-
-static bool finish(struct dump *dump, struct error *err)
-{
-    bool lacks_frames = dump->open && !dump->sample.frames.count;
-
-    end_goroutine(dump);
-
-    const struct profile *profile = dump->reading->builder->profile;
-
-    if (!profile->samples.count)
+    if (!last)
         return reading_decline(err);
-    if (dump->call != NONE || lacks_frames || dump->unfinished)
-        reading_warn(dump->reading, "may be cut off: it ends within a goroutine");
-    if (dump->first_skipped)
-        reading_warn(dump->reading, "line %zu: skipped, as it is within a stack but no frame",
-                     dump->first_skipped);
+    array_each (goroutine, &last->snapshot.goroutines) {
+        builder_sample(log->reading->builder, goroutine->sample, &(int64_t){1});
+        lines_skip(&log->lines, goroutine->strays, goroutine->first_stray,
+                   "within a goroutine, but no part of it");
+    }
+
+    size_t start = last->snapshot.goroutines.items[0].line;
+
+    if (dumps > 1)
+        reading_warn(log->reading, "holds %zu goroutine dumps; showing the last, which begins in line %zu",
+                     dumps, start);
+    reading_warn_of_strays(log->reading, &log->lines);
+    warn_of_cut(log, last);
     return true;
 }
 
 static bool read_go_dump(const struct reading *reading, struct error *err)
 {
-    struct dump dump = {.reading = reading, .lines.stream = reading->stream, .call = NONE};
-    bool ok = true;
+    struct log log = {.reading = reading, .lines.stream = reading->stream, .latest = NONE};
 
     builder_type(reading->builder, "goroutine", "count");
     reading_describe(reading, "goroutine", "count", 1);
-    for (char *line; ok && (line = lines_next(&dump.lines, err));)
-        ok = read_line(&dump, line, err) || lines_blame(&dump.lines, err);
-    ok = ok && reading_finish_lines(reading, &dump.lines, err) && finish(&dump, err);
-    lines_free(&dump.lines);
-    array_free(&dump.last_stray);
-    go_sample_free(&dump.sample);
+    for (char *line; (line = lines_next(&log.lines, err));)
+        read_line(&log, line);
+
+    bool ok = !log.lines.failed && finish(&log, err);
+
+    array_each (writer, &log.writers)
+        traceback_free(writer);
+    array_free(&log.writers);
+    intern_free(&log.sources);
+    log_wrapping_free(&log.wrapping);
+    lines_free(&log.lines);
     return ok;
 }
 
 static enum claim detect_go_dump(const char *head, size_t size)
 {
     char *copy = xstrndup(head, size), *rest = copy;
-    bool found = false;
+    struct log_wrapping wrapping = {0};
+    bool found = false, has_place = false;
 
-    while (rest && !found)
-        found = find_state(text_trim(strsep(&rest, "\n"))) != NULL;
+    while (rest && !found) {
+        char *whole = text_line_content(strsep(&rest, "\n"));
+        char *message = strstr(whole, "goroutine ") ? log_unwrap(&wrapping, whole) : NULL;
 
-    bool has_place = found && rest && strstr(rest, ".go:");
-
+        while (message && !found)
+            found = has_header(strsep(&message, "\n"));
+        has_place = found && ((rest && strstr(rest, ".go:")) || (message && strstr(message, ".go:")));
+    }
+    log_wrapping_free(&wrapping);
     free(copy);
     if (found)
         return has_place ? CLAIM_SURE : CLAIM_MAYBE;

@@ -107,7 +107,7 @@ uint32_t go_function(struct builder *builder, uint32_t name, const char *file, c
         builder, (struct function){name, name, builder_bytes(builder, file, (size_t)(colon - file)), 0});
 }
 
-void go_sample_add(struct go_sample *sample, struct builder *builder, const int64_t *values)
+struct sample go_sample_take(struct go_sample *sample, struct builder *builder)
 {
     const struct go_frame *frames = sample->frames.items;
 
@@ -125,8 +125,8 @@ void go_sample_add(struct go_sample *sample, struct builder *builder, const int6
     uint32_t stack = builder_stack(builder, sample->locations.items, sample->locations.count);
     uint32_t labels = builder_labels(builder, sample->labels.items, sample->labels.count);
 
-    builder_sample(builder, (struct sample){stack, labels, 0}, values);
     sample->frames.count = sample->labels.count = sample->locations.count = 0;
+    return (struct sample){stack, labels, 0};
 }
 
 void go_sample_free(struct go_sample *sample)

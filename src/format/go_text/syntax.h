@@ -26,8 +26,8 @@ const char *go_find_line_number(const char *text, int32_t *number);
 /* `file` ends at `colon`. */
 uint32_t go_function(struct builder *builder, uint32_t name, const char *file, const char *colon);
 
-/* Adds the sample to the profile, and empties it. */
-void go_sample_add(struct go_sample *sample, struct builder *builder, const int64_t *values);
+/* Interns the stack and the labels, and empties the sample. */
+struct sample go_sample_take(struct go_sample *sample, struct builder *builder);
 void go_sample_free(struct go_sample *sample);
 
 #endif

@@ -1,0 +1,59 @@
+#include "format/go_text/snapshot.h"
+
+static void start_dump_at(struct snapshot *snapshot, size_t first)
+{
+    struct goroutine *goroutines = snapshot->goroutines.items;
+    size_t kept = snapshot->goroutines.count - first;
+
+    snapshot->earlier += first > 0;
+    snapshot->is_relayed = snapshot->has_ended = false;
+    snapshot->goroutines.count = kept;
+    intern_free(&snapshot->ids);
+    snapshot->ids = (struct interner){0};
+    for (size_t i = 0; i < kept; i++) {
+        goroutines[i] = goroutines[first + i];
+        intern(&snapshot->ids, &goroutines[i].id, sizeof goroutines[i].id);
+    }
+}
+
+/* An id has come again. The dump that it is in began with its writer, whose id may be new. */
+static size_t find_start(const struct snapshot *snapshot, size_t twin, const struct goroutine *next)
+{
+    for (size_t i = snapshot->goroutines.count - 1; !next->is_running && i > twin; i--)
+        if (snapshot->goroutines.items[i].is_running)
+            return i;
+    return snapshot->goroutines.count;
+}
+
+void snapshot_add(struct snapshot *snapshot, struct goroutine goroutine)
+{
+    enum lead_in lead_in = goroutine.lead_in;
+
+    if (lead_in == AFTER_OPENING || (lead_in != AFTER_RELAY && !goroutine.id) ||
+        (lead_in == AFTER_TEXT && goroutine.is_running))
+        snapshot->has_ended = true;
+    /* Goroutine 0 is a thread's own stack. */
+    if (snapshot->has_ended && goroutine.id)
+        start_dump_at(snapshot, snapshot->goroutines.count);
+    snapshot->is_relayed = lead_in == AFTER_RELAY || (snapshot->is_relayed && lead_in == AFTER_NOTHING);
+    if (!goroutine.id)
+        return;
+
+    uint32_t index = intern(&snapshot->ids, &goroutine.id, sizeof goroutine.id);
+
+    if (index < snapshot->goroutines.count && snapshot->is_relayed) {
+        snapshot->goroutines.items[index].sample = goroutine.sample;
+        return;
+    }
+    if (index < snapshot->goroutines.count) {
+        start_dump_at(snapshot, find_start(snapshot, index, &goroutine));
+        intern(&snapshot->ids, &goroutine.id, sizeof goroutine.id);
+    }
+    array_push(&snapshot->goroutines, goroutine);
+}
+
+void snapshot_free(struct snapshot *snapshot)
+{
+    array_free(&snapshot->goroutines);
+    intern_free(&snapshot->ids);
+}
