@@ -7,6 +7,8 @@
 #define UTF16                                                                                                \
     "not a profile as it stands: it is UTF-16 text, as PowerShell's > writes; convert it with `iconv -f "    \
     "UTF-16 -t UTF-8`"
+/* So many bytes tell text from binary data. */
+#define TELLING_SIZE 256
 #define PROGRAM "not a profile but a program"
 
 static const struct {
@@ -24,10 +26,29 @@ static const struct {
 
 bool foreign_is_binary(const char *head, size_t size)
 {
-    for (size_t i = 0; i < MIN(size, 256); i++)
+    for (size_t i = 0; i < MIN(size, TELLING_SIZE); i++)
         if ((unsigned char)head[i] < '\t' || (head[i] > '\r' && head[i] < '\033'))
             return true;
     return false;
+}
+
+char *foreign_text_among_nuls(const char *head, size_t size)
+{
+    size_t others = 0;
+
+    if (!memchr(head, '\0', size))
+        return NULL;
+    for (size_t i = 0; i < size && others < TELLING_SIZE; i++) {
+        if (head[i] && foreign_is_binary(head + i, 1))
+            return NULL;
+        others += head[i] != '\0';
+    }
+
+    char *copy = others ? xcalloc(size + 1, 1) : NULL;
+
+    for (size_t i = 0; copy && i < size; i++)
+        copy[i] = (char)(head[i] ? head[i] : '\n');
+    return copy;
 }
 
 static void refuse_unknown(const char *what, struct error *err)

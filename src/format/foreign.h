@@ -10,5 +10,7 @@ bool foreign_is_known(const struct stream *stream);
 void foreign_describe(const struct stream *stream, struct error *err);
 /* Whether the first bytes have one that no text has. */
 bool foreign_is_binary(const char *head, size_t size);
+/* If it is text but for NULs, a new copy with newlines in their place; else NULL. */
+char *foreign_text_among_nuls(const char *head, size_t size);
 
 #endif

@@ -4,10 +4,14 @@
 
 #include "format/foreign.h"
 #include "format/json_formats.h"
+#include "format/text_reading.h"
 #include "stream/gzip.h"
 #include "stream/limits.h"
 #include "stream/packing.h"
 #include "stream/read_ahead.h"
+
+/* Enough for the notes of a shell or kubectl, or the headers of curl -i. */
+#define MAX_PREAMBLE 16
 
 /* Of two that are equally sure the first is asked first, so the vaguest formats come last. */
 static const struct reader *const readers[] = {
@@ -46,14 +50,67 @@ struct claimants {
     struct claimant {
         const struct reader *reader;
         enum claim claim;
+        size_t preamble;
     } items[COUNT_OF(readers) + 1];
     size_t count;
 };
 
+/* Fills a row for each reader, up to one that is sure and settles it. Returns whether there is one. */
+static bool ask_readers(const char *head, size_t size, struct claimant *answers)
+{
+    for (size_t i = 0; i < COUNT_OF(readers); i++) {
+        answers[i] = (struct claimant){.reader = readers[i], .claim = readers[i]->detect(head, size)};
+        if (answers[i].claim == CLAIM_SURE && readers[i]->read)
+            return true;
+    }
+    return false;
+}
+
+/* A header that is not at the start may be a quotation, so it makes no reader sure. */
+static void ask_past_strays(const char *head, const char *text, size_t size, struct claimant *answers)
+{
+    const char *newline;
+    size_t start = 0;
+
+    for (size_t lines = 1; lines <= MAX_PREAMBLE && (newline = memchr(head + start, '\n', size - start));
+         lines++) {
+        bool is_found = false;
+
+        start = (size_t)(newline + 1 - head);
+        for (size_t i = 0; i < COUNT_OF(readers); i++) {
+            if (readers[i]->has_header && answers[i].claim == CLAIM_NO &&
+                readers[i]->detect(text + start, size - start) == CLAIM_SURE) {
+                answers[i] = (struct claimant){readers[i], CLAIM_MAYBE, lines};
+                is_found = true;
+            }
+        }
+        if (is_found)
+            return;
+    }
+}
+
+static bool detect(const struct stream *stream, struct claimant *answers)
+{
+    const char *head = (const char *)stream->at;
+    size_t size = head_size(stream);
+
+    if (ask_readers(head, size, answers))
+        return true;
+
+    char *cleaned = foreign_text_among_nuls(head, size);
+    const char *text = cleaned ? cleaned : head;
+    bool is_settled = cleaned && ask_readers(cleaned, size, answers);
+
+    if (!is_settled && !foreign_is_binary(text, size) && !json_is_document(text, size))
+        ask_past_strays(head, text, size, answers);
+    free(cleaned);
+    return is_settled;
+}
+
 static struct claimants find_claimants(const struct reading *reading)
 {
     struct claimants found = {0};
-    enum claim claims[COUNT_OF(readers)] = {CLAIM_NO};
+    struct claimant answers[COUNT_OF(readers)] = {0};
     enum claim least = reading->is_among_others ? CLAIM_MAYBE : CLAIM_IF_NAMED;
 
     if (foreign_is_known(reading->stream))
@@ -61,16 +118,13 @@ static struct claimants find_claimants(const struct reading *reading)
     /* A line of a log can look like the start of anything. */
     for (size_t i = 0; i < COUNT_OF(readers) && !found.count; i++)
         if (readers[i]->is_chosen && readers[i]->is_chosen(reading))
-            found.items[found.count++] = (struct claimant){readers[i], CLAIM_MAYBE};
-    for (size_t i = 0; i < COUNT_OF(readers) && least < CLAIM_SURE; i++) {
-        claims[i] = readers[i]->detect((const char *)reading->stream->at, head_size(reading->stream));
-        if (claims[i] == CLAIM_SURE && readers[i]->read)
-            least = CLAIM_SURE;
-    }
+            found.items[found.count++] = (struct claimant){.reader = readers[i], .claim = CLAIM_MAYBE};
+    if (detect(reading->stream, answers))
+        least = CLAIM_SURE;
     for (enum claim claim = CLAIM_SURE; claim >= least; claim--)
         for (size_t i = 0; i < COUNT_OF(readers); i++)
-            if (claims[i] == claim)
-                found.items[found.count++] = (struct claimant){readers[i], claim};
+            if (answers[i].claim == claim)
+                found.items[found.count++] = answers[i];
     return found;
 }
 
@@ -94,13 +148,24 @@ const struct reader *reader_joining(const char *name, const struct stream *strea
     return NULL;
 }
 
+static bool parse_document(const struct reading *reading, struct json_t **document, struct error *err)
+{
+    struct lines lines = {.stream = reading->stream};
+    bool ok = lines_skip_preamble(&lines, err) && json_document_parse(reading->stream, document, err);
+
+    if (ok)
+        reading_warn_of_strays(reading, &lines);
+    lines_free(&lines);
+    return ok;
+}
+
 /* The document is parsed once, for all the readers that want it. */
 static bool run(const struct reader *reader, const struct reading *reading, struct json_t **document,
                 struct error *err)
 {
     if (reader->read)
         return reader->read(reading, err);
-    return (*document || json_document_parse(reading->stream, document, err)) &&
+    return (*document || parse_document(reading, document, err)) &&
            reader->read_document(reading, *document, err);
 }
 
@@ -129,6 +194,7 @@ static bool read_any(const struct reading *reading, struct error *err)
 
         if (stream_offset(stream) != start && !(document && claimant->reader->read_document))
             continue;
+        stream->preamble = claimant->preamble;
         if ((ok = run(claimant->reader, reading, &document, &failure)))
             break;
         is_settled = stream->failed || failure.kind == ERROR_CANCELLED || failure.kind == ERROR_UNSUPPORTED ||
@@ -151,6 +217,22 @@ static bool read_any(const struct reading *reading, struct error *err)
     return ok;
 }
 
+/* A log that was emptied while open begins with as many NULs as it had bytes. Some stay, for the detectors.
+ */
+static bool skip_hole(const struct reading *reading, struct error *err)
+{
+    struct stream *stream = reading->stream;
+    const size_t half = READER_PEEK / 2;
+
+    while (!reading->is_among_others && stream_available(stream) > half && !*stream->at &&
+           memcmp(stream->at, stream->at + 1, half) == 0) {
+        stream->at += half;
+        if (!stream_want_until_cut(stream, READER_PEEK, err))
+            return false;
+    }
+    return true;
+}
+
 bool reader_read(struct reading reading, struct profile **out, struct error *err)
 {
     struct builder builder;
@@ -158,7 +240,7 @@ bool reader_read(struct reading reading, struct profile **out, struct error *err
     builder_init(&builder);
     reading.builder = &builder;
 
-    bool ok = reader_unpack(reading.stream, err) && read_any(&reading, err) &&
+    bool ok = reader_unpack(reading.stream, err) && skip_hole(&reading, err) && read_any(&reading, err) &&
               limits_check(builder.profile, reading.stream->limit, err);
 
     if (ok)

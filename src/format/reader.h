@@ -50,6 +50,7 @@ struct reader {
 
     /* The rest is optional. */
     bool (*is_chosen)(const struct reading *reading); /* by flags, so it is asked first */
+    bool has_header; /* the detector looks for it at the very start, so it is asked again past stray lines */
     enum preview preview;
     const char *extension; /* for a saved download */
     bool (*is_part)(const char *name, const char *head, size_t size);

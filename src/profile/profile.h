@@ -108,6 +108,7 @@ struct profile {
     index_list marked_sets; /* for each label set, its twin with BASE_LABEL; only with several inputs */
     uint32_t *label_units;  /* for each string that is the key of a numeric label, its unit */
     struct sample_type period_type;
+    uint32_t layer; /* a string: the kind of server that logged these requests. A merge has none */
     uint32_t default_type, drop_frames, keep_frames, doc_url; /* strings */
     int64_t time_nanos, duration_nanos; /* pprof's: the earliest date, and the sum of the lengths */
     bool merged;                        /* from several files, so equal samples count as one */

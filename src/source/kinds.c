@@ -16,6 +16,8 @@ char *kinds_name(const struct profile *profile)
         if (!units_is_time(unit) && profile_type_is(profile, type, TYPE_CPU | TYPE_WALL))
             text_addf(&name, " (%s)", unit);
     }
+    if (profile->layer != EMPTY_STRING)
+        text_addf(&name, ", %s", profile_string(profile, profile->layer));
     if (profile_count_inputs(profile, SIDE_BASE))
         text_add(&name, ", base and new");
     return text_take(&name);

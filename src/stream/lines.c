@@ -52,8 +52,22 @@ void lines_skip(struct lines *lines, size_t count, size_t first, const char *rea
     lines->strays += count;
 }
 
+bool lines_skip_preamble(struct lines *lines, struct error *err)
+{
+    for (; lines->stream->preamble && !(lines->failed = !fetch(lines, err)); lines->stream->preamble--) {
+        const char *line = text_of(&lines->line);
+        bool is_filled = line[strspn(line, " \t\r\n")];
+
+        lines->filled += is_filled;
+        lines_skip(lines, is_filled, lines->number, "comes before the profile");
+    }
+    return !lines->failed;
+}
+
 char *lines_next(struct lines *lines, struct error *err)
 {
+    if (lines->stream->preamble && !lines_skip_preamble(lines, err))
+        return NULL;
     while (!(lines->failed = !fetch(lines, err)) && lines->line.count) {
         if (!has_inner_nul(&lines->line)) {
             char *line = text_line_content(lines->line.items);

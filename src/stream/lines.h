@@ -25,6 +25,8 @@ struct lines {
  * one inside is a stray. Compressed data that is cut off ends with its last whole line.
  */
 char *lines_next(struct lines *lines, struct error *err);
+/* Counts the stream's preamble as strays. lines_next does so by itself. */
+bool lines_skip_preamble(struct lines *lines, struct error *err);
 /* Fails with "line N: " before the error. */
 bool lines_blame(const struct lines *lines, struct error *err);
 

@@ -21,6 +21,7 @@ struct stream {
     const struct progress *progress; /* may be NULL */
     ARRAY(uint8_t) buffer;
     size_t total;
+    size_t preamble;  /* so many lines come before the header of its format */
     size_t limit;     /* more bytes than this are an error */
     bool fixed_limit; /* it is not that of -max_input */
     bool is_borrowed; /* its source outlives it, so no reading of it may be broken off to close it */

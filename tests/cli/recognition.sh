@@ -76,4 +76,38 @@ run -top counters
 expect_text out 'of 7 total'
 expect_text err 'vmstat: skipped'
 
+seeds=$srcdir/tests/fuzz/seeds
+for folder in go-debug-1-text go-goroutine-dump tcmalloc-heap jemalloc-heap c---contention c---threads \
+    java-heapz-and-contentionz strace folded-stacks json-request-log v8-cpuprofile speedscope; do
+    set -- "$seeds/$folder"/*
+    case $folder in json* | v8* | speedscope) built_with JANSSON || continue ;; esac
+    cp "$1" profile
+    run -traces profile
+    keep plain
+
+    describe "$folder after a stray line"
+    { echo 'Defaulted container "app" out of: app, proxy' && cat "$1"; } >profile
+    run -traces profile
+    expect_output plain
+    [ "$folder" = go-goroutine-dump ] || expect_text err 'line 1'
+
+    case $folder in v8* | speedscope) continue ;; esac
+    for count in 1 200000; do
+        describe "$folder after $count NULs"
+        { head -c "$count" /dev/zero && cat "$1"; } >profile
+        run -traces profile
+        expect_output plain
+    done
+done
+
+describe 'the headers of curl -i are counted, and later lines keep their numbers'
+printf 'HTTP/1.1 200 OK\r\nServer: shop\r\n\r\n' | cat - "$srcdir/tests/fixtures/go-goroutine.txt" >profile
+run -top profile
+expect_text out 'of 4 total'
+expect_text err 'skipped 2 lines that cannot be read; the first is line 1'
+head -n 4 profile >short
+printf '4 @ 0x11\n#\t0x10\tmain' >>short
+run -top short
+expect_text err 'cut off in line 6'
+
 finish

@@ -182,4 +182,75 @@ cp own.log rails.log folder
 run -top folder
 expect_text out 'of 100ms total'
 
+time=2026-01-01T10:00:00.000000001Z
+for prefix in "$time " "[pod/shop-1/app] $time " 'shop-1  | ' "$(printf '\033[36mshop_1 |\033[0m ')" \
+    "$time stdout F " 'Jan 01 10:00:00 box shop[12]: ' 'I [10:00:00 #12]  INFO -- : [f3a] '; do
+    describe "behind '$prefix'"
+    sed "s,^,$prefix," rails.log >prefixed.log
+    run -top prefixed.log
+    expect_text out 'of 100ms total'
+    expect_empty err
+done
+
+describe "within Docker's JSON, whose time serves where a request has none"
+line='{"controller":"Carts","action":"show","duration_s":1}'
+for second in 10 14; do
+    printf '{"log":"%s\\n","stream":"stdout","time":"2026-01-01T10:00:%sZ"}\n' "$(echo "$line" | sed 's/"/\\"/g')" "$second"
+done >docker.log
+run -top docker.log
+flat 2s 'Carts#show'
+expect_text out 'Duration: 4s'
+
+describe 'lines that the runtime has split are joined, across batches too'
+repeat 60000 "$time stdout P {\"controller\":\"Big 
+$time stdout P carts\",\"action\":
+$time stdout F \"show\",\"duration_s\":1}" >split.log
+run -top -sample_index=requests split.log
+flat 20000 'Big carts#show'
+expect_empty err
+
+describe 'a compressed log that is cut off opens as far as a plain one'
+for count in 900 90000; do
+    seq -f '{"controller":"Carts","action":"show","duration_ms":%g}' "$count" | gzip >whole.gz
+    head -c $(($(wc -c <whole.gz) / 2)) whole.gz >cut.gz
+    gzip -dc <cut.gz >cut.log 2>/dev/null
+    run -top -sample_index=requests cut.gz
+    expect_match out "of $(grep -c '}$' cut.log) total"
+    expect_text err "cut off in line $(($(wc -l <cut.log) + 1));"
+done
+
+describe "Workhorse's default route"
+mkdir gitlab
+cat >gitlab/workhorse <<'END'
+{"duration_ms":20,"method":"GET","msg":"access","route":"^/api/","status":200,"system":"http"}
+{"duration_ms":900,"method":"GET","msg":"access","route":"","status":502,"system":"http"}
+END
+run -top gitlab/workhorse
+flat 20ms 'GET \^/api/'
+flat 900ms 'GET \(default route\)'
+expect_empty err
+
+describe 'the layers that log one request are kept apart'
+echo '{"controller":"Carts","action":"show","status":200,"duration_s":0.8}' >gitlab/production_json.log
+echo '{"route":"/api/:version/carts","status":200,"duration_s":0.01}' >gitlab/api_json.log
+echo '{"grpc.method":"Get","grpc.code":"OK","grpc.time_ms":5}' >gitlab/gitaly
+echo '{"grpc.method":"Get","grpc.code":"OK","grpc.time_ms":6,"virtual_storage":"main"}' >gitlab/praefect
+run -top gitlab
+expect_error '4 kinds' 'web (api_json.log and 1 more)' Workhorse gRPC Praefect
+if built_with ARCHIVE; then
+    tar cf gitlab.tar gitlab
+    run -top gitlab.tar
+    expect_error 'JSON request log, Workhorse' 'JSON request log, gRPC'
+    run -top 'gitlab.tar:gitlab/*_json.log'
+    expect_text out 'of 810ms total'
+    tar cf cut.tar cut.gz
+    run -top cut.tar
+    expect_status 0
+    expect_text err 'cut off in line'
+fi
+cat gitlab/* >tailed.log
+run -top -tagfocus=layer=web tailed.log
+expect_text out 'for 0.81s'
+expect_text err 'once in each layer'
+
 finish

@@ -82,7 +82,8 @@ sh;write 1
 sh;clone 1
 sh;exit_group 1
 END
-expect_text err 'skipped 1 line that strace did not write, or not whole; the first is "main(y)"'
+expect_text err "skipped 1 line that cannot be read, line $(grep -n '^main(y)' stderr.txt | cut -d: -f1):"
+expect_text err 'strace did not write "main(y)"'
 expect_text err '1 call never returned'
 expect_stacks -sample_index=calls -tagfocus=pid=201 stderr.txt <<END
 sh;cat;execve 1
@@ -159,6 +160,52 @@ expect_stacks '-tagfocus=path=^/dir/link$' filtered <<END
 sh;worker;symlinkat 1
 END
 
+describe "-N, and paths of -y that look like syntax"
+cat >named <<'END'
+7 execve(pathname="/proc/self/exe", argv=["worker"], envp=0x7f /* 1 var */) = 0 <0.000001>
+7 openat(dirfd=AT_FDCWD</a\"b, c>, pathname="x", flags=O_RDONLY) = 3</a\"b, c/x> <0.000002>
+7 mmap(addr=NULL, length=1, prot=PROT_READ, flags=MAP_SHARED, fd=3</a\"b, c/x>, offset=0) = 0x7f00 <0.000003>
+7 symlinkat(target="t,\"", newdirfd=4</a\"b, c>, linkpath="x") = 0 <0.000004>
+7 dup(fd=3</a\"b, c/x>(deleted)) = 5</a\"b, c/x>(deleted) <0.000005>
+7 dup2(oldfd=6</d) = 7 (e>, newfd=1) = 1</d) = 7 (e> <0.000006>
+7 close(fd=8</[pid 12] read(>) = 0 <0.000007>
+END
+sed -E 's/(\(|, )[a-z]+=/\1/g' named >unnamed
+for file in named unnamed; do
+    expect_stacks '-tagfocus=path=^/a"b..c/x$' "$file" <<END
+worker;openat 2000
+worker;mmap 3000
+worker;symlinkat 4000
+worker;dup 5000
+END
+    expect_stacks '-tagfocus=path=^/[^ap]' "$file" <<END
+worker;dup2 6000
+worker;close 7000
+END
+    expect_empty err
+done
+
+describe "more of the program's output than of strace's"
+{ cat unnamed && seq 100; } >chatty
+run -top chatty
+expect_text out 'of 28us total'
+expect_text err 'skipped 100 lines that cannot be read; the first is line 8'
+
+describe "one file of -ff is compressed and cut off"
+mkdir parts
+cp ff/run.400 parts
+{ cat ff/run.99 && seq -f '1700000002.000000 close(%g) = 0 <0.000001>' 20000; } | gzip | head -c 20000 >parts/run.99
+run -folded parts
+expect_match out ';close [0-9]{7}'
+expect_text err 'run.99 is cut off'
+if built_with ARCHIVE; then
+    keep folder
+    tar cf parts.tar parts
+    run -folded parts.tar
+    expect_output folder
+    expect_text err 'run.99 is cut off'
+fi
+
 describe "a dump of the bytes written"
 cat >dump <<END
 execve("/bin/echo", ["echo"], 0x7f /* 1 var */) = 0 <0.000001>
@@ -194,6 +241,7 @@ for rest in '' ') = -1 ENO' ') = 3 <0.0'; do
 make;open 1
 END
     expect_text err '1 call never returned (open of x)'
+    [ -z "$rest" ] || expect_text err 'cut off in line 2'
 done
 
 describe "a chain of forks without end, and one that is a circle"

@@ -371,4 +371,5 @@ static enum claim detect_go_text(const char *head, size_t size)
     return claim_sure_if(found);
 }
 
-const struct reader go_text_reader = {"Go debug=1 text", detect_go_text, .read = read_go_text};
+const struct reader go_text_reader = {"Go debug=1 text", detect_go_text, .read = read_go_text,
+                                      .has_header = true};

@@ -83,4 +83,5 @@ static enum claim detect_contention(const char *head, size_t size)
                           legacy_head_has(head, size, SIZE_MAX, memory_map_is_heading)));
 }
 
-const struct reader cpp_contention_reader = {"C++ contention", detect_contention, .read = read_contention};
+const struct reader cpp_contention_reader = {"C++ contention", detect_contention, .read = read_contention,
+                                             .has_header = true};

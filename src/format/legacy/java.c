@@ -118,4 +118,5 @@ static enum claim detect_java(const char *head, size_t size)
                          legacy_head_has(head, size, MAX_HEADER_LINES, is_java_setting));
 }
 
-const struct reader java_reader = {"Java heapz and contentionz", detect_java, .read = read_java};
+const struct reader java_reader = {"Java heapz and contentionz", detect_java, .read = read_java,
+                                   .has_header = true};

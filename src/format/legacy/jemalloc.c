@@ -102,4 +102,5 @@ static enum claim detect_jemalloc(const char *head, size_t size)
     return claim_sure_if(legacy_head_has(head, size, 1, is_header));
 }
 
-const struct reader jemalloc_reader = {"jemalloc heap", detect_jemalloc, .read = read_jemalloc};
+const struct reader jemalloc_reader = {"jemalloc heap", detect_jemalloc, .read = read_jemalloc,
+                                       .has_header = true};

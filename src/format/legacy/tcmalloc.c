@@ -95,4 +95,5 @@ static enum claim detect_tcmalloc(const char *head, size_t size)
     return claim_sure_if(legacy_head_has(head, size, 1, is_header));
 }
 
-const struct reader tcmalloc_reader = {"tcmalloc heap", detect_tcmalloc, .read = read_tcmalloc};
+const struct reader tcmalloc_reader = {"tcmalloc heap", detect_tcmalloc, .read = read_tcmalloc,
+                                       .has_header = true};

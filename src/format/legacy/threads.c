@@ -75,4 +75,5 @@ static enum claim detect_threads(const char *head, size_t size)
     return claim_sure_if(legacy_head_has(head, size, 1, is_header));
 }
 
-const struct reader cpp_threads_reader = {"C++ threads", detect_threads, .read = read_threads};
+const struct reader cpp_threads_reader = {"C++ threads", detect_threads, .read = read_threads,
+                                          .has_header = true};

@@ -1,6 +1,7 @@
 #include "format/request_log/batch.h"
 
 #include "base/thread.h"
+#include "format/request_log/entry.h"
 #include "stream/limits.h"
 
 #ifdef HAVE_JANSSON
@@ -37,31 +38,42 @@ static void add_request(struct log_part *part, const struct request *request)
     array_push(&part->requests, *request);
 }
 
-static void read_line(struct log_part *part, const struct request_rules *rules, struct log_line line)
+static void read_line(struct log_part *part, const struct request_rules *rules, struct log_entry *entry,
+                      struct log_line line)
 {
-    struct json_t *object = log_line_parse(line);
-    struct request request;
+    enum line_kind kind = log_entry_read(entry, rules, line, &part->strings);
+    struct log_line message = entry->message;
 
-    switch (request_read(rules, object, &request, &part->strings)) {
+    switch (kind) {
     case LINE_REQUEST:
-        add_request(part, &request);
+        add_request(part, &entry->request);
+        break;
+    case LINE_PIECE:
         break;
     case LINE_NOT_JSON:
-        remark(part, REMARK_NOT_JSON, "");
-        if (go_dump_reader.detect(line.text, line.length) >= CLAIM_MAYBE)
+    case LINE_OTHER_JSON:
+        remark(part, kind == LINE_NOT_JSON ? REMARK_NOT_JSON : REMARK_OTHER_JSON, "");
+        if (head_mentions(message.text, message.length, "goroutine ") &&
+            go_dump_reader.detect(message.text, message.length) >= CLAIM_MAYBE)
             remark(part, REMARK_GOROUTINE, "");
         break;
-    case LINE_OTHER_JSON:
-        remark(part, REMARK_OTHER_JSON, "");
-        break;
     case LINE_NEEDS_UNIT:
-        remark(part, REMARK_NEEDS_UNIT, request.duration_key);
+        remark(part, REMARK_NEEDS_UNIT, entry->request.duration_key);
         break;
     case LINE_BAD_DURATION:
-        remark(part, REMARK_BAD_DURATION, request.duration_key);
+        remark(part, REMARK_BAD_DURATION, entry->request.duration_key);
         break;
     }
-    json_release(object);
+}
+
+/* The start of the first line from `offset` on that goes on from no other. */
+static const char *find_entry(const struct job *job, size_t offset)
+{
+    const char *at = job->text + offset, *limit = job->text + job->size;
+
+    while (at > job->text && at < limit && (at[-1] != '\n' || log_line_goes_on(job->text, at)))
+        log_take_line(&at, limit);
+    return at;
 }
 
 /* A half has the lines that begin in it. */
@@ -70,17 +82,18 @@ static bool read_half(void *context, int half, size_t begin, size_t end, const s
 {
     const struct job *job = context;
     struct log_part *part = &job->batch->parts[half];
-    const char *at = job->text + begin, *limit = job->text + job->size;
+    struct log_entry entry = {0};
 
-    if (begin && at[-1] != '\n')
-        log_take_line(&at, limit);
-    while (at < job->text + end) {
+    for (const char *at = find_entry(job, begin), *limit = find_entry(job, end); at < limit;) {
         struct log_line line = log_take_line(&at, limit);
 
         part->lines++;
         if (line.length)
-            read_line(part, job->rules, line);
+            read_line(part, job->rules, &entry, line);
     }
+    if (entry.wrapping.pieces.count)
+        remark(part, REMARK_NOT_JSON, "");
+    log_entry_free(&entry);
     return true;
 }
 
@@ -88,17 +101,18 @@ static bool read_half(void *context, int half, size_t begin, size_t end, const s
 static bool want_lines(struct stream *stream, size_t *size, struct error *err)
 {
     for (size_t wanted = BATCH_SIZE; wanted <= MAX_RECORD_SIZE; wanted *= 2) {
-        if (!stream_want(stream, wanted, err))
+        if (!stream_want_until_cut(stream, wanted, err))
             return false;
         *size = stream_available(stream);
         if (*size < wanted)
             return true;
 
-        const uint8_t *newline = memrchr(stream->at, '\n', wanted);
+        const char *text = (const char *)stream->at, *newline = text + wanted;
 
-        if (newline) {
-            *size = (size_t)(newline + 1 - stream->at);
-            return true;
+        while ((newline = memrchr(text, '\n', (size_t)(newline - text)))) {
+            *size = (size_t)(newline + 1 - text);
+            if (!log_line_goes_on(text, newline + 1))
+                return true;
         }
     }
     return error_set(err, "a line is longer than the limit of %zu MB", MAX_RECORD_SIZE >> 20);
@@ -117,6 +131,8 @@ bool log_batch_read(struct log_batch *batch, const struct request_rules *rules, 
         return false;
     job.text = (const char *)stream->at;
     stream->at += job.size;
+    if (job.size)
+        batch->is_unended = job.text[job.size - 1] != '\n';
     return thread_split(job.size, read_half, &job, NULL, err);
 }
 

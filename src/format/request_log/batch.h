@@ -33,6 +33,7 @@ struct log_part {
 
 struct log_batch {
     struct log_part parts[2];
+    bool is_unended; /* the last line so far has no newline */
 };
 
 /* Replaces the batch with the stream's next lines; at the end there are none. Needs json_prepare. */

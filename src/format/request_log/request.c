@@ -20,7 +20,8 @@ struct format {
     const char *prefix, *separator, *name, *group, *status;
     struct known_duration durations[4];
     bool (*is_finished)(const struct json_t *object); /* NULL if a duration is proof enough */
-    bool is_grpc;
+    enum layer layer;
+    const char *if_unnamed; /* so the first mark, which is the name, may be empty */
 };
 
 /* "grpc.code" may be one key or two. */
@@ -84,9 +85,10 @@ static const struct format formats[] = {
      .status = "grpc.code",
      .durations = {{"grpc.time_ms", MILLISECONDS, NULL}, {"grpc.duration", 0, NULL}},
      .is_finished = call_is_finished,
-     .is_grpc = true},
+     .layer = LAYER_GRPC},
     /* Rails with lograge */
     {.marks = {"controller", "action"},
+     .layer = LAYER_WEB,
      .prefix = "controller",
      .separator = "#",
      .name = "action",
@@ -97,19 +99,34 @@ static const struct format formats[] = {
                    {"duration", MILLISECONDS, NULL}}},
     /* Sidekiq in GitLab, or with sidekiq-logstash */
     {.marks = {"class", "job_status"},
+     .layer = LAYER_SIDEKIQ,
      .name = "class",
      .group = "queue",
      .status = "job_status",
      .durations = {{"duration_s", SECONDS, NULL}, {"duration", SECONDS, NULL}, {"elapsed", SECONDS, NULL}}},
     /* Sidekiq's own formatter */
     {.marks = {"ctx.class", "msg"},
+     .layer = LAYER_SIDEKIQ,
      .name = "ctx.class",
      .group = "ctx.queue",
      .status = "msg",
      .durations = {{"ctx.elapsed", SECONDS, NULL}},
      .is_finished = job_is_finished},
+    /* GitLab Workhorse. A route is a pattern, and the default one is the empty pattern. */
+    {.marks = {"route", "system"},
+     .layer = LAYER_WORKHORSE,
+     .prefix = "method",
+     .separator = " ",
+     .name = "route",
+     .if_unnamed = "(default route)",
+     .group = "route",
+     .status = "status",
+     .durations = {{"duration_ms", MILLISECONDS, NULL},
+                   {"duration_s", SECONDS, NULL},
+                   {"duration", 0, NULL}}},
     /* GitLab's API. Many other servers log a route too, each with its own idea of a duration. */
     {.marks = {"route"},
+     .layer = LAYER_WEB,
      .prefix = "method",
      .separator = " ",
      .name = "route",
@@ -167,42 +184,30 @@ void request_rules_free(struct request_rules *rules)
     string_list_free(&rules->own_labels);
 }
 
-struct log_line log_take_line(const char **at, const char *end)
+static bool has_marks(const struct json_t *object, const struct format *format)
 {
-    const char *start = *at, *newline = memchr(start, '\n', (size_t)(end - start));
-
-    *at = newline ? newline + 1 : end;
-    end = *at;
-    if (end - start >= 3 && memcmp(start, "\xef\xbb\xbf", 3) == 0)
-        start += 3;
-    while (start < end && (unsigned char)*start <= ' ') /* also the NULs of a log truncated while open */
-        start++;
-    while (start < end && (unsigned char)end[-1] <= ' ')
-        end--;
-    return (struct log_line){start, (size_t)(end - start)};
-}
-
-bool log_line_may_be_object(struct log_line line)
-{
-    return line.length >= 2 && *line.text == '{' && memchr(line.text + line.length - 2, '}', 2);
-}
-
-struct json_t *log_line_parse(struct log_line line)
-{
-    /* An export may be one array, with an object and a comma on each line. */
-    return log_line_may_be_object(line)
-               ? json_parse_bytes(line.text, line.length - (line.text[line.length - 1] == ','))
-               : NULL;
+    return (format->if_unnamed ? json_member(object, format->marks[0]) != NULL
+                               : has_field(object, format->marks[0])) &&
+           (!format->marks[1] || has_field(object, format->marks[1]));
 }
 
 static const struct format *find_format(const struct json_t *object)
 {
     const struct format *format = formats;
 
-    while (format->marks[0] && !(has_field(object, format->marks[0]) &&
-                                 (!format->marks[1] || has_field(object, format->marks[1]))))
+    while (format->marks[0] && !has_marks(object, format))
         format++;
     return format;
+}
+
+/* Praefect passes each call on to Gitaly, and logs it alike. */
+static enum layer find_layer(const struct json_t *object, const struct format *format)
+{
+    bool is_praefect = format->layer == LAYER_GRPC &&
+                       (json_member(object, "virtual_storage") ||
+                        text_starts_with(json_text(json_member(object, "component")), "praefect"));
+
+    return is_praefect ? LAYER_PRAEFECT : format->layer;
 }
 
 static enum line_kind read_duration(const struct duration_field *wanted, const struct format *format,
@@ -277,8 +282,10 @@ static void read_names(const struct request_rules *rules, const struct format *f
         text_add(strings, format->separator);
     }
     text_add(strings, field_text(object, rules->name ? rules->name : format->name, &room));
+    if (!rules->name && format->if_unnamed && !has_field(object, format->name))
+        text_add(strings, format->if_unnamed);
     request->name = end_string(strings, start);
-    request->name_is_local = format->is_grpc && !rules->name;
+    request->name_is_local = format->layer == LAYER_GRPC && !rules->name;
     if (request->name_is_local)
         split_full_method(request, strings->items);
     if (request->group != NONE && text_equal(strings->items + request->group, strings->items + request->name))
@@ -306,7 +313,8 @@ static void read_labels(const struct request_rules *rules, const struct format *
     uint32_t status = keep_field(strings, object, rules->status ? rules->status : format->status);
 
     if (status != NONE)
-        request->outcome = log_judge_status(strings->items + status, format->is_grpc || rules->status);
+        request->outcome =
+            log_judge_status(strings->items + status, format->layer == LAYER_GRPC || rules->status);
     for (size_t i = KNOWN_LABELS; i < REQUEST_LABELS; i++)
         request->labels[i] = keep_field(strings, object, request_label_key(rules, i));
     for (size_t i = 0; i < KNOWN_LABELS; i++) {
@@ -332,6 +340,7 @@ enum line_kind request_read(const struct request_rules *rules, const struct json
     enum line_kind kind = read_duration(&rules->duration, format, object, request);
 
     if (kind == LINE_REQUEST) {
+        request->layer = find_layer(object, format);
         read_names(rules, format, object, request, strings);
         read_time(object, request);
         read_labels(rules, format, object, request, strings);

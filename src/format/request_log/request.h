@@ -22,6 +22,17 @@ enum { STATUS_LABEL, KNOWN_LABELS = 9, REQUEST_LABELS = KNOWN_LABELS + 8 };
 /* NULL if there is no such label. */
 const char *request_label_key(const struct request_rules *rules, size_t label);
 
+/* The servers that one request may pass through, each of which logs it. */
+enum layer {
+    LAYER_UNKNOWN,
+    LAYER_WORKHORSE,
+    LAYER_WEB,
+    LAYER_SIDEKIQ,
+    LAYER_PRAEFECT,
+    LAYER_GRPC,
+    LAYER_COUNT
+};
+
 /* Its strings are offsets into a buffer, or NONE. */
 struct request {
     uint32_t name, group; /* the leaf, and the frame above it */
@@ -29,24 +40,20 @@ struct request {
     const char *duration_key;
     int64_t duration, time;
     enum status_outcome outcome;
+    enum layer layer;
     bool name_is_local;   /* another group may have another request of this name */
     bool name_is_missing; /* a known format lacks the field of -log_name */
     bool time_is_bad;
 };
 
-enum line_kind { LINE_REQUEST, LINE_NOT_JSON, LINE_OTHER_JSON, LINE_NEEDS_UNIT, LINE_BAD_DURATION };
-
-/* The line without a byte-order mark and the blanks around it. */
-struct log_line {
-    const char *text;
-    size_t length;
+enum line_kind {
+    LINE_REQUEST,
+    LINE_NOT_JSON,
+    LINE_OTHER_JSON,
+    LINE_NEEDS_UNIT,
+    LINE_BAD_DURATION,
+    LINE_PIECE /* its rest is to come */
 };
-
-/* Takes the line at `*at`, which must be before `end`. */
-struct log_line log_take_line(const char **at, const char *end);
-bool log_line_may_be_object(struct log_line line);
-/* NULL unless the line is a JSON object. Needs json_prepare. */
-struct json_t *log_line_parse(struct log_line line);
 
 /* Adds the request's strings to `strings`. `object` may be NULL. */
 enum line_kind request_read(const struct request_rules *rules, const struct json_t *object,

@@ -11,6 +11,13 @@
 /* Label filters compare numbers as doubles. */
 #define MAX_EXACT_DIGITS 15
 
+#define LAYER_LABEL "layer"
+
+static const char *const layer_names[LAYER_COUNT] = {
+    [LAYER_UNKNOWN] = "other",   [LAYER_WORKHORSE] = "Workhorse", [LAYER_WEB] = "web",
+    [LAYER_SIDEKIQ] = "Sidekiq", [LAYER_PRAEFECT] = "Praefect",   [LAYER_GRPC] = "gRPC",
+};
+
 struct endpoint {
     uint32_t name, group;
     uint32_t name_is_local;
@@ -20,6 +27,7 @@ struct event {
     int64_t duration, time;
     uint32_t endpoint, labels;
     bool failed;
+    enum layer layer;
 };
 
 /* Sample types and names depend on the whole log, so the events wait here until its end. */
@@ -30,7 +38,8 @@ struct log {
     struct interner endpoints;
     ARRAY(struct event) events;
     struct tally tallies[REMARK_COUNT];
-    size_t lines;
+    size_t lines, cut_at;
+    unsigned layers; /* a bit for each */
     bool has_outcomes;
 };
 
@@ -57,11 +66,12 @@ static void add_request(struct log *log, const struct request *request, const ch
     for (size_t i = 0; i < REQUEST_LABELS; i++)
         if (request->labels[i] != NONE && log->label_keys[i] != NONE)
             labels[count++] = make_label(builder, log->label_keys[i], strings + request->labels[i]);
+    log->layers |= 1U << request->layer;
     log->has_outcomes |= request->outcome != STATUS_UNKNOWN;
-    array_push(&log->events,
-               (struct event){request->duration, request->time,
-                              intern(&log->endpoints, &endpoint, sizeof endpoint),
-                              builder_labels(builder, labels, count), request->outcome == STATUS_FAILED});
+    array_push(&log->events, (struct event){request->duration, request->time,
+                                            intern(&log->endpoints, &endpoint, sizeof endpoint),
+                                            builder_labels(builder, labels, count),
+                                            request->outcome == STATUS_FAILED, request->layer});
 }
 
 static void add_part(struct log *log, const struct log_part *part)
@@ -92,6 +102,8 @@ static bool read_lines(struct log *log, struct error *err)
     while (ok && (ok = log_batch_read(&batch, &rules, log->reading->stream, err)) && batch.parts[0].lines)
         for (size_t i = 0; i < COUNT_OF(batch.parts); i++)
             add_part(log, &batch.parts[i]);
+    if (log->reading->stream->is_cut)
+        log->cut_at = log->lines + !batch.is_unended;
     log_batch_free(&batch);
     request_rules_free(&rules);
     return ok;
@@ -128,6 +140,48 @@ static uint32_t *make_stacks(const struct log *log)
         stacks[i] = make_stack(log->builder, endpoints[i], uses[endpoints[i].name] > 1);
     free(uses);
     return stacks;
+}
+
+static bool mixes_layers(const struct log *log)
+{
+    return log->layers & (log->layers - 1);
+}
+
+static void label_layers(struct log *log)
+{
+    struct builder *builder = log->builder;
+
+    array_each (event, &log->events) {
+        struct label labels[REQUEST_LABELS + 1] = {{.key = builder_string(builder, LAYER_LABEL)}};
+        size_t count = 1;
+
+        labels[0].text = builder_string(builder, layer_names[event->layer]);
+
+        struct label_set set = profile_labels(builder->profile, event->labels);
+
+        array_each (label, &set)
+            labels[count++] = *label;
+        event->labels = builder_labels(builder, labels, count);
+    }
+}
+
+static void name_layers(struct log *log)
+{
+    const unsigned overlapping = log->layers & ~(1U << LAYER_UNKNOWN | 1U << LAYER_SIDEKIQ);
+    text_buffer names = {0};
+
+    for (enum layer layer = LAYER_UNKNOWN + 1; layer < LAYER_COUNT; layer++)
+        if (log->layers & 1U << layer)
+            text_join(&names, " and ", layer_names[layer]);
+    log->builder->profile->layer = builder_string(log->builder, text_of(&names));
+    if (mixes_layers(log))
+        label_layers(log);
+    if (overlapping & (overlapping - 1))
+        reading_warn(log->reading,
+                     "has lines of %s, so a request counts once in each layer that it passed; "
+                     "tagfocus=" LAYER_LABEL "=NAME keeps one",
+                     text_of(&names));
+    array_free(&names);
 }
 
 static void add_samples(const struct log *log)
@@ -238,8 +292,10 @@ static bool read_request_log(const struct reading *reading, struct error *err)
               check_events(&log, err);
 
     if (ok) {
+        name_layers(&log);
         add_samples(&log);
         warn(&log);
+        reading_warn_of_cut(reading, log.cut_at);
     }
     intern_free(&log.endpoints);
     array_free(&log.events);

@@ -2,7 +2,7 @@
 
 #include "format/foreign.h"
 #include "format/json_formats.h"
-#include "format/request_log/request.h"
+#include "format/request_log/entry.h"
 
 /* All that is searched stays in memory, for whichever reader comes next. */
 #define MAX_SEARCHED ((size_t)16 << 20)
@@ -61,23 +61,24 @@ static void search_lines(struct log_search *search, const struct request_rules *
                          const char *end)
 {
     text_buffer strings = {0};
+    struct log_entry entry = {0};
 
     while (at < end && !search->found) {
         struct log_line line = log_take_line(&at, end);
 
-        if (line.length > MAX_LINE || !log_line_may_be_object(line) || !json_prepare(&(struct error){0}))
+        if (!line.length || line.length > MAX_LINE)
             continue;
 
-        struct json_t *object = log_line_parse(line);
-        struct request request;
-        enum line_kind kind = request_read(rules, object, &request, &strings);
+        enum line_kind kind = log_entry_read(&entry, rules, line, &strings);
 
-        search->found = kind != LINE_NOT_JSON && kind != LINE_OTHER_JSON && !request.name_is_missing;
-        search->objects += object && line.text[line.length - 1] == '}';
-        note_fields(&search->fields, object);
-        json_release(object);
+        if (kind == LINE_NOT_JSON || kind == LINE_PIECE)
+            continue;
+        search->found = kind != LINE_OTHER_JSON && !entry.request.name_is_missing;
+        search->objects += line.text[line.length - 1] != ',';
+        note_fields(&search->fields, entry.object);
         strings.count = 0;
     }
+    log_entry_free(&entry);
     array_free(&strings);
 }
 
@@ -88,7 +89,7 @@ static bool search_stream(struct log_search *search, const struct reading *readi
     bool ok = request_rules_init(&rules, reading->log, err);
 
     for (size_t size = READER_PEEK, done = 0; ok && !search->found && !search->gave_up; size *= 2) {
-        if (!(ok = stream_want(stream, size, err)))
+        if (!(ok = stream_want_until_cut(stream, size, err)))
             break;
 
         const char *window = (const char *)stream->at;

@@ -328,4 +328,4 @@ static enum claim detect_speedscope(const char *head, size_t size)
 }
 
 const struct reader speedscope_reader = {"speedscope", detect_speedscope, .read_document = read_speedscope,
-                                         .preview = PREVIEW_WHOLE};
+                                         .preview = PREVIEW_WHOLE, .has_header = true};

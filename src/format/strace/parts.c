@@ -42,12 +42,17 @@ static bool read_joined(void *context, uint8_t *into, size_t *got, const struct 
     struct join *join = context;
     const char *name;
 
-    if (join->part && !stream_want(join->part, 1, err))
+    if (join->part && !stream_want_until_cut(join->part, 1, err))
         return false;
     if (join->part && stream_available(join->part)) {
         *got = MIN(stream_available(join->part), STREAM_CHUNK);
         memcpy(into, join->part->at, *got);
         join->part->at += *got;
+        return true;
+    }
+    if (join->part && join->part->is_cut) {
+        *got = (size_t)snprintf((char *)into, STREAM_CHUNK, "\n" STRACE_CUT_MARK "\n");
+        join->part = NULL;
         return true;
     }
     *got = 0;

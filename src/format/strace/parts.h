@@ -6,6 +6,8 @@
 
 /* In a joined stream, a line of this and a file's name comes before the lines of that file. */
 #define STRACE_PART_MARK "strace -ff file: "
+/* A line after a file whose compressed data ends early. */
+#define STRACE_CUT_MARK "strace -ff file is cut off"
 
 /* Whether the name ends in .PID and the head is strace output without pids. */
 bool strace_is_part(const char *name, const char *head, size_t size);

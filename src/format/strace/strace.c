@@ -10,6 +10,7 @@
 #define PRINTING_CALLS " write writev sendfile splice copy_file_range "
 
 struct strace {
+    const struct reading *reading;
     struct builder *builder;
     struct lines lines;
     struct calls calls;
@@ -19,19 +20,30 @@ struct strace {
 
     bool awaits_rest;     /* the last call was broken off */
     text_buffer doubtful; /* a line that starts like a call, and is one if an ending follows */
+    size_t doubtful_line;
     bool doubtful_prints; /* so what follows is its output, whatever that looks like */
     bool has_times, in_summary, has_summary;
 
     char *part; /* the current file of -ff, or NULL */
-    size_t skipped;
-    char *first_skipped;
 };
+
+static void skip_line(struct strace *strace, const char *text, size_t number)
+{
+    char *reason = strace->lines.strays
+                       ? NULL
+                       : xformat("strace did not write \"%.60s\"%s%s, or not whole", text,
+                                 strace->part ? " in " : "", strace->part ? strace->part : "");
+
+    lines_skip(&strace->lines, 1, number, reason);
+    free(reason);
+}
 
 static void skip(struct strace *strace, const char *text)
 {
-    if (!strace->skipped++)
-        strace->first_skipped =
-            xformat("\"%.60s\"%s%s", text, strace->part ? " in " : "", strace->part ? strace->part : "");
+    if (strace->lines.is_unended)
+        strace->lines.cut_at = strace->lines.number;
+    else
+        skip_line(strace, text, strace->lines.number);
 }
 
 static void add_line(struct strace *strace, const struct strace_line *line)
@@ -52,7 +64,7 @@ static void settle_doubt(struct strace *strace, bool is_call)
         line.ending = STRACE_BROKEN_OFF;
         add_line(strace, &line);
     } else {
-        skip(strace, text_of(&strace->doubtful));
+        skip_line(strace, text_of(&strace->doubtful), strace->doubtful_line);
     }
     strace->doubtful.count = 0;
 }
@@ -98,7 +110,8 @@ static bool add_frame(struct strace *strace, const char *text)
 static bool find_line(const char *text, struct strace_line *line)
 {
     const char *prefix = strstr(text, "[pid ");
-    bool is_quoted = prefix && memchr(text, '"', (size_t)(prefix - text));
+    bool is_quoted = prefix && (memchr(text, '"', (size_t)(prefix - text)) ||
+                                head_mentions(text, (size_t)(prefix - text), "</"));
 
     if (prefix && !is_quoted && strace_parse_line(prefix, line))
         return true;
@@ -138,6 +151,7 @@ static bool add_bare_call(struct strace *strace, const char *text, const struct 
         add_line(strace, line);
     } else {
         text_add(&strace->doubtful, text);
+        strace->doubtful_line = strace->lines.number;
         strace->doubtful_prints = strace_is_among(line->name, PRINTING_CALLS);
     }
     return true;
@@ -149,6 +163,11 @@ static bool add_event(struct strace *strace, const char *text)
 
     if (!find_line(text, &line))
         return false;
+
+    /* A call that hangs has no newline either, but neither has it the start of a result. */
+    if (strace->lines.is_unended && line.kind <= STRACE_RESUMED && strstr(text, " = ") &&
+        (line.ending == STRACE_BROKEN_OFF || lacks_duration(strace, &line)))
+        strace->lines.cut_at = strace->lines.number;
 
     bool is_bare = line.kind == STRACE_CALL && !line.pid && line.time == NO_TIME;
 
@@ -244,7 +263,9 @@ static bool add_lines(struct strace *strace, struct error *err)
         /* Later on, one may come from the program's progress bar. */
         if (strace->lines.number == 1 && strchr(text, '\r') && strace_parse_line(text, &line))
             return error_set(err, "line 1: a carriage return with no newline after it");
-        if (!start_part(strace, text) && !add_process_note(strace, text))
+        if (strace->part && text_equal(text, STRACE_CUT_MARK))
+            reading_warn(strace->reading, "%s is cut off; showing what came before the cut", strace->part);
+        else if (!start_part(strace, text) && !add_process_note(strace, text))
             add_text(strace, text);
     }
     return !strace->lines.failed || (strace->part && error_wrap(err, "%s", strace->part));
@@ -266,22 +287,21 @@ static bool finish(struct strace *strace, const struct reading *reading, struct 
     array_each (stage, &calls->tasks.stages)
         if (calls->tasks.all.items[stage->task].parent == NONE && !program->file)
             program->file = stage->program;
-    if (strace->skipped)
-        reading_warn(reading, "skipped %zu line%s that strace did not write, or not whole; the first is %s",
-                     strace->skipped, text_plural(strace->skipped), strace->first_skipped);
+    reading_warn_of_strays(reading, &strace->lines);
+    reading_warn_of_cut(reading, strace->lines.cut_at);
     return strace_add_samples(reading, calls, err);
 }
 
 static bool read_strace(const struct reading *reading, struct error *err)
 {
-    struct strace strace = {.builder = reading->builder, .lines = {.stream = reading->stream}};
+    struct strace strace = {
+        .reading = reading, .builder = reading->builder, .lines = {.stream = reading->stream}};
 
     /* The first mapping is kept for the program. */
     array_push(&reading->builder->profile->mappings, (struct mapping){.has_functions = true});
     calls_init(&strace.calls, reading->builder);
 
-    bool ok = add_lines(&strace, err) && reading_finish_lines(reading, &strace.lines, err) &&
-              finish(&strace, reading, err);
+    bool ok = add_lines(&strace, err) && finish(&strace, reading, err);
 
     lines_free(&strace.lines);
     calls_free(&strace.calls);
@@ -291,7 +311,6 @@ static bool read_strace(const struct reading *reading, struct error *err)
     array_free(&strace.name);
     array_free(&strace.doubtful);
     free(strace.part);
-    free(strace.first_skipped);
     return ok;
 }
 

@@ -200,4 +200,4 @@ static enum claim detect_v8(const char *head, size_t size)
 }
 
 const struct reader v8_reader = {"V8 cpuprofile", detect_v8, .read_document = read_v8,
-                                 .preview = PREVIEW_WHOLE};
+                                 .preview = PREVIEW_WHOLE, .has_header = true};

@@ -15,6 +15,7 @@ struct held_parts {
     const index_list *entries;
     size_t next, done, total; /* the last two in bytes, of all parts */
     const char *at, *end;
+    bool is_cut;
     struct stream stream;
 };
 
@@ -23,6 +24,8 @@ static bool read_held(void *context, uint8_t *into, size_t *got, const struct pr
 {
     struct held_parts *parts = context;
 
+    if (parts->at == parts->end && parts->is_cut)
+        return error_set_kind(err, ERROR_CUT, "cut off: the compressed data ends early");
     *got = MIN((size_t)(parts->end - parts->at), STREAM_CHUNK);
     memcpy(into, parts->at, *got);
     parts->at += *got;
@@ -37,6 +40,7 @@ static const char *open_next_part(struct held_parts *parts)
     uint32_t index = parts->entries->items[parts->next++];
     const text_buffer *bytes = &parts->bundle->entries.items[index].bytes;
 
+    parts->is_cut = parts->bundle->entries.items[index].is_cut;
     parts->at = bytes->items;
     parts->end = bytes->items + bytes->count;
     stream_close(&parts->stream);

@@ -19,7 +19,11 @@ struct examination {
 /* The types of single events vary with the flags of the capture, and say less than the format does. */
 static char *name_kind(const struct reader *reader, const struct profile *profile)
 {
-    return reader && profile->inputs.items[0].has_events ? xstrdup(reader->name) : kinds_name(profile);
+    const char *layer = profile_string(profile, profile->layer);
+
+    if (!reader || !profile->inputs.items[0].has_events)
+        return kinds_name(profile);
+    return xformat("%s%s%s", reader->name, *layer ? ", " : "", layer);
 }
 
 /* Learns the kind from the window, without using it up. */
@@ -68,8 +72,9 @@ static bool keep_part(const struct examination *exam, struct error *err)
     while (ok && exam->entry->is_loaded && stream_available(stream)) {
         text_append(&exam->entry->bytes, (const char *)stream->at, stream_available(stream));
         stream->at = stream->end;
-        ok = stream_want(stream, 1, err);
+        ok = stream_want_until_cut(stream, 1, err);
     }
+    exam->entry->is_cut = stream->is_cut;
     return ok;
 }
 
@@ -80,8 +85,8 @@ static bool read_capture(struct examination *exam, bool ok, struct error *err)
     struct stream *stream = exam->reading.stream;
 
     if (exam->look != LOOK_NAMED) {
-        ok = ok && stream_want(stream, SAMPLE_SIZE, err);
-        if (!stream->ended)
+        ok = ok && stream_want_until_cut(stream, SAMPLE_SIZE, err);
+        if (!stream->ended && !stream->is_cut)
             read_sample(exam);
     }
     if (exam->claim == CLAIM_NO)

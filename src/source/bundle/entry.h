@@ -28,6 +28,7 @@ struct entry {
     bool is_loaded, is_wanted;
     struct profile *profile; /* of a loaded capture */
     text_buffer bytes;       /* of a loaded part */
+    bool is_cut;             /* they end early */
 };
 
 enum look {
