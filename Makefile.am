@@ -70,6 +70,7 @@ TESTS = $(check_PROGRAMS) \
 	tests/cli/request_log.sh \
 	tests/cli/sources.sh \
 	tests/cli/stacks_text.sh \
+	tests/cli/perf.sh \
 	tests/cli/strace.sh \
 	tests/cli/strace_live.sh \
 	tests/cli/strace_parts.sh \

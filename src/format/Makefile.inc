@@ -34,8 +34,13 @@ libpproftui_a_SOURCES += \
 	src/format/legacy/tcmalloc.c \
 	src/format/legacy/threads.c \
 	src/format/perf/data.c \
-	src/format/perf/line.c src/format/perf/line.h \
+	src/format/perf/events.c src/format/perf/events.h \
+	src/format/perf/frame.c src/format/perf/frame.h \
+	src/format/perf/heading.c src/format/perf/heading.h \
+	src/format/perf/layout.c src/format/perf/layout.h \
+	src/format/perf/locations.c src/format/perf/locations.h \
 	src/format/perf/script.c \
+	src/format/perf/word.h \
 	src/format/pprof/detect.c src/format/pprof/detect.h \
 	src/format/pprof/packed_ids.c src/format/pprof/packed_ids.h \
 	src/format/pprof/pprof.c \

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Folded stacks, perf script output and perf.data.
+# Folded stacks.
 # shellcheck source=tests/cli/lib.sh
 . "${srcdir:?}/tests/cli/lib.sh"
 
@@ -85,54 +85,5 @@ for text in 'It failed; see page 12' '# TYPE up gauge\nup 1' '{\n"a": 1\n}' 'err
     expect_error "not a profile"
 done
 expect_text err "perf script, folded stacks"
-
-describe "perf script"
-printf '%b\n' '# captured on: today' \
-    'pool 2 12/13 [001] 5.000100: 1000 cpu-clock:ppp: ' \
-    '\t 4005d0 f(int (*)(), char)+0x1c (/bin/app (deleted))' '  f.cc:7' '\t 400100 main (/bin/app)' '' \
-    '      cc 14 [000] 5.000200: 500 cpu-clock:ppp:  7f00 [unknown] (/lib/libz.so)' \
-    'cc 14 [000] 5.000300: sched:sched_switch: prev_pid=14 ==> next_pid=0' \
-    '\t ffffffff81000000 schedule ([kernel.kallsyms])' >recorded
-expect_total 1500 recorded
-expect_text out '"nanoseconds"'
-expect_text out '"f(int (*)(), char)"'
-expect_text out '"[libz.so]"'
-expect_total 3 -sample_index=samples recorded
-expect_total 1 -sample_index=sched:sched_switch recorded
-for filter in pid=12 tid=13 cpu=1 'command=^pool.2$'; do
-    run -top -lines "-tagfocus=$filter" recorded
-    expect_text out "f.cc:7"
-    expect_no_text out libz
-    expect_text out "File: app"
-done
-{ cat recorded && echo 'stray words'; } >bad
-run -top bad
-expect_error "line 10" "stray words"
-
-describe "perf.data"
-mkdir bin
-printf 'PERFILE2\000' >'a b;.data'
-PATH=$PWD/bin "$PPROFTUI" -top 'a b;.data' >out 2>err
-status=$?
-expect_error "perf is not installed" "perf script -i"
-cat >bin/perf <<'END'
-#!/bin/sh
-[ "$1 $2 $3" = "script -i a b;.data" ] && exec cat recorded
-printf 'bad header\nmore\n' >&2
-exit 3
-END
-chmod +x bin/perf
-PATH=$PWD/bin:$PATH
-expect_total 1500 'a b;.data'
-size=$(wc -c <recorded)
-expect_total 1500 "-max_input=$size" 'a b;.data'
-run -top "-max_input=$((size - 1))" 'a b;.data'
-expect_error 'larger than the limit' -max_input
-cp 'a b;.data' damaged
-run -top damaged
-expect_error "perf exited with status 3: bad header"
-gzip damaged
-run -top damaged.gz
-expect_error uncompressed "perf script -i"
 
 finish

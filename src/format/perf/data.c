@@ -3,7 +3,7 @@
 
 #include "base/process.h"
 #include "base/text.h"
-#include "format/reader.h"
+#include "format/perf/layout.h"
 
 #define MAGIC "PERFILE2"
 #define ADVICE "run `perf script -i FILE > perf.txt` where it was recorded, and open perf.txt"
@@ -37,10 +37,21 @@ static bool read_output(void *process, uint8_t *into, size_t *got, const struct 
     return process_read(process, into, STREAM_CHUNK, got, progress, err);
 }
 
+static void pass_on_losses(const struct reading *reading, struct process *perf)
+{
+    string_list lines = text_split(process_errors(perf), "\n");
+
+    array_each (line, &lines)
+        if (perf_tells_of_loss(*line))
+            reading_warn(reading, PERF_LOSS_WARNING, *line);
+    string_list_free(&lines);
+}
+
 static bool read_perf_data(const struct reading *reading, struct error *err)
 {
-    /* Unasked, perf prints the thread's id but not the process's. */
-    const char *const arguments[] = {"perf", "script", "-i", reading->name, "-F", "+pid", NULL};
+    /* Unasked, perf prints the thread's id but not the process's, and no period or frames of a tracepoint. */
+    const char *const arguments[] = {
+        "perf", "script", "-i", reading->name, "-F", "+pid,+period,+ip,+sym,+dso", NULL};
     struct process *perf;
     struct error failure;
 
@@ -59,6 +70,8 @@ static bool read_perf_data(const struct reading *reading, struct error *err)
 
     bool ok = perf_script_reader.read(&script, err);
 
+    if (ok)
+        pass_on_losses(reading, perf);
     stream_close(&output);
     process_free(perf);
     return ok;

@@ -1,14 +1,13 @@
 /* The output of `perf script`: a heading for each sample, then its call chain, leaf first. */
 #include <math.h>
 
-#include "base/path.h"
-#include "format/perf/line.h"
-#include "format/reader.h"
-#include "format/text_reading.h"
+#include "format/perf/events.h"
+#include "format/perf/layout.h"
+#include "format/perf/locations.h"
 
-/* Each event is a column of every sample. */
-#define MAX_EVENTS 1024
-#define UNKNOWN "[unknown]"
+/* How perf starts a message. With 2>&1 it lands wherever the output's buffer ended, even within a line. */
+#define WARNING "Warning:"
+#define MAX_LOSSES 4
 
 /* Events turn up as the file goes on, and types must come before samples; so samples wait, added up. */
 struct tally_key {
@@ -20,115 +19,37 @@ struct tally {
 };
 
 struct perf_script {
-    struct builder *builder;
-    struct interner events, objects, keys;
-    index_list mappings; /* for each object */
-    bool has_period[MAX_EVENTS];
+    const struct reading *reading;
+    struct lines lines;
+    struct perf_layout layout;
+    struct perf_locations locations;
+    struct perf_events events;
+    struct interner keys;
     ARRAY(struct tally) tallies;
     double first_time, last_time; /* negative until there is one */
-    text_buffer name;
+    size_t losses;
+    bool has_loss_record;
+    bool is_torn; /* a warning broke into a line, whose rest is yet to come */
 
-    /* The sample being read, if its period is not negative. */
+    /* The sample being read. One that may be whole still takes frames, for files with doubled newlines. */
+    enum { NO_SAMPLE, UNFINISHED, MAY_BE_WHOLE } state;
     int64_t period;
     struct tally_key key;
     index_list frames;
     uint32_t heading_frame; /* stands in for a call chain; or NONE */
 };
 
-static const char *terminated(struct perf_script *script, struct perf_text text)
-{
-    script->name.count = 0;
-    text_append(&script->name, text.start, text.length);
-    return text_of(&script->name);
-}
-
-static bool is_program(const char *file)
-{
-    const char *name = path_base(file);
-
-    return *file != '[' && !strstr(name, ".so") && !strstr(name, ".ko") && !text_ends_with(name, ".map") &&
-           !text_starts_with(name, "vmlinu");
-}
-
-static uint32_t find_mapping(struct perf_script *script, struct perf_text object)
-{
-    const char *file = terminated(script, object);
-    struct profile *profile = script->builder->profile;
-
-    if (!*file || text_equal(file, UNKNOWN) || text_equal(file, "inlined"))
-        return NONE;
-
-    uint32_t index = intern_string(&script->objects, file);
-
-    if (index == script->mappings.count) {
-        struct mapping added = {.file = builder_string(script->builder, file), .has_functions = true};
-        bool is_first_program = profile->mappings.items[0].file == EMPTY_STRING && is_program(file);
-
-        array_push(&script->mappings, is_first_program ? 0 : (uint32_t)profile->mappings.count);
-        if (is_first_program)
-            profile->mappings.items[0] = added;
-        else
-            array_push(&profile->mappings, added);
-    }
-    return script->mappings.items[index];
-}
-
-static uint32_t locate(struct perf_script *script, struct perf_frame frame)
-{
-    struct builder *builder = script->builder;
-    uint32_t mapping = find_mapping(script, frame.object);
-
-    /* Code without a symbol goes by the name of its object. */
-    if (!frame.symbol.length || text_equal(terminated(script, frame.symbol), UNKNOWN)) {
-        const char *object =
-            mapping == NONE
-                ? UNKNOWN
-                : path_base(profile_string(builder->profile, builder->profile->mappings.items[mapping].file));
-
-        script->name.count = 0;
-        text_addf(&script->name, *object == '[' ? "%s" : "[%s]", object);
-    }
-
-    return builder_named_location(builder, mapping, frame.address,
-                                  builder_string(builder, text_of(&script->name)));
-}
-
-/* With -F +srcline, a frame is followed by FILE:LINE, or by OBJECT[ADDRESS] if that is not known. */
-static bool add_source_line(struct perf_script *script, char *text)
-{
-    struct builder *builder = script->builder;
-    uint32_t *frame = script->frames.count ? &array_last(&script->frames) : &script->heading_frame;
-    char *colon = strrchr(text, ':'), *end;
-
-    if (*frame == NONE)
-        return false;
-    if (!colon)
-        return text_ends_with(text, "]");
-
-    long number = strtol(colon + 1, &end, 10);
-    struct location location = *profile_location(builder->profile, *frame);
-    struct line line = profile_location(builder->profile, *frame)->lines[0];
-    struct function function = *profile_function(builder->profile, line.function);
-
-    if (end == colon + 1 || (*end && !text_starts_with(end, " (")))
-        return false;
-    *colon = '\0';
-    function.file = builder_string(builder, text_equal(text, "??") ? "" : text);
-    line.function = builder_function(builder, function);
-    line.number = (int32_t)CLAMP(number, 0, INT32_MAX);
-    *frame = builder_location(builder, location.mapping, location.address, &line, 1);
-    return true;
-}
-
 static bool end_sample(struct perf_script *script, struct error *err)
 {
-    if (script->period < 0)
+    if (script->state == NO_SAMPLE)
         return true;
+    script->state = NO_SAMPLE;
     if (!script->frames.count)
-        array_push(&script->frames, script->heading_frame != NONE
-                                        ? script->heading_frame
-                                        : locate(script, (struct perf_frame){0, {"", 0}, {"", 0}}));
-    script->key.stack = builder_stack(script->builder, script->frames.items, script->frames.count);
+        array_push(&script->frames,
+                   script->heading_frame != NONE
+                       ? script->heading_frame
+                       : perf_locations_add(&script->locations, (struct perf_frame){0, {"", 0}, {"", 0}}));
+    script->key.stack = builder_stack(script->reading->builder, script->frames.items, script->frames.count);
 
     uint32_t index = intern(&script->keys, &script->key, sizeof script->key);
 
@@ -142,106 +63,189 @@ static bool end_sample(struct perf_script *script, struct error *err)
            error_set(err, "the periods add up to more than 64 bits hold");
 }
 
-static uint32_t label_heading(struct builder *builder, const struct perf_heading *heading)
+/* A stack that lacks its callers would be a wrong one. */
+static void drop_unfinished(struct perf_script *script)
 {
-    struct label labels[] = {
-        {.key = builder_string(builder, "command"),
-         .text = builder_bytes(builder, heading->command.start, heading->command.length)},
-        {.key = builder_string(builder, "pid"), .text = NONE, .number = heading->pid},
-        {.key = builder_string(builder, "tid"), .text = NONE, .number = heading->tid},
-        {.key = builder_string(builder, "cpu"), .text = NONE, .number = heading->cpu},
-    };
-
-    return builder_labels(builder, labels, COUNT_OF(labels) - (heading->cpu < 0));
+    if (script->state == UNFINISHED)
+        script->state = NO_SAMPLE;
 }
 
-static bool start_sample(struct perf_script *script, const struct perf_heading *heading, struct error *err)
+static struct label text_label(struct builder *builder, const char *key, struct perf_text text)
 {
-    struct perf_frame frame;
+    return (struct label){.key = builder_string(builder, key),
+                          .text = builder_bytes(builder, text.start, text.length)};
+}
+
+static struct label number_label(struct builder *builder, const char *key, int64_t number)
+{
+    return (struct label){.key = builder_string(builder, key), .text = NONE, .number = number};
+}
+
+static uint32_t label_heading(struct builder *builder, const struct perf_heading *heading,
+                              struct perf_text core)
+{
+    struct label labels[5];
+    size_t count = 0;
+
+    if (heading->command.length)
+        labels[count++] = text_label(builder, "command", heading->command);
+    if (heading->fields & PERF_TASK) {
+        labels[count++] = number_label(builder, "pid", heading->pid);
+        labels[count++] = number_label(builder, "tid", heading->tid);
+    }
+    if ((heading->fields & PERF_CPU) && heading->cpu >= 0)
+        labels[count++] = number_label(builder, "cpu", heading->cpu);
+    if (core.length)
+        labels[count++] = text_label(builder, "core", core);
+    return builder_labels(builder, labels, count);
+}
+
+static bool start_sample(struct perf_script *script, const struct perf_heading *heading,
+                         const struct perf_frame *frame, struct error *err)
+{
+    bool has_period = heading->fields & PERF_PERIOD;
+    struct perf_text core;
 
     if (!end_sample(script, err))
         return false;
-    script->period = -1;
-    /* Options such as --show-mmap-events print records that are no samples. */
-    if (text_starts_with(heading->event.start, "PERF_RECORD_"))
-        return true;
-    script->key.event =
-        intern_string(&script->events, heading->event.length ? terminated(script, heading->event) : "period");
-    if (script->key.event == MAX_EVENTS)
-        return error_set(err, "more than %d kinds of event", MAX_EVENTS);
-    script->has_period[script->key.event] |= heading->period >= 0;
-    script->period = heading->period >= 0 ? heading->period : 1;
-    script->key.labels = label_heading(script->builder, heading);
+    script->key.event = perf_events_find(&script->events, heading->event, &core);
+    if (script->key.event == PERF_MAX_EVENTS)
+        return error_set(err, "more than %d kinds of event", PERF_MAX_EVENTS);
+    script->events.has_period[script->key.event] |= has_period;
+    script->state = script->layout.has_chains || (!frame && !*heading->rest) ? UNFINISHED : MAY_BE_WHOLE;
+    script->period = has_period ? heading->period : 1;
+    script->key.labels = label_heading(script->reading->builder, heading, core);
     script->frames.count = 0;
-    script->heading_frame = perf_line_frame(heading->rest, &frame) ? locate(script, frame) : NONE;
-    if (heading->seconds >= 0 && (script->first_time < 0 || heading->seconds < script->first_time))
-        script->first_time = heading->seconds;
-    script->last_time = fmax(script->last_time, heading->seconds);
+    script->heading_frame = frame ? perf_locations_add(&script->locations, *frame) : NONE;
+    if (heading->fields & PERF_TIME) {
+        script->first_time =
+            script->first_time < 0 ? heading->seconds : fmin(script->first_time, heading->seconds);
+        script->last_time = fmax(script->last_time, heading->seconds);
+    }
     return true;
 }
 
-static bool add_line(struct perf_script *script, char *line, struct error *err)
+static bool skip_stray(struct perf_script *script, const char *text, struct error *err)
 {
-    bool after_tab = *line == '\t', indented = after_tab || *line == ' ';
-    char *text = text_trim(line);
-    struct perf_heading heading;
-    struct perf_frame frame;
+    /* It may be a damaged heading, whose frames must not join the sample before. */
+    if (script->state == MAY_BE_WHOLE && !end_sample(script, err))
+        return false;
+    return lines_stray(err, "not part of a sample of perf script: \"%.60s\"", text + strspn(text, BLANKS));
+}
 
-    if (!*text || (*text == '#' && !indented))
-        return true;
+static bool add_frame(struct perf_script *script, const struct perf_frame *frame, const char *text,
+                      struct error *err)
+{
+    const struct perf_heading none = {.command = {"", 0}, .event = {"", 0}, .rest = ""};
+
+    if (!script->layout.has_headings && script->state != UNFINISHED &&
+        !start_sample(script, &none, NULL, err))
+        return false;
+    if (script->state == NO_SAMPLE)
+        return skip_stray(script, text, err);
+    script->state = UNFINISHED;
+    array_push(&script->frames, perf_locations_add(&script->locations, *frame));
+    return true;
+}
+
+static bool add_source(struct perf_script *script, const struct perf_line *line, const char *text,
+                       struct error *err)
+{
+    uint32_t *frame = script->frames.count ? &array_last(&script->frames) : &script->heading_frame;
+
+    if (script->state == NO_SAMPLE || *frame == NONE)
+        return skip_stray(script, text, err);
+    *frame = perf_locations_place(&script->locations, *frame, line->file, line->number);
+    return true;
+}
+
+static bool is_known_name(const struct perf_script *script, struct perf_text name)
+{
+    char *text = xstrndup(name.start, name.length);
+    bool is_known =
+        name.length && intern_find_string(&script->reading->builder->profile->strings, text) != NONE;
+
+    free(text);
+    return is_known;
+}
+
+/* Whether a last line that has no newline ends where a line can. */
+static bool looks_whole(const struct perf_script *script, const struct perf_line *line)
+{
+    bool is_heading = line->kind == PERF_LINE_HEADING;
+
+    if (line->kind == PERF_LINE_FRAME || (is_heading && line->has_frame))
+        return perf_frame_has_file(&line->frame) ||
+               (!script->layout.has_objects &&
+                (!script->tallies.count || is_known_name(script, line->frame.symbol)));
+    if (is_heading)
+        return !script->layout.has_chains && *line->heading.rest &&
+               perf_event_is_tracepoint(line->heading.event);
+    return true;
+}
+
+static bool add_line(struct perf_script *script, char *text, struct error *err)
+{
+    bool is_cut_indent = script->lines.is_unended && *text == '\t';
+    struct perf_line line;
+
+    perf_layout_read(&script->layout, text, &line);
     if (strchr(text, '\r'))
         return error_set(err, "a carriage return with no newline after it");
-    if (!after_tab && perf_line_heading(text, &heading))
-        return start_sample(script, &heading, err);
-    if (indented && script->period >= 0) {
-        if (perf_line_frame(text, &frame)) {
-            array_push(&script->frames, locate(script, frame));
-            return true;
-        }
-        if (!after_tab && add_source_line(script, text))
-            return true;
+    if (text_ends_with(text, WARNING)) {
+        script->is_torn |= !text_equal(text, WARNING);
+        drop_unfinished(script);
+        return skip_stray(script, text, err);
     }
-    return error_set(err, "neither a sample nor a frame of perf script: \"%.60s\"", text);
-}
-
-/* The length of "cycles" in "cycles:uppp". The colon of a tracepoint is followed by a name instead. */
-static size_t length_without_modifiers(const char *event)
-{
-    const char *colon = strrchr(event, ':');
-
-    return colon && !colon[1 + strspn(colon + 1, "ukhIGHpPSDWe")] ? (size_t)(colon - event) : strlen(event);
-}
-
-static void add_event_type(struct perf_script *script, uint32_t index)
-{
-    const char *event = intern_item(&script->events, index);
-    size_t length = length_without_modifiers(event), alike = 0;
-    bool is_clock = text_starts_with(event, "cpu-clock") || text_starts_with(event, "task-clock");
-
-    for (uint32_t i = 0; i < intern_count(&script->events); i++) {
-        const char *other = intern_item(&script->events, i);
-
-        alike += length_without_modifiers(other) == length && strncmp(event, other, length) == 0;
+    if (line.kind == PERF_LINE_LOSS && script->losses++ < MAX_LOSSES)
+        reading_warn(script->reading, PERF_LOSS_WARNING, text);
+    if (line.kind == PERF_LINE_BLANK && is_cut_indent)
+        return skip_stray(script, text, err);
+    if (line.kind != PERF_LINE_BLANK && line.kind != PERF_LINE_LOSS && line.kind != PERF_LINE_EXTRA &&
+        (script->is_torn || (script->lines.is_unended && !looks_whole(script, &line)))) {
+        script->is_torn = false;
+        return skip_stray(script, text, err);
     }
-    builder_type(script->builder, alike > 1 ? event : terminated(script, (struct perf_text){event, length}),
-                 is_clock && script->has_period[index] ? "nanoseconds" : "count");
+    switch (line.kind) {
+    case PERF_LINE_HEADING:
+        /* With so few fields that any text is a heading, only its place tells. */
+        if (!script->layout.fields && script->layout.has_chains && script->state == UNFINISHED &&
+            script->frames.count)
+            return skip_stray(script, text, err);
+        return start_sample(script, &line.heading, line.has_frame ? &line.frame : NULL, err);
+    case PERF_LINE_FRAME:
+        return add_frame(script, &line.frame, text, err);
+    case PERF_LINE_SOURCE:
+        return add_source(script, &line, text, err);
+    case PERF_LINE_RECORD:
+        script->has_loss_record |= strstr(text, "PERF_RECORD_LOST") != NULL;
+        return end_sample(script, err);
+    case PERF_LINE_COMMENT:
+        return script->state != MAY_BE_WHOLE || end_sample(script, err);
+    case PERF_LINE_BLANK:
+    case PERF_LINE_EXTRA:
+        script->state = script->state == NO_SAMPLE ? NO_SAMPLE : MAY_BE_WHOLE;
+        return true;
+    case PERF_LINE_LOSS:
+        return true;
+    case PERF_LINE_OTHER:
+        break;
+    }
+    return skip_stray(script, text, err);
 }
 
-static void add_samples(struct perf_script *script, const char *name)
+static void add_samples(struct perf_script *script)
 {
-    struct builder *builder = script->builder;
+    struct builder *builder = script->reading->builder;
     struct profile *profile = builder->profile;
-    uint32_t event_count = intern_count(&script->events);
-    int64_t *values = xcalloc(1 + event_count, sizeof *values);
+    int64_t *values = xcalloc(1 + intern_count(&script->events.names), sizeof *values);
 
-    builder_type(builder, "samples", "count");
-    for (uint32_t event = 0; event < event_count; event++)
-        add_event_type(script, event);
-    profile->default_type = profile->types.items[event_count && script->has_period[0]].name;
+    perf_events_add_types(&script->events, script->reading);
     profile->duration_nanos = llround(fmin((script->last_time - script->first_time) * 1e9, 0x1p62));
 
-    uint32_t input = builder_input(builder, (struct input){.name = builder_string(builder, name),
-                                                           .duration_nanos = profile->duration_nanos});
+    uint32_t input =
+        builder_input(builder, (struct input){.name = builder_string(builder, script->reading->name),
+                                              .duration_nanos = profile->duration_nanos});
 
     for (uint32_t i = 0; i < script->tallies.count; i++) {
         const struct tally_key *key = intern_item(&script->keys, i);
@@ -254,64 +258,45 @@ static void add_samples(struct perf_script *script, const char *name)
     free(values);
 }
 
+static struct perf_layout survey_stream(const struct stream *stream)
+{
+    return perf_layout_survey((const char *)stream->at, MIN(stream_available(stream), READER_PEEK));
+}
+
 static bool read_perf_script(const struct reading *reading, struct error *err)
 {
-    struct perf_script script = {
-        .builder = reading->builder, .period = -1, .first_time = -1, .last_time = -1};
-    struct lines lines = {.stream = reading->stream};
+    if (!stream_want_until_cut(reading->stream, READER_PEEK, err))
+        return false;
+
+    struct perf_script script = {.reading = reading,
+                                 .lines = {.stream = reading->stream},
+                                 .layout = survey_stream(reading->stream),
+                                 .first_time = -1,
+                                 .last_time = -1};
     bool ok = true;
 
-    /* The first mapping is kept for the program, whenever it turns up. */
-    array_push(&reading->builder->profile->mappings, (struct mapping){.has_functions = true});
-    for (char *line; ok && (line = lines_next(&lines, err));)
-        ok = add_line(&script, line, err) || lines_blame(&lines, err);
-    ok = ok && reading_finish_lines(reading, &lines, err) && end_sample(&script, err);
+    perf_locations_init(&script.locations, reading->builder);
+    for (char *line; ok && (line = lines_next(&script.lines, err));)
+        ok = add_line(&script, line, err) || lines_forgive(&script.lines, err);
+    if (script.lines.cut_at)
+        drop_unfinished(&script);
+    ok = ok && reading_finish_lines(reading, &script.lines, err) && end_sample(&script, err);
+    if (ok && script.has_loss_record && !script.losses)
+        reading_warn(reading, PERF_LOSS_WARNING, "PERF_RECORD_LOST");
     if (ok)
-        add_samples(&script, reading->name);
-    lines_free(&lines);
-    intern_free(&script.events);
-    intern_free(&script.objects);
+        add_samples(&script);
+    lines_free(&script.lines);
+    perf_locations_free(&script.locations);
+    perf_events_free(&script.events);
     intern_free(&script.keys);
     array_free(&script.tallies);
-    array_free(&script.mappings);
-    array_free(&script.name);
     array_free(&script.frames);
     return ok;
 }
 
-static char *next_content(char **rest)
-{
-    for (char *line; (line = strsep(rest, "\n"));) {
-        line = text_trim(text_line_content(line));
-        if (*line && *line != '#')
-            return line;
-    }
-    return NULL;
-}
-
-static bool is_frame_with_object(const char *text)
-{
-    struct perf_frame frame;
-
-    return text && perf_line_frame(text, &frame) && frame.object.length;
-}
-
-/* A heading could be a line of a log, so it needs a frame to bear it out. */
 static enum claim detect_perf_script(const char *head, size_t size)
 {
-    char *copy = xstrndup(head, size), *rest = copy, *first = next_content(&rest);
-    struct perf_heading heading;
-    enum claim claim = CLAIM_NO;
-
-    if (first && perf_line_heading(first, &heading)) {
-        bool is_timed = heading.seconds >= 0 && (heading.event.length || !*heading.rest ||
-                                                 text_starts_with(heading.rest, "PERF_RECORD_"));
-        bool has_frame = is_frame_with_object(heading.rest) || is_frame_with_object(next_content(&rest));
-
-        claim = is_timed && has_frame ? CLAIM_SURE : is_timed || has_frame ? CLAIM_MAYBE : CLAIM_NO;
-    }
-    free(copy);
-    return claim;
+    return perf_layout_survey(head, size).claim;
 }
 
 const struct reader perf_script_reader = {"perf script", detect_perf_script, .read = read_perf_script};

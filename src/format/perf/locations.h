@@ -1,0 +1,22 @@
+/* Turns the frames of `perf script` into a profile's locations, functions and mappings. */
+#ifndef FORMAT_PERF_LOCATIONS_H
+#define FORMAT_PERF_LOCATIONS_H
+
+#include "format/perf/frame.h"
+
+struct perf_locations {
+    struct builder *builder;
+    struct interner objects;
+    index_list mappings; /* for each object */
+    ARRAY(struct line) lines;
+    text_buffer name;
+};
+
+void perf_locations_init(struct perf_locations *locations, struct builder *builder);
+uint32_t perf_locations_add(struct perf_locations *locations, struct perf_frame frame);
+/* The same location, with a place in the source. */
+uint32_t perf_locations_place(struct perf_locations *locations, uint32_t index, struct perf_text file,
+                              int32_t number);
+void perf_locations_free(struct perf_locations *locations);
+
+#endif
