@@ -134,7 +134,12 @@ static char *take_stream(struct log_wrapping *wrapping, char *at, bool *is_piece
 /* "TIME host shop[12]: ". The time has many forms and languages, so it is passed over unread. */
 static char *take_process(struct log_wrapping *wrapping, char *line)
 {
-    char *close = strstr(line, "]:"), *start = close;
+    char *close = strchr(line, ']');
+
+    while (close && close[1] != ':')
+        close = strchr(close + 1, ']');
+
+    char *start = close;
 
     if (!close || close == line || !isdigit((unsigned char)close[-1]) || !ends_part(close + 2) ||
         line + strcspn(line, "\"{\t") < close)
@@ -183,6 +188,10 @@ char *log_unwrap(struct log_wrapping *wrapping, char *line)
     bool is_piece = false;
 
     wrapping->source.count = wrapping->time.count = 0;
+    /* Most lines of a bare dump. Every prefix has a bracket or a bar, or starts with a digit. */
+    if (*line == '\t' ||
+        (*line != '{' && !isdigit((unsigned char)*line) && !strchr(line, '[') && !strchr(line, '|')))
+        return line;
     remove_colours(line);
 
     char *message =

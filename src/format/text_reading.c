@@ -7,7 +7,9 @@
 
 static const char *skip_blanks(const char *at)
 {
-    return at + strspn(at, BLANKS);
+    while (*at == ' ' || *at == '\t')
+        at++;
+    return at;
 }
 
 bool take_text(const char **at, const char *word)
@@ -22,15 +24,15 @@ bool take_text(const char **at, const char *word)
 
 bool take_number(const char **at, int64_t *number)
 {
-    const char *start = skip_blanks(*at);
-    char *end;
+    const char *start = skip_blanks(*at), *end = start;
+    int64_t value = 0;
 
-    if (!isdigit((unsigned char)*start))
+    for (; *end >= '0' && *end <= '9'; end++)
+        if (__builtin_mul_overflow(value, 10, &value) || __builtin_add_overflow(value, *end - '0', &value))
+            return false;
+    if (end == start)
         return false;
-    errno = 0;
-    *number = strtoll(start, &end, 10);
-    if (errno)
-        return false;
+    *number = value;
     *at = end;
     return true;
 }

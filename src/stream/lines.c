@@ -72,7 +72,11 @@ char *lines_next(struct lines *lines, struct error *err)
         if (!has_inner_nul(&lines->line)) {
             char *line = text_line_content(lines->line.items);
 
-            lines->filled += line[strspn(line, " \t")] != '\0';
+            const char *first = line;
+
+            while (*first == ' ' || *first == '\t')
+                first++;
+            lines->filled += *first != '\0';
             return line;
         }
         lines->filled++;

@@ -24,10 +24,11 @@ static bool has_header(char *message)
 /* NULL for a source that has written no dump. A line that names none goes on from the last header. */
 static struct traceback *find_writer(struct log *log, char *line)
 {
-    const char *source = text_of(&log->wrapping.source);
     uint32_t writer = log->latest;
 
-    if (*source || writer == NONE) {
+    if (log->wrapping.source.count || writer == NONE) {
+        const char *source = text_of(&log->wrapping.source);
+
         if (has_header(line))
             log->latest = intern_string(&log->sources, source);
         if (log->latest == log->writers.count)
@@ -43,7 +44,10 @@ static void read_line(struct log *log, char *whole)
     /* An envelope that opens is whole. */
     bool is_unended = log->lines.is_unended && (*whole != '{' || message == whole);
 
-    for (char *line; (line = strsep(&message, "\n"));) {
+    for (char *line = message, *newline; line; line = newline ? newline + 1 : NULL) {
+        if ((newline = message == whole ? NULL : strchr(line, '\n')))
+            *newline = '\0';
+
         struct traceback *writer = find_writer(log, line);
 
         if (writer)

@@ -11,9 +11,10 @@ static bool take_header_start(const char **at, struct dump_header *header)
     *at += strlen(HEADER_WORD);
     if (!take_number(at, &header->id))
         return false;
-    while (take_text(at, "gp=") || take_text(at, "m=") || take_text(at, "mp="))
-        *at += strcspn(*at, " ");
-    return take_text(at, "[");
+    for (; !take_text(at, "["); *at += strcspn(*at, " "))
+        if (!take_text(at, "gp=") && !take_text(at, "m=") && !take_text(at, "mp="))
+            return false;
+    return true;
 }
 
 bool dump_parse_header(const char *line, struct dump_header *header)
@@ -23,13 +24,13 @@ bool dump_parse_header(const char *line, struct dump_header *header)
     if (end - line < 2 || end[-1] != ':' || (end[-2] != ']' && end[-2] != '}'))
         return false;
     do
-        at = strstr(at, HEADER_WORD);
+        at = text_starts_with(at, HEADER_WORD) ? at : strstr(at, HEADER_WORD);
     while (at && !take_header_start(&at, header));
     if (!at)
         return false;
     header->state = at;
     /* Go 1.26 has the labels within the brackets, and 1.27 after them. */
-    header->state_end = strstr(at, end[-2] == '}' ? "] {" : " labels:{");
+    header->state_end = strchr(at, '{') ? strstr(at, end[-2] == '}' ? "] {" : " labels:{") : NULL;
     if (header->state_end)
         header->labels = strchr(header->state_end, '{');
     else
@@ -39,7 +40,7 @@ bool dump_parse_header(const char *line, struct dump_header *header)
 
 bool dump_parse_broken_header(const char *line, struct dump_header *header)
 {
-    if (!text_starts_with(line, HEADER_WORD) || !take_header_start(&line, header))
+    if (*line != *HEADER_WORD || !text_starts_with(line, HEADER_WORD) || !take_header_start(&line, header))
         return false;
 
     const char *close = strchr(line, ']');
@@ -112,11 +113,12 @@ const char *dump_parse_place(const char *line, bool is_indented, int32_t *number
     if (!colon)
         return NULL;
 
-    const char *rest = colon + 1 + strspn(colon + 1, DIGITS);
+    const char *rest = strchr(colon, ' ');
 
-    if (*rest)
-        return take_text(&rest, "+0x") || take_text(&rest, "fp=0x") || take_text(&rest, "pc=0x") ? colon
-                                                                                                 : NULL;
+    if (rest)
+        return text_starts_with(rest, " +0x") || take_text(&rest, "fp=0x") || take_text(&rest, "pc=0x")
+                   ? colon
+                   : NULL;
     return is_indented || (!strchr(line, ' ') && (strstr(line, ".go:") || *line == '<')) ? colon : NULL;
 }
 

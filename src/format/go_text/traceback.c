@@ -7,6 +7,7 @@
 
 #define MAIN_GOROUTINE 1
 #define ANCESTOR "[originating from goroutine "
+#define MAX_PREFIX 512
 #define SYSLOG_TAB "#011"
 
 static void add_strays(struct traceback *traceback, size_t count, size_t first)
@@ -110,7 +111,7 @@ static void start_goroutine(struct traceback *traceback, const struct dump_heade
     traceback->others = traceback->cut_at = 0;
     claim_line(traceback, number);
     /* No goroutine starts one that C calls into. */
-    traceback->may_lack_creator = !header->id || strstr(state, "locked to thread");
+    traceback->may_lack_creator = !header->id || (strchr(state, ',') && strstr(state, "locked to thread"));
     if (!header->state || !dump_add_labels(header, traceback->builder, &traceback->sample))
         add_strays(traceback, 1, number);
 }
@@ -164,6 +165,10 @@ static bool read_stack_line(struct traceback *traceback, const char *line, bool 
 {
     if (traceback->has_call)
         return read_place(traceback, line, is_indented, number) || read_call(traceback, line, number);
+    if (read_call(traceback, line, number))
+        return true;
+    if (!traceback->is_open)
+        return false;
     if (text_starts_with(line, ANCESTOR) || text_equal(line, "runtime stack:")) {
         end_goroutine(traceback);
     } else if (text_starts_with(line, "...") && text_ends_with(line, " frames elided...")) {
@@ -174,8 +179,7 @@ static bool read_stack_line(struct traceback *traceback, const char *line, bool 
         traceback->goroutine.is_running = false;
         traceback->is_rooted = traceback->goroutine.id == MAIN_GOROUTINE;
     } else {
-        return read_call(traceback, line, number) ||
-               (traceback->is_open && read_place(traceback, line, is_indented, number));
+        return read_place(traceback, line, is_indented, number);
     }
     return true;
 }
@@ -229,7 +233,7 @@ static bool is_stump(const struct traceback *traceback, const char *line)
 void traceback_read(struct traceback *traceback, char *whole, size_t number, bool is_unended)
 {
     char *text = skip_own_prefix(traceback, whole);
-    bool has_syslog_tab = text_starts_with(text, SYSLOG_TAB),
+    bool has_syslog_tab = *text == *SYSLOG_TAB && text_starts_with(text, SYSLOG_TAB),
          is_indented = has_syslog_tab || isblank((unsigned char)*text);
     const char *line = text_trim(text + (has_syslog_tab ? strlen(SYSLOG_TAB) : 0));
     struct dump_header header;
@@ -239,7 +243,7 @@ void traceback_read(struct traceback *traceback, char *whole, size_t number, boo
         if (header.start != line) {
             traceback->lead_in = MAX(traceback->lead_in, AFTER_TEXT);
             traceback->prefix.count = 0;
-            text_append(&traceback->prefix, whole, (size_t)(header.start - whole));
+            text_append(&traceback->prefix, whole, MIN((size_t)(header.start - whole), MAX_PREFIX));
         }
         start_goroutine(traceback, &header, number);
     } else if (is_unended && traceback->has_call &&
