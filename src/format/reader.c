@@ -224,8 +224,9 @@ static bool skip_hole(const struct reading *reading, struct error *err)
     struct stream *stream = reading->stream;
     const size_t half = READER_PEEK / 2;
 
-    while (!reading->is_among_others && stream_available(stream) > half && !*stream->at &&
-           memcmp(stream->at, stream->at + 1, half) == 0) {
+    /* Endless zeros are no profile, rather than too large a one. */
+    while (!reading->is_among_others && stream_offset(stream) < stream->limit / 4 &&
+           stream_available(stream) > half && !*stream->at && memcmp(stream->at, stream->at + 1, half) == 0) {
         stream->at += half;
         if (!stream_want_until_cut(stream, READER_PEEK, err))
             return false;

@@ -230,6 +230,14 @@ static bool is_stump(const struct traceback *traceback, const char *line)
             (traceback->after_blank || !strchr(line, ' ') || text_starts_with("created by ", line)));
 }
 
+/* Whether a last line might read well although its name or line number has lost its end. */
+static bool may_be_short(const struct traceback *traceback, const char *line)
+{
+    if (!traceback->has_call)
+        return text_starts_with(line, "created by ");
+    return !strstr(line, " +0x") || !isxdigit((unsigned char)line[strlen(line) - 1]);
+}
+
 void traceback_read(struct traceback *traceback, char *whole, size_t number, bool is_unended)
 {
     char *text = skip_own_prefix(traceback, whole);
@@ -246,10 +254,7 @@ void traceback_read(struct traceback *traceback, char *whole, size_t number, boo
             text_append(&traceback->prefix, whole, MIN((size_t)(header.start - whole), MAX_PREFIX));
         }
         start_goroutine(traceback, &header, number);
-    } else if (is_unended && traceback->has_call &&
-               (!strstr(line, " +0x") || !isxdigit((unsigned char)line[strlen(line) - 1]))) {
-        traceback->cut_at = number; /* its line number may lack digits */
-    } else if (is_unended && !traceback->has_call && text_starts_with(line, "created by ")) {
+    } else if (is_unended && may_be_short(traceback, line)) {
         traceback->cut_at = number;
     } else if (!is_unended && dump_parse_broken_header(line, &header)) {
         start_goroutine(traceback, &header, number);

@@ -30,7 +30,7 @@ struct traceback {
 };
 
 /* Takes a line that is out of its wrapping. `is_unended` says that it is the last, and may be cut short. */
-void traceback_read(struct traceback *traceback, char *line, size_t number, bool is_unended);
+void traceback_read(struct traceback *traceback, char *whole, size_t number, bool is_unended);
 void traceback_finish(struct traceback *traceback);
 void traceback_free(struct traceback *traceback);
 

@@ -106,7 +106,7 @@ static void add_string(text_buffer *path, const char *quote)
  */
 static const char *find_bare(const char *at, char wanted)
 {
-    for (char closing = 0; *at; at++) {
+    for (int closing = 0; *at; at++) {
         if (*at == '\\' && at[1])
             at++;
         else if (closing)
