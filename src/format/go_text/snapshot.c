@@ -1,5 +1,17 @@
 #include "format/go_text/snapshot.h"
 
+/* Go hands out ids in batches, so a table of those is small and stays in the cache. */
+#define ID_BATCH 16
+
+static uint32_t *find_place(struct snapshot *snapshot, int64_t id)
+{
+    size_t first = (size_t)intern(&snapshot->batches, &(int64_t){id / ID_BATCH}, sizeof id) * ID_BATCH;
+
+    while (snapshot->places.count < first + ID_BATCH)
+        array_push(&snapshot->places, NONE);
+    return &snapshot->places.items[first + (size_t)(id % ID_BATCH)];
+}
+
 static void start_dump_at(struct snapshot *snapshot, size_t first)
 {
     struct goroutine *goroutines = snapshot->goroutines.items;
@@ -8,11 +20,12 @@ static void start_dump_at(struct snapshot *snapshot, size_t first)
     snapshot->earlier += first > 0;
     snapshot->is_relayed = snapshot->has_ended = false;
     snapshot->goroutines.count = kept;
-    intern_free(&snapshot->ids);
-    snapshot->ids = (struct interner){0};
+    intern_free(&snapshot->batches);
+    snapshot->batches = (struct interner){0};
+    snapshot->places.count = 0;
     for (size_t i = 0; i < kept; i++) {
         goroutines[i] = goroutines[first + i];
-        intern(&snapshot->ids, &goroutines[i].id, sizeof goroutines[i].id);
+        *find_place(snapshot, goroutines[i].id) = (uint32_t)i;
     }
 }
 
@@ -39,21 +52,23 @@ void snapshot_add(struct snapshot *snapshot, struct goroutine goroutine)
     if (!goroutine.id)
         return;
 
-    uint32_t index = intern(&snapshot->ids, &goroutine.id, sizeof goroutine.id);
+    uint32_t *place = find_place(snapshot, goroutine.id);
 
-    if (index < snapshot->goroutines.count && snapshot->is_relayed) {
-        snapshot->goroutines.items[index].sample = goroutine.sample;
+    if (*place != NONE && snapshot->is_relayed) {
+        snapshot->goroutines.items[*place].sample = goroutine.sample;
         return;
     }
-    if (index < snapshot->goroutines.count) {
-        start_dump_at(snapshot, find_start(snapshot, index, &goroutine));
-        intern(&snapshot->ids, &goroutine.id, sizeof goroutine.id);
+    if (*place != NONE) {
+        start_dump_at(snapshot, find_start(snapshot, *place, &goroutine));
+        place = find_place(snapshot, goroutine.id);
     }
+    *place = (uint32_t)snapshot->goroutines.count;
     array_push(&snapshot->goroutines, goroutine);
 }
 
 void snapshot_free(struct snapshot *snapshot)
 {
     array_free(&snapshot->goroutines);
-    intern_free(&snapshot->ids);
+    array_free(&snapshot->places);
+    intern_free(&snapshot->batches);
 }

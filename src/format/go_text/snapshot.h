@@ -25,8 +25,9 @@ struct goroutine {
 /* All zeros to begin with. */
 struct snapshot {
     ARRAY(struct goroutine) goroutines;
-    size_t earlier;      /* dumps before this one */
-    struct interner ids; /* numbered like the goroutines */
+    size_t earlier;          /* dumps before this one */
+    struct interner batches; /* of ids */
+    index_list places;       /* for each id of each batch, where it is among the goroutines, or NONE */
     bool is_relayed, has_ended;
 };
 
