@@ -19,7 +19,7 @@ static struct perf_text without_offset(const char *start, const char *end)
 {
     const char *digits = end;
 
-    while (digits > start && isxdigit((unsigned char)digits[-1]))
+    while (digits > start && perf_hex_digit(digits[-1]) >= 0)
         digits--;
     if (digits - start >= 3 && memcmp(digits - 3, "+0x", 3) == 0)
         end = digits - 3;
@@ -30,8 +30,10 @@ static struct perf_frame split_frame(struct perf_word address, const char *end)
 {
     const char *symbol = MIN(address.end + strspn(address.end, BLANKS), end);
     const char *object = find_object(symbol, end);
-    struct perf_frame frame = {.address = strtoull(address.start, NULL, 16), .object = {"", 0}};
+    struct perf_frame frame = {.object = {"", 0}};
 
+    for (const char *at = address.start; at < address.end; at++)
+        frame.address = frame.address << 4 | (uint64_t)perf_hex_digit(*at);
     if (object) {
         frame.object = without_offset(object + 1, end - 1);
         for (end = object; end > symbol && isblank((unsigned char)end[-1]);)
@@ -64,10 +66,10 @@ static bool is_labelled_trailer(struct perf_word word)
 {
     const char *start = word.start;
 
-    return (perf_word_length(word) > 3 &&
+    return ((*start == 'A' || *start == 'i' || *start == 'I') &&
             (text_starts_with(start, "ABI:") || text_starts_with(start, "ilen: ") ||
              text_starts_with(start, "insn: ") || text_starts_with(start, "IPC: "))) ||
-           text_starts_with(word.end - word.width, "\t\t") ||
+           (word.start - (word.end - word.width) >= 2 && start[-1] == '\t' && start[-2] == '\t') ||
            (*start == '=' && start[1] == '>' && perf_word_is_padded_address(perf_word_at(start + 2)));
 }
 

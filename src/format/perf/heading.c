@@ -139,6 +139,8 @@ static bool is_period(const struct cursor *cursor)
     size_t width = own_width(cursor);
     struct perf_frame frame;
 
+    if (!heading->fields && !heading->command.length && cursor->word.width == COMMAND_WIDTH)
+        return false;
     /* In "pool 2 30553", the last number is the task. */
     if (!(heading->fields & ~(unsigned)PERF_TASK) && heading->pid == heading->tid && width < PERIOD_WIDTH &&
         (!heading->fields || (width >= TASK_WIDTH && heading->period <= MAX_TASK_ID)))

@@ -49,9 +49,9 @@ static bool read_source(const char *text, struct perf_line *line)
 /* What -F +brstackinsn prints: an address and its instruction between tabs, under the function's name. */
 static bool is_disassembly(const char *text, struct perf_word first)
 {
-    return *text == '\t' && (perf_word_is_address(first) ? *first.end == '\t' && *first.start == '0' &&
-                                                               first.width == 1 + PERF_ADDRESS_WIDTH
-                                                         : first.end[-1] == ':');
+    return (perf_word_is_address(first)
+                ? *first.end == '\t' && *first.start == '0' && first.width == 1 + PERF_ADDRESS_WIDTH
+                : first.end[-1] == ':');
 }
 
 /* After a call chain, "ilen: 3 insn: 48" would pass for a command, a task and an event. */
@@ -114,7 +114,7 @@ static enum perf_line_kind read_line(const struct perf_layout *layout, const cha
 
     if (!*first.start)
         return PERF_LINE_BLANK;
-    if (is_disassembly(text, first) || is_instruction(text))
+    if (*text == '\t' ? is_disassembly(text, first) : is_instruction(text))
         return PERF_LINE_EXTRA;
     if (*text != '\t' && perf_tells_of_loss(text))
         return PERF_LINE_LOSS;

@@ -91,7 +91,7 @@ static bool split_inlined(struct perf_locations *locations, const char *name)
     return true;
 }
 
-uint32_t perf_locations_add(struct perf_locations *locations, struct perf_frame frame)
+static uint32_t locate(struct perf_locations *locations, struct perf_frame frame)
 {
     struct builder *builder = locations->builder;
     uint32_t mapping = find_mapping(locations, frame.object);
@@ -114,6 +114,34 @@ uint32_t perf_locations_add(struct perf_locations *locations, struct perf_frame 
                                 locations->lines.count);
     return builder_named_location(builder, mapping, frame.address,
                                   builder_string(builder, text_of(&locations->name)));
+}
+
+static bool is_same_text(const char *string, struct perf_text text)
+{
+    return strncmp(string, text.start, text.length) == 0 && !string[text.length];
+}
+
+static bool is_location_of(const struct profile *profile, uint32_t index, const struct perf_frame *frame)
+{
+    const struct location *location = profile_location(profile, index);
+    const struct function *function = profile_function(profile, location->lines[0].function);
+
+    return location->address == frame->address && location->mapping != NONE && location->line_count == 1 &&
+           function->file == EMPTY_STRING &&
+           is_same_text(profile_string(profile, function->name), frame->symbol) &&
+           is_same_text(profile_string(profile, profile->mappings.items[location->mapping].file),
+                        frame->object);
+}
+
+/* Most frames have come before, and comparing is cheaper than interning each of their parts. */
+uint32_t perf_locations_add(struct perf_locations *locations, struct perf_frame frame)
+{
+    const struct profile *profile = locations->builder->profile;
+    uint32_t *recent = &locations->recent[frame.address % COUNT_OF(locations->recent)];
+
+    if (!intern_count(&profile->locations) || !is_location_of(profile, *recent, &frame))
+        *recent = locate(locations, frame);
+    return *recent;
 }
 
 uint32_t perf_locations_place(struct perf_locations *locations, uint32_t index, struct perf_text file,

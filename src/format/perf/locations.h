@@ -10,6 +10,7 @@ struct perf_locations {
     index_list mappings; /* for each object */
     ARRAY(struct line) lines;
     text_buffer name;
+    uint32_t recent[4093]; /* locations, by the remainder of their address */
 };
 
 void perf_locations_init(struct perf_locations *locations, struct builder *builder);

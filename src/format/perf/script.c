@@ -24,7 +24,8 @@ struct perf_script {
     struct perf_layout layout;
     struct perf_locations locations;
     struct perf_events events;
-    struct interner keys;
+    struct interner keys, tasks;
+    index_list labels; /* for each task */
     ARRAY(struct tally) tallies;
     double first_time, last_time; /* negative until there is one */
     size_t losses;
@@ -100,6 +101,25 @@ static uint32_t label_heading(struct builder *builder, const struct perf_heading
     return builder_labels(builder, labels, count);
 }
 
+/* A task has many samples, and making labels costs more than finding them. */
+static uint32_t find_labels(struct perf_script *script, const struct perf_heading *heading,
+                            struct perf_text core)
+{
+    struct builder *builder = script->reading->builder;
+    bool has_task = heading->fields & PERF_TASK;
+    int64_t task[] = {heading->fields,
+                      has_task ? heading->pid : 0,
+                      has_task ? heading->tid : 0,
+                      heading->cpu,
+                      builder_bytes(builder, heading->command.start, heading->command.length),
+                      core.length ? builder_bytes(builder, core.start, core.length) : NONE};
+    uint32_t index = intern(&script->tasks, task, sizeof task);
+
+    if (index == script->labels.count)
+        array_push(&script->labels, label_heading(builder, heading, core));
+    return script->labels.items[index];
+}
+
 static bool start_sample(struct perf_script *script, const struct perf_heading *heading,
                          const struct perf_frame *frame, struct error *err)
 {
@@ -114,7 +134,7 @@ static bool start_sample(struct perf_script *script, const struct perf_heading *
     script->events.has_period[script->key.event] |= has_period;
     script->state = script->layout.has_chains || (!frame && !*heading->rest) ? UNFINISHED : MAY_BE_WHOLE;
     script->period = has_period ? heading->period : 1;
-    script->key.labels = label_heading(script->reading->builder, heading, core);
+    script->key.labels = find_labels(script, heading, core);
     script->frames.count = 0;
     script->heading_frame = frame ? perf_locations_add(&script->locations, *frame) : NONE;
     if (heading->fields & PERF_TIME) {
@@ -289,6 +309,8 @@ static bool read_perf_script(const struct reading *reading, struct error *err)
     perf_locations_free(&script.locations);
     perf_events_free(&script.events);
     intern_free(&script.keys);
+    intern_free(&script.tasks);
+    array_free(&script.labels);
     array_free(&script.tallies);
     array_free(&script.frames);
     return ok;

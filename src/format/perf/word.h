@@ -36,11 +36,19 @@ static inline size_t perf_word_length(struct perf_word word)
     return (size_t)(word.end - word.start);
 }
 
+/* Or -1. Most of a file is addresses, and the C library takes its time over them. */
+static inline int perf_hex_digit(char c)
+{
+    return c >= '0' && c <= '9'                     ? c - '0'
+           : (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (c | 0x20) - 'a' + 10
+                                                    : -1;
+}
+
 static inline bool perf_word_is_address(struct perf_word word)
 {
     const char *at = word.start;
 
-    while (isxdigit((unsigned char)*at))
+    while (perf_hex_digit(*at) >= 0)
         at++;
     return at == word.end && at > word.start && perf_word_length(word) <= PERF_ADDRESS_WIDTH;
 }
