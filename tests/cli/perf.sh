@@ -92,6 +92,8 @@ done <<'END'
 END
 { chain '' load main && chain '' save main; } >headless
 expect_stacks 'main;load 1,main;save 1' headless
+chain '30568     7f21de53cb70 table (/srv/app)' load main >faults
+expect_stacks 'main;load 1' -tagfocus=tid=30568 faults
 { chain 'app   518.184297: ' load && chain 'pool 2   518.184298: ' save; } >taskless
 expect_stacks 'save 1' '-tagfocus=command=^pool 2$' taskless
 printf 'app 100 cycles:\n401010 load (/srv/app)\n404 not found\n401200 main (/srv/app)\n' >unindented

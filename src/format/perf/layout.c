@@ -131,7 +131,8 @@ static enum perf_line_kind read_line(const struct perf_layout *layout, const cha
 
         if (*text == '\t' ? text[1] != '\t' || line->frame.object.length
                           : (is_in_line && (layout->indent || !layout->has_objects)) ||
-                                (perf_frame_has_file(&line->frame) && (layout->has_chains || !is_heading)))
+                                (perf_frame_has_file(&line->frame) &&
+                                 (!is_heading || (layout->has_chains && layout->indent != '\t'))))
             return PERF_LINE_FRAME;
     }
 
