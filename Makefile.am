@@ -21,6 +21,7 @@ include src/query/Makefile.inc
 include src/compare/Makefile.inc
 include src/analysis/Makefile.inc
 include src/report/Makefile.inc
+include src/record/Makefile.inc
 include src/command/Makefile.inc
 include src/ui/Makefile.inc
 

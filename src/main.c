@@ -5,6 +5,7 @@
 #include "command/flags.h"
 #include "command/help.h"
 #include "ui/plain.h"
+#include "ui/recording.h"
 #include "ui/run.h"
 
 static void print_warnings(const struct session *session)
@@ -66,6 +67,8 @@ static int run(const struct invocation *invocation)
         puts(PACKAGE_STRING);
         return EXIT_OK;
     }
+    if (record_is_planned(&invocation->plan) && !ui_record(invocation))
+        return EXIT_FAILED;
     if (invocation->report)
         return serve(invocation, NULL);
     /* At a prompt, the profile is described once at the start. */
@@ -107,6 +110,7 @@ int main(int argc, char **argv)
         error_print(err.message);
         status = EXIT_FAILED;
     }
+    string_list_free(&invocation.plan.packages);
     session_free(&session);
     return status;
 }

@@ -8,6 +8,7 @@ libpproftui_a_SOURCES += \
 	src/command/keys.c src/command/keys.h \
 	src/command/line.c src/command/line.h \
 	src/command/options.c src/command/options.h \
+	src/command/record_flags.c src/command/record_flags.h \
 	src/command/replaced.c src/command/replaced.h \
 	src/command/run_report.c src/command/run_report.h \
 	src/command/session.c src/command/session.h \

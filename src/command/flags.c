@@ -1,7 +1,10 @@
 #include "command/flags.h"
 
+#include <unistd.h>
+
 #include "command/fetch_flags.h"
 #include "command/help.h"
+#include "command/record_flags.h"
 #include "format/request_log/scalars.h"
 
 static bool add_base(struct invocation *invocation, const char *name, const char *value, struct error *err)
@@ -95,6 +98,15 @@ static bool replace_http(struct invocation *invocation, const char *name, const 
 static const struct flag rows[] = {
     {"diff_base", true, "A profile to compare with; percentages are of its total", add_base},
     {"base", true, "A profile to subtract, such as an earlier reading of a counter", add_base},
+    {"bench", true, "Record the Go benchmarks that match, in the working tree and in a revision",
+     record_flag_text},
+    {"against", true, "That revision; by default the one before your latest work", record_flag_text},
+    {"record_base", true, "Record with this shell command, which writes a profile of the base to {}",
+     record_flag_text},
+    {"record_new", true, "The same for the new side", record_flag_text},
+    {"budget", true, "How long a recording may add runs, such as 30s; by default 2m", record_flag_budget},
+    {"runs", true, "Record exactly this many runs a side", record_flag_runs},
+    {"record_dir", true, "An empty folder to keep a recording in", record_flag_text},
     {"inuse_space", false, "Short for -sample_index=inuse_space", select_type},
     {"inuse_objects", false, "Short for -sample_index=inuse_objects", select_type},
     {"alloc_space", false, "Short for -sample_index=alloc_space", select_type},
@@ -248,16 +260,26 @@ static bool check(struct invocation *invocation, struct error *err)
         return true;
     if (sources->fetch.tls_key && !sources->fetch.tls_cert)
         return error_set(err, "-tls_key needs -tls_cert");
-    if (!invocation->report && invocation->session->settings.fail_above >= 0)
+    if (!record_flags_check(invocation, err))
+        return false;
+
+    const struct settings *settings = &invocation->session->settings;
+    bool records = record_is_planned(&invocation->plan);
+
+    /* Minutes of recording should end in an answer, even where no view can open. */
+    if (records && !invocation->report && !invocation->repl &&
+        (settings->fail_above >= 0 || settings->format != FORMAT_TEXT || !isatty(STDIN_FILENO) ||
+         !isatty(STDOUT_FILENO)))
+        invocation->report = command_find("why");
+    if (!invocation->report && settings->fail_above >= 0)
         invocation->report = command_find("compare");
-    if (invocation->report && invocation->session->settings.format != FORMAT_TEXT &&
-        !invocation->report->has_formats)
+    if (invocation->report && settings->format != FORMAT_TEXT && !invocation->report->has_formats)
         return error_set(err, "-%s has no other format than text", invocation->report->name);
     if (names->count > 1 && load_is_executable(names->items[0])) {
         sources->binary = names->items[0];
         memmove(names->items, names->items + 1, --names->count * sizeof *names->items);
     }
-    return names->count || error_set(err, "no profile given; try pproftui cpu.pb.gz, or --help");
+    return names->count || records || error_set(err, "no profile given; try pproftui cpu.pb.gz, or --help");
 }
 
 /* "-stats by=path", as at the prompt. */

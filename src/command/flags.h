@@ -3,11 +3,13 @@
 #define COMMAND_FLAGS_H
 
 #include "command/commands.h"
+#include "record/record.h"
 
 struct invocation {
     struct session *session; /* receives the sources and the settings */
     const struct command *report;
     const char *argument;
+    struct record_plan plan;
     bool repl, help, version;
     bool compact_labels_given;
     const char *notice; /* to tell the user before starting */

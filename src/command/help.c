@@ -131,10 +131,13 @@ void help_print_options(FILE *out, const struct session *session)
 
 void help_print_usage(FILE *out)
 {
-    fputs("Usage: pproftui [FLAG]... [PROGRAM] PROFILE...\n\n"
+    fputs("Usage: pproftui [FLAG]... [PROGRAM] PROFILE...\n"
+          "       pproftui [FLAG]... -bench=PATTERN [-against=REVISION] [PACKAGE]...\n"
+          "       pproftui [FLAG]... -record_base='COMMAND {}' -record_new='COMMAND {}'\n\n"
           "Explores pprof profiles. With a report flag, it prints that report and exits.\n"
           "Otherwise it runs the commands piped to it or, on a terminal, opens its views.\n"
-          "Several profiles are merged, and - is standard input.\n\nReports:\n",
+          "Several profiles are merged, and - is standard input.\n"
+          "The last two forms first record both sides of a comparison.\n\nReports:\n",
           out);
     array_each (command, &commands)
         if (command->report)

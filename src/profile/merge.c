@@ -284,6 +284,7 @@ static void move_inputs(struct transfer *transfer, enum merge_mode mode, double 
         if (mode == MERGE_AS_BASE || mode == MERGE_NEW_AS_BASE)
             input.side = input.side == SIDE_NEW ? SIDE_BASE : SIDE_NEW;
         input.name = move_string(transfer, input.name);
+        input.benchmarks = move_string(transfer, input.benchmarks);
         input.period = llround(fmin((double)input.period * period_ratio, 0x1p62));
         transfer->inputs[i] = builder_input(transfer->builder, input);
         if (input.time_nanos && (!whole->time_nanos || input.time_nanos < whole->time_nanos))

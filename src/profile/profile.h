@@ -94,6 +94,7 @@ struct input {
     int64_t period;                     /* in the unit of the profile's period type */
     bool has_events;                    /* each sample is one event, with or without a time; see events.h */
     enum sample_clock clock;
+    uint32_t benchmarks; /* a string; see benchmarks.h */
 };
 
 struct profile {

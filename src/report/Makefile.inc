@@ -1,4 +1,5 @@
 libpproftui_a_SOURCES += \
+	src/report/benchmarks.c src/report/benchmarks.h \
 	src/report/changes.c src/report/changes.h \
 	src/report/compare.c \
 	src/report/gate.c src/report/gate.h \

@@ -224,6 +224,12 @@ void sheet_list(struct sheet *sheet, const string_list *texts, const char *separ
     array_free(&joined);
 }
 
+void sheet_end_rows(struct sheet *sheet)
+{
+    fputs(sheet->format == FORMAT_JSON ? "\n  ]" : "\n", sheet->out);
+    sheet->rows = 0;
+}
+
 void sheet_close(struct sheet *sheet)
 {
     if (sheet->format == FORMAT_JSON)

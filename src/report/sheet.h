@@ -46,6 +46,8 @@ void sheet_number(struct sheet *sheet, long double number, const char *readable)
 void sheet_optional(struct sheet *sheet, long double number, const char *readable);
 /* Only JSON has lists; the others join the texts. */
 void sheet_list(struct sheet *sheet, const string_list *texts, const char *separator);
+/* Only if another table follows. */
+void sheet_end_rows(struct sheet *sheet);
 void sheet_close(struct sheet *sheet);
 
 static inline bool sheet_is_for_readers(const struct sheet *sheet)

@@ -5,6 +5,7 @@ libpproftui_a_SOURCES += \
 	src/ui/input.c \
 	src/ui/picker.c src/ui/picker.h \
 	src/ui/plain.c src/ui/plain.h \
+	src/ui/recording.c src/ui/recording.h \
 	src/ui/run.c src/ui/run.h \
 	src/ui/side_pane.c src/ui/side_pane.h \
 	src/ui/terminal/canvas.c src/ui/terminal/canvas.h \

@@ -4,6 +4,7 @@
 #include "format/pprof/detect.h"
 #include "format/pprof/pprof_file.h"
 #include "format/reader.h"
+#include "profile/benchmarks.h"
 
 /* From the file's ids to our indices. Ids are mostly 1, 2, 3..., which an array serves. */
 struct id_map {
@@ -130,7 +131,8 @@ static bool link_header(struct linker *linker, struct error *err)
                   (struct input){.name = builder_string(linker->builder, linker->reading->name),
                                  .time_nanos = header->time_nanos,
                                  .duration_nanos = header->duration_nanos,
-                                 .period = header->period});
+                                 .period = header->period,
+                                 .benchmarks = benchmarks_comment_of(profile)});
     return true;
 }
 
@@ -286,6 +288,7 @@ static uint32_t move_to_base(struct linker *linker, int64_t *values)
         struct input base = profile->inputs.items[0];
 
         base.side = SIDE_BASE;
+        base.benchmarks = EMPTY_STRING;
         base.duration_nanos = 0; /* the file has only the sum of both */
         builder_input(linker->builder, base);
     }

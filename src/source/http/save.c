@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/folders.h"
 #include "base/path.h"
 #include "format/reader.h"
 #include "source/http/fetch.h"
@@ -36,16 +37,6 @@ static char *make_stem(const struct profile *profile)
         add_name_part(&name, profile_type_name(profile, type));
     name.count = MIN(name.count, MAX_STEM);
     return text_take(&name);
-}
-
-/* A failure shows when the file is created. */
-static void make_folders(char *path)
-{
-    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        mkdir(path, S_IRWXU);
-        *slash = '/';
-    }
 }
 
 static int create_numbered(const char *prefix, const char *extension, char **path)
@@ -88,7 +79,7 @@ static bool write_copy(struct fetched *fetched, struct error *err)
         folder && *folder ? xformat("%s/" FIRST_STEM, folder) : xformat("%s/pprof/" FIRST_STEM, home);
     char *path;
 
-    make_folders(prefix);
+    folders_make_above(prefix);
 
     int file = create_numbered(prefix, extension, &path);
     bool ok = file >= 0 && gzip_write_file(file, bytes, fetched->body.count, compress);

@@ -1,28 +1,16 @@
 #include "ui/terminal/user_files.h"
 
 #include <errno.h>
-#include <sys/stat.h>
 
+#include "base/folders.h"
 #include "base/text.h"
-
-static char *user_path(const char *variable, const char *fallback, const char *name)
-{
-    const char *folder = getenv(variable), *home = getenv("HOME");
-
-    if (folder && *folder == '/')
-        return xformat("%s/" PACKAGE_NAME "/%s", folder, name);
-    return home && *home ? xformat("%s/%s/" PACKAGE_NAME "/%s", home, fallback, name) : NULL;
-}
 
 char *user_history_path(void)
 {
-    char *path = user_path("XDG_STATE_HOME", ".local/state", "history");
+    char *path = folders_state_path("history");
 
-    for (char *slash = path; slash && (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        mkdir(path, 0700);
-        *slash = '/';
-    }
+    if (path)
+        folders_make_above(path);
     return path;
 }
 
@@ -33,7 +21,7 @@ string_list user_read_config(char **path, struct error *err)
     size_t capacity = 0;
 
     *err->message = '\0';
-    *path = user_path("XDG_CONFIG_HOME", ".config", "config");
+    *path = folders_config_path("config");
 
     FILE *file = *path ? fopen(*path, "re") : NULL;
 

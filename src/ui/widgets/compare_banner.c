@@ -1,5 +1,6 @@
 #include "ui/widgets/compare_banner.h"
 
+#include "report/benchmarks.h"
 #include "ui/widgets/change_columns.h"
 #include "ui/widgets/label.h"
 
@@ -46,6 +47,22 @@ static void draw_outcome(struct pen *pen, const struct scene *scene)
     free(causes);
 }
 
+static void draw_benchmarks(struct area *area, const struct scene *scene, size_t room)
+{
+    string_list lines = benchmarks_describe(scene->result);
+
+    for (size_t i = 0; i < MIN(lines.count, room); i++) {
+        struct pen pen = area_pen(area_take_top(area, 1), 0);
+
+        pen_text(&pen, ROLE_TEXT, " ");
+        if (i > 0 && i + 1 == room && lines.count > room)
+            pen_format(&pen, ROLE_DIM, "and %zu more benchmarks; \"why >FILE\" lists all", lines.count - i);
+        else
+            pen_clipped(&pen, ROLE_TEXT, lines.items[i]);
+    }
+    string_list_free(&lines);
+}
+
 void compare_banner_draw(struct area *area, const struct scene *scene, enum banner_detail detail)
 {
     int rows = area->height;
@@ -75,6 +92,8 @@ void compare_banner_draw(struct area *area, const struct scene *scene, enum bann
         pen = area_pen(area_take_top(area, rows >= 14), 0);
         pen_format(&pen, ROLE_WARM, " %s", caveat);
     }
+    if (in_full && rows >= 16)
+        draw_benchmarks(area, scene, (size_t)rows / 6);
     free(lengths);
     free(scale);
 }
