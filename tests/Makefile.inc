@@ -4,7 +4,8 @@ check_PROGRAMS += tests/unit/test_identity
 check_PROGRAMS += tests/unit/test_symbol
 
 check_LIBRARIES = tests/unit/libsupport.a
-tests_unit_libsupport_a_SOURCES = tests/unit/support.c tests/unit/support.h
+tests_unit_libsupport_a_SOURCES = tests/unit/support.c tests/unit/support.h \
+	tests/unit/simulation.c tests/unit/simulation.h
 TEST_LIBS = tests/unit/libsupport.a $(LDADD) $(CMOCKA_LIBS)
 
 tests_unit_test_base_SOURCES = tests/unit/test_base.c
@@ -51,6 +52,10 @@ tests_unit_test_properties_LDADD = $(TEST_LIBS)
 check_PROGRAMS += tests/unit/test_comparison
 tests_unit_test_comparison_SOURCES = tests/unit/test_comparison.c
 tests_unit_test_comparison_LDADD = $(TEST_LIBS)
+
+check_PROGRAMS += tests/unit/test_causes
+tests_unit_test_causes_SOURCES = tests/unit/test_causes.c
+tests_unit_test_causes_LDADD = $(TEST_LIBS)
 
 check_PROGRAMS += tests/unit/test_stats
 tests_unit_test_stats_SOURCES = tests/unit/test_stats.c

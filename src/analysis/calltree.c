@@ -238,7 +238,8 @@ enum verdict calltree_judge(struct calltree *tree, uint32_t index)
         for (uint32_t at = branch->first; at < branch->first + branch->count; at++)
             by_run[result->rows.items[tree->order[at]].input] +=
                 pair_either(result->rows.items[tree->order[at]].value);
-        branch->verdict = (uint8_t)comparison_judge(result->comparison, by_run);
+        branch->verdict = (uint8_t)comparison_judge(
+            result->comparison, by_run, branch->node != NONE && result->nodes.items[branch->node].is_own);
         branch->is_judged = true;
         free(by_run);
     }

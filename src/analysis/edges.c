@@ -163,7 +163,8 @@ bool edges_gather(const struct result *result, struct edge_request request, cons
         join_halves(whole, &halves[1]);
         for (size_t i = 0; whole->by_run.count && i < whole->edges.count; i++)
             whole->edges.items[i].verdict =
-                (uint8_t)comparison_judge(result->comparison, whole->by_run.items + i * whole->run_count);
+                (uint8_t)comparison_judge(result->comparison, whole->by_run.items + i * whole->run_count,
+                                          result->nodes.items[whole->edges.items[i].callee].is_own);
         if (request.ranking)
             drop_light_edges(result, request.ranking, &whole->edges);
         array_sort(&whole->edges, compare_edges, result);

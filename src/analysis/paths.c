@@ -60,7 +60,7 @@ enum verdict paths_judge(const struct paths *paths, uint32_t path)
     for (uint32_t row = paths->items.items[path].first_row; row != NONE; row = paths->next_row[row])
         by_run[result->rows.items[row].input] += pair_either(result->rows.items[row].value);
 
-    enum verdict verdict = comparison_judge(result->comparison, by_run);
+    enum verdict verdict = comparison_judge(result->comparison, by_run, false);
 
     free(by_run);
     return verdict;

@@ -15,9 +15,10 @@ static int compare_values(const void *left, const void *right, void *context)
     const struct sorting *sorting = context;
     const struct result *result = sorting->result;
     const struct tag_value *a = left, *b = right;
-    int order = strcmp(profile_string(result->profile, a->key), profile_string(result->profile, b->key));
+    int order = a->key != b->key
+                    ? strcmp(profile_string(result->profile, a->key), profile_string(result->profile, b->key))
+                    : ORDER(llabs(result_net(result, b->value)), llabs(result_net(result, a->value)));
 
-    order = order ? order : ORDER(llabs(result_net(result, b->value)), llabs(result_net(result, a->value)));
     return order ? order : strcmp(tags_text(sorting->table, a), tags_text(sorting->table, b));
 }
 
@@ -55,7 +56,6 @@ static void add_label(struct tag_table *table, struct interner *known, const str
 
 static void group_by_key(struct tag_table *table, const struct result *result, const struct pair *labelled)
 {
-    array_sort(&table->values, compare_values, (&(struct sorting){result, table}));
     array_each (value, &table->values) {
         if (!table->keys.count || array_last(&table->keys).key != value->key) {
             struct tag_key key = {.key = value->key, .first = (size_t)(value - table->values.items)};
@@ -69,7 +69,8 @@ static void group_by_key(struct tag_table *table, const struct result *result, c
     }
 }
 
-struct tag_table tags_gather(const struct result *result)
+bool tags_gather(struct tag_table *table, const struct result *result, const struct progress *progress,
+                 struct error *err)
 {
     const struct profile *profile = result->profile;
     uint32_t set_count = intern_count(&profile->label_sets), string_count = intern_count(&profile->strings);
@@ -77,32 +78,39 @@ struct tag_table tags_gather(const struct result *result)
     bool *used = xcalloc(set_count, sizeof *used);
     struct pair *labelled = xcalloc(string_count, sizeof *labelled);
     uint32_t *last_set = indices_new(string_count);
-    struct tag_table table = {0};
     struct interner known = {0};
+    bool ok = true;
 
+    *table = (struct tag_table){0};
     array_each (row, &result->rows) {
         pair_add(&sums[row->labels], row->value);
         used[row->labels] = true;
     }
-    for (uint32_t index = 0; index < set_count; index++) {
+    for (uint32_t index = 0; ok && index < set_count; index++) {
         struct label_set set = profile_labels(profile, used[index] ? index : NO_LABELS);
 
         array_each (label, &set) {
             if (result->hidden_keys[label->key])
                 continue;
-            add_label(&table, &known, result, label, sums[index]);
+            add_label(table, &known, result, label, sums[index]);
             if (last_set[label->key] != index)
                 pair_add(&labelled[label->key], sums[index]);
             last_set[label->key] = index;
         }
+        ok = progress_step(progress, "Counting labels", index, set_count, err);
     }
-    group_by_key(&table, result, labelled);
+    ok = ok &&
+         progress_sort(&table->values, compare_values, (&(struct sorting){result, table}), progress, err);
+    if (ok)
+        group_by_key(table, result, labelled);
+    else
+        tags_free(table);
     intern_free(&known);
     free(sums);
     free(used);
     free(labelled);
     free(last_set);
-    return table;
+    return ok;
 }
 
 void tags_free(struct tag_table *table)
@@ -195,7 +203,7 @@ enum verdict tags_judge(const struct tag_table *table, const struct result *resu
         if (set_has(table, result->profile, row->labels, key, value) == (value || has_key))
             by_run[row->input] += pair_either(row->value);
 
-    enum verdict verdict = comparison_judge(result->comparison, by_run);
+    enum verdict verdict = comparison_judge(result->comparison, by_run, true);
 
     free(by_run);
     return verdict;

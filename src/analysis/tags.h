@@ -25,7 +25,8 @@ struct tag_table {
     struct interner texts;
 };
 
-struct tag_table tags_gather(const struct result *result);
+bool tags_gather(struct tag_table *table, const struct result *result, const struct progress *progress,
+                 struct error *err);
 void tags_free(struct tag_table *table);
 /* The verdict on a value; with NULL, on the rows that have the key, or else on those that lack it. */
 enum verdict tags_judge(const struct tag_table *table, const struct result *result, const struct tag_key *key,

@@ -18,7 +18,8 @@ _Static_assert(AT(query) == 0, "the offsets of the query's rows must hold for th
 
 static const char *const themes[] = {"auto", "dark", "light", "mono", NULL};
 static const char *const formats[] = {"text", "json", "csv", "markdown", NULL};
-static const char *const orders[] = {"change", "relative", "base", "new", "new_and_gone", NULL};
+static const char *const orders[] = {"change",       "relative",     "base", "new",
+                                     "new_and_gone", "improvements", NULL};
 static const char *const sorts[] = {"flat", "cum", NULL};
 
 static const struct option rows[] = {
@@ -45,6 +46,8 @@ static const struct option rows[] = {
     QUERY_ROWS_TO("match"),
     {"measure", OPTION_CHOICE, AT(measure), "What compare shows", .choices = sorts},
     {"order", OPTION_CHOICE, AT(order), "Order of the rows of compare", .choices = orders},
+    {"min_change", OPTION_PERCENT, AT(min_change),
+     .help = "Leave out of compare what changed by less than this share"},
     QUERY_ROWS_TO("split"),
     {"fail_above", OPTION_PERCENT, AT(fail_above),
      .help = "Exit with 3 if a rise is over this share, such as 2%"},

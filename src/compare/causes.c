@@ -2,441 +2,340 @@
 
 #include <math.h>
 
-#include "compare/owner.h"
+#include "compare/blame.h"
 
-#define MAX_SUSPECTS 256
 #define MAX_CAUSES 12
 /* A cause is at least this part of the largest one. */
 #define LEAST_CAUSE 0.05
-/* A function holds a change if this much of it happens below the function. */
-#define HOLDS 0.8
-/* What its callees leave unexplained is a cause of its own from this part of a function's change on. */
-#define LEFT_OVER 0.2
-/* Two changes are alike if neither factor is beyond this power of the other. */
-#define ALIKE 1.6
+/* Callees are named, so many in each direction, from this part of the largest movement in a cause on. */
+#define MAX_BENEATH 3
+#define LEAST_BENEATH 0.15
+/* The collector's change is a cause's that has this much of the change in the allocator. */
+#define EXPLAINS_COLLECTOR 0.7
+/* Figures are the function's cum, near enough, if they cover this much of it. */
+#define NEARLY_ALL 0.98
 
-/* Unless this much of its change is work that came or went, a function has only taken work over. */
-#define NOT_JUST_MOVED 0.4
-
-/* A set of suspects. */
-struct mask {
-    uint64_t words[MAX_SUSPECTS / 64];
-};
-
-struct suspect {
-    uint32_t node;
-    double size, depth, delta;
-};
-
-/* The samples of one run that pass through the same suspects. */
-struct bundle {
-    struct mask through;
-    uint32_t input;
-    struct pair value, count;
-};
-
-struct inquiry {
-    const struct result *result;
-    ARRAY(struct suspect) suspects; /* callees before their callers */
-    ARRAY(struct bundle) bundles;
-    uint32_t *bundle_of_row;
-    struct mask chosen;
-};
-
-static bool mask_has(const struct mask *mask, size_t bit)
+static void take_cause(struct inquiry *inquiry, uint32_t node)
 {
-    return mask->words[bit / 64] >> bit % 64 & 1;
+    inquiry->is_own = inquiry->result->nodes.items[node].is_own;
+    for (size_t chain = 0; chain < inquiry->chains->all.count; chain++)
+        inquiry->sets[chain] = inquiry->blamed[chain] == node ? SUSPECT : 0;
 }
 
-static void mask_set(struct mask *mask, size_t bit, bool on)
+static enum scope scope_of(const struct chains *chains, uint32_t node, struct change change)
 {
-    mask->words[bit / 64] = (mask->words[bit / 64] & ~((uint64_t)1 << bit % 64)) | (uint64_t)on << bit % 64;
+    struct change cum = comparison_change(chains->result->comparison, chains->sums[node], VERDICT_UNTESTED);
+
+    if (cum.base == 0 && change.base != 0)
+        return SCOPE_WITH_CALLER;
+    return fabs(change.base) + fabs(change.new) >= NEARLY_ALL * (fabs(cum.base) + fabs(cum.new)) ? SCOPE_CUM
+                                                                                                 : SCOPE_PART;
 }
 
-static struct mask mask_of(size_t bit)
+/* Returns the cause whose allocations evidently made the collector's work change by `delta`, or NULL. */
+static struct cause *find_allocator(struct causes *causes, struct inquiry *inquiry, double delta)
 {
-    struct mask mask = {0};
+    const struct chains *chains = inquiry->chains;
+    struct cause *best = NULL;
+    double most = 0, of_causes = 0, of_all = 0;
 
-    mask_set(&mask, bit, true);
-    return mask;
-}
+    array_each (chain, &chains->all)
+        of_all += chain->allocates ? chains_delta(chains, chain->value) / delta : 0;
+    for (size_t i = 0; i < causes->list.count && inquiry_goes_on(inquiry); i++) {
+        struct cause *cause = &causes->list.items[i];
 
-static int by_change(const void *left, const void *right, void *context)
-{
-    const struct suspect *a = left, *b = right;
-    int order = ORDER(fabs(b->delta), fabs(a->delta));
+        take_cause(inquiry, cause->node);
+        for (size_t chain = 0; chain < chains->all.count; chain++)
+            inquiry_put(inquiry, chain, NEARBY, chains->all.items[chain].allocates);
 
-    order = order ? order : ORDER(b->depth, a->depth);
-    return order ? order : ORDER(a->node, b->node);
-}
+        struct finding allocating = inquiry_measure(inquiry, SUSPECT | NEARBY, 0);
+        double part = allocating.change.delta / delta;
 
-static int callees_first(const void *left, const void *right, void *context)
-{
-    const struct suspect *a = left, *b = right;
-    int order = ORDER(a->size, b->size);
-
-    order = order ? order : ORDER(b->depth, a->depth);
-    return order ? order : ORDER(a->node, b->node);
-}
-
-/* For each node: its usual depth, and how much of it lies in stacks that have no own frame at all. */
-static void survey(const struct result *result, double *depths, double *ownerless)
-{
-    uint32_t *last_row = indices_new(result->nodes.count);
-    struct walk walk = {0};
-
-    for (uint32_t i = 0; i < result->rows.count; i++) {
-        double size = (double)pair_size(result->rows.items[i].value);
-        bool owned = false;
-
-        result_walk(result, &result->rows.items[i], &walk);
-        array_each (step, &walk.frames)
-            owned |= result->nodes.items[frame_node(*step)].is_own;
-        for (size_t depth = 0; depth < walk.frames.count; depth++) {
-            uint32_t node = frame_node(walk.frames.items[depth]);
-
-            depths[node] += last_row[node] == i ? 0 : size * (double)depth;
-            ownerless[node] += last_row[node] == i || owned ? 0 : size;
-            last_row[node] = i;
+        of_causes += fmax(part, 0);
+        if (part > most && cause->change.delta / delta > 0 && inquiry_confirms(inquiry, allocating)) {
+            most = part;
+            best = cause;
         }
     }
-    walk_free(&walk);
-    free(last_row);
+    return most >= EXPLAINS_COLLECTOR * fmax(of_causes, of_all) ? best : NULL;
 }
 
-/* Where nothing can be tested, as in two heap profiles, size alone has to do. */
-static bool is_credible(const struct result *result, enum verdict verdict)
+static void fold_collector(struct causes *causes, struct inquiry *inquiry)
 {
-    return verdict_is_change(verdict) || result->comparison->tested == 0;
-}
+    const struct chains *chains = inquiry->chains;
 
-/*
- * A function that merely wraps old work is new, and yet changes nothing. So the change below a suspect counts
- * only as far as the own functions that do the work have changed overall.
- */
-static void drop_wrappers(struct inquiry *inquiry)
-{
-    const struct result *result = inquiry->result;
-    uint32_t *last_row = indices_new(result->nodes.count), *places = indices_new(result->nodes.count);
-    double *overall = xcalloc(result->nodes.count, sizeof *overall), real[MAX_SUSPECTS] = {0};
-    struct interner pairs = {0}; /* of a suspect and an owner */
-    ARRAY(double) below = {0};
-    struct walk walk = {0};
-    size_t kept = 0;
+    inquiry->is_own = false;
+    for (size_t chain = 0; chain < chains->all.count; chain++)
+        inquiry->sets[chain] = chains->all.items[chain].collects ? SUSPECT : 0;
 
-    for (uint32_t i = 0; i < inquiry->suspects.count; i++)
-        places[inquiry->suspects.items[i].node] = i;
-    for (uint32_t i = 0; i < result->rows.count; i++) {
-        double delta =
-            comparison_change(result->comparison, result->rows.items[i].value, VERDICT_UNTESTED).delta;
+    struct finding collector = inquiry_measure(inquiry, SUSPECT, 0);
+    struct cause *allocator =
+        inquiry_confirms(inquiry, collector) ? find_allocator(causes, inquiry, collector.change.delta) : NULL;
 
-        result_walk(result, &result->rows.items[i], &walk);
-        if (!walk.frames.count)
+    if (!allocator)
+        return;
+    allocator->collector = collector.change.delta;
+    allocator->change.delta += collector.change.delta;
+    /* The collector served all of the program, so only its change is this function's. */
+    *(collector.change.delta > 0 ? &allocator->change.new : &allocator->change.base) +=
+        fabs(collector.change.delta);
+    for (size_t chain = 0; chain < chains->all.count; chain++) {
+        if (!chains->all.items[chain].collects)
             continue;
-
-        uint32_t owner = walk_owner(result, &walk);
-
-        overall[owner] += delta;
-        array_each (step, &walk.frames) {
-            if (places[frame_node(*step)] == NONE || last_row[frame_node(*step)] == i)
-                continue;
-
-            uint32_t pair = intern_pair(&pairs, places[frame_node(*step)], owner);
-
-            if (pair >= below.count)
-                array_push(&below, 0);
-            below.items[pair] += delta;
-            last_row[frame_node(*step)] = i;
-        }
+        array_each (cause, &causes->list)
+            if (cause->node == inquiry->blamed[chain])
+                cause->change.delta = 0;
+        inquiry->blamed[chain] = NONE;
     }
-    for (uint32_t pair = 0; pair < below.count; pair++) {
-        const uint32_t *key = intern_item(&pairs, pair);
-
-        real[key[0]] += CLAMP(below.items[pair], fmin(overall[key[1]], 0), fmax(overall[key[1]], 0));
-    }
-    for (size_t i = 0; i < inquiry->suspects.count; i++)
-        if (real[i] / inquiry->suspects.items[i].delta >= NOT_JUST_MOVED)
-            inquiry->suspects.items[kept++] = inquiry->suspects.items[i];
-    inquiry->suspects.count = kept;
-    free(last_row);
-    free(places);
-    free(overall);
-    intern_free(&pairs);
-    array_free(&below);
-    walk_free(&walk);
-}
-
-/* Library code is a suspect only where no own code calls it, as with a garbage collector. */
-static void find_suspects(struct inquiry *inquiry)
-{
-    const struct result *result = inquiry->result;
-    double *depths = xcalloc(result->nodes.count, sizeof *depths),
-           *ownerless = xcalloc(result->nodes.count, sizeof *ownerless);
-
-    survey(result, depths, ownerless);
-    for (uint32_t node = 0; node < result->nodes.count; node++) {
-        struct change change = comparison_of_node(result, node, SORT_CUM);
-        double size = (double)pair_size(result->costs[node].cum);
-
-        if (change.delta != 0 && is_credible(result, change.verdict) &&
-            (result->nodes.items[node].is_own || ownerless[node] >= HOLDS * size))
-            array_push(&inquiry->suspects, (struct suspect){node, size, depths[node] / size, change.delta});
-    }
-    array_sort(&inquiry->suspects, by_change, NULL);
-    inquiry->suspects.count = MIN(inquiry->suspects.count, MAX_SUSPECTS);
-    drop_wrappers(inquiry);
-    array_sort(&inquiry->suspects, callees_first, NULL);
-    free(depths);
-    free(ownerless);
-}
-
-static void bundle_rows(struct inquiry *inquiry)
-{
-    const struct result *result = inquiry->result;
-    uint32_t *bits = indices_new(result->nodes.count);
-    struct interner keys = {0};
-    struct walk walk = {0};
-
-    for (uint32_t i = 0; i < inquiry->suspects.count; i++)
-        bits[inquiry->suspects.items[i].node] = i;
-    inquiry->bundle_of_row = indices_new(result->rows.count);
-    for (size_t i = 0; i < result->rows.count; i++) {
-        const struct row *row = &result->rows.items[i];
-        struct bundle bundle = {.input = row->input};
-
-        result_walk(result, row, &walk);
-        array_each (step, &walk.frames)
-            if (bits[frame_node(*step)] != NONE)
-                mask_set(&bundle.through, bits[frame_node(*step)], true);
-
-        uint32_t index = inquiry->bundle_of_row[i] =
-            intern(&keys, &bundle, sizeof bundle.through + sizeof bundle.input);
-
-        if (index >= inquiry->bundles.count)
-            array_push(&inquiry->bundles, bundle);
-        pair_add(&inquiry->bundles.items[index].value, row->value);
-        pair_add(&inquiry->bundles.items[index].count, row->count);
-    }
-    walk_free(&walk);
-    intern_free(&keys);
-    free(bits);
-}
-
-static bool passes(const struct bundle *bundle, struct mask all_of, struct mask none_of)
-{
-    for (size_t i = 0; i < COUNT_OF(all_of.words); i++)
-        if ((all_of.words[i] & ~bundle->through.words[i]) || (none_of.words[i] & bundle->through.words[i]))
-            return false;
-    return true;
-}
-
-/* The change in the samples that pass through all of one set and none of another. `partner` may be NULL. */
-static struct change measure(const struct inquiry *inquiry, struct mask all_of, struct mask none_of,
-                             struct change *partner)
-{
-    const struct comparison *comparison = inquiry->result->comparison;
-    int64_t *by_run = xcalloc(comparison->scaling.runs.count, sizeof *by_run);
-    struct pair value = {0}, count = {0};
-
-    array_each (bundle, &inquiry->bundles) {
-        if (passes(bundle, all_of, none_of)) {
-            pair_add(&value, bundle->value);
-            pair_add(&count, bundle->count);
-            by_run[bundle->input] += pair_either(bundle->value);
-        }
-    }
-
-    struct change change = comparison_change(comparison, value, comparison_judge(comparison, by_run));
-
-    if (partner)
-        *partner = comparison_change(comparison, count, VERDICT_UNTESTED);
-    free(by_run);
-    return change;
-}
-
-/* Whether two things grew or shrank by about the same factor, or both came, or both went. */
-static bool changed_alike(struct change a, struct change b)
-{
-    if (a.base == 0 || a.new == 0 || b.base == 0 || b.new == 0)
-        return (a.base == 0) == (b.base == 0) && (a.new == 0) == (b.new == 0);
-
-    double likeness = log(a.new / a.base) / log(b.new / b.base);
-
-    return likeness > 1 / ALIKE && likeness < ALIKE;
-}
-
-/*
- * Whether a callee changed only because its caller does more of everything, or is the caller's closure.
- * `left` is the change in the caller outside all causes so far.
- */
-static bool is_carried_along(const struct inquiry *inquiry, size_t caller, size_t callee, struct change left)
-{
-    const struct suspect *inner = &inquiry->suspects.items[callee];
-    const char *outer_name = result_label(inquiry->result, inquiry->suspects.items[caller].node),
-               *inner_name = result_label(inquiry->result, inner->node);
-    struct mask both = mask_of(caller);
-
-    mask_set(&both, callee, true);
-
-    struct change inside = measure(inquiry, both, (struct mask){0}, NULL);
-    bool is_closure = text_starts_with(inner_name, outer_name) && inner_name[strlen(outer_name)] == '.';
-
-    if (inside.delta / inner->delta < HOLDS || inside.delta / left.delta <= 0)
-        return false;
-    return is_closure || (inquiry->result->comparison->tested && changed_alike(left, inside));
-}
-
-static void choose(struct inquiry *inquiry)
-{
-    for (size_t i = 0; i < inquiry->suspects.count; i++) {
-        struct change left = measure(inquiry, mask_of(i), inquiry->chosen, NULL);
-        bool is_cause = is_credible(inquiry->result, left.verdict);
-
-        if (left.delta / inquiry->suspects.items[i].delta < LEFT_OVER)
-            continue;
-        for (size_t callee = 0; callee < i; callee++) {
-            if (mask_has(&inquiry->chosen, callee) && is_carried_along(inquiry, i, callee, left)) {
-                mask_set(&inquiry->chosen, callee, false);
-                is_cause = true;
-            }
-        }
-        mask_set(&inquiry->chosen, i, is_cause);
-    }
-}
-
-static index_list find_path(const struct inquiry *inquiry, const struct cause *cause, struct mask own,
-                            struct mask deeper)
-{
-    const struct result *result = inquiry->result;
-    struct interner prefixes = {0};
-    ARRAY(double) deltas = {0};
-    struct walk walk = {0};
-    index_list path = {0};
-    uint32_t best = 0;
-
-    for (size_t i = 0; i < result->rows.count; i++) {
-        size_t depth = 0;
-
-        if (!passes(&inquiry->bundles.items[inquiry->bundle_of_row[i]], own, deeper))
-            continue;
-        result_walk(result, &result->rows.items[i], &walk);
-        while ((walk.frames.items[depth] = frame_node(walk.frames.items[depth])) != cause->node)
-            depth++;
-
-        uint32_t index = intern(&prefixes, walk.frames.items, (depth + 1) * sizeof(uint32_t));
-
-        if (index >= deltas.count)
-            array_push(&deltas, 0);
-        deltas.items[index] +=
-            comparison_change(result->comparison, result->rows.items[i].value, VERDICT_UNTESTED).delta /
-            cause->change.delta;
-    }
-    for (uint32_t i = 0; i < deltas.count; i++)
-        best = deltas.items[i] > deltas.items[best] ? i : best;
-    for (size_t i = 0; deltas.count && i < intern_size(&prefixes, best) / sizeof(uint32_t); i++)
-        array_push(&path, ((const uint32_t *)intern_item(&prefixes, best))[i]);
-    walk_free(&walk);
-    array_free(&deltas);
-    intern_free(&prefixes);
-    return path;
 }
 
 static int largest_first(const void *left, const void *right, void *context)
 {
     const struct cause *a = left, *b = right;
-    int order = ORDER(fabs(b->change.delta), fabs(a->change.delta));
+    int order = ORDER(a->change.verdict == VERDICT_NOISE, b->change.verdict == VERDICT_NOISE);
 
+    order = order ? order : ORDER(fabs(b->change.delta), fabs(a->change.delta));
     return order ? order : ORDER(a->node, b->node);
 }
 
-/* Each sample counts for the deepest cause that it passes through. */
-static void list_causes(struct causes *causes, const struct inquiry *inquiry)
+/* The largest rise stays however small it is beside a fall, since a gate has to see it. */
+static void keep_largest(struct causes *causes)
 {
-    struct mask deeper = {0};
-    double listed = 0, all = fabs(measure(inquiry, deeper, inquiry->chosen, NULL).delta);
+    struct change total = causes->result->comparison->total;
+    double listed = 0, all = 0,
+           rest = comparison_change(causes->result->comparison, causes->result->kept, VERDICT_UNTESTED).delta;
     size_t kept = 0;
+    bool has_rise = false;
 
-    for (size_t i = 0; i < inquiry->suspects.count; i++) {
-        struct cause cause = {.node = inquiry->suspects.items[i].node, .line = NONE};
-
-        if (!mask_has(&inquiry->chosen, i))
-            continue;
-        cause.change = measure(inquiry, mask_of(i), deeper, &cause.partner);
-        cause.change.verdict = (enum verdict)inquiry->result->comparison->verdicts[SORT_CUM][cause.node];
-        if (cause.change.delta != 0) {
-            cause.path = find_path(inquiry, &cause, mask_of(i), deeper);
-            array_push(&causes->list, cause);
-        }
-        all += fabs(cause.change.delta);
-        mask_set(&deeper, i, true);
-    }
     array_sort(&causes->list, largest_first, NULL);
     array_each (cause, &causes->list) {
-        if (kept < MAX_CAUSES &&
-            fabs(cause->change.delta) >= LEAST_CAUSE * fabs(causes->list.items[0].change.delta)) {
-            listed += fabs(cause->change.delta);
-            kept++;
-        } else {
-            array_free(&cause->path);
+        double size = fabs(cause->change.delta);
+
+        all += size;
+        rest -= cause->change.delta;
+        if ((cause->change.verdict == VERDICT_UP && size > 0 && !has_rise) ||
+            (kept < MAX_CAUSES && (size > 0 || cause->change.verdict == VERDICT_NOISE) &&
+             size >= LEAST_CAUSE * fabs(causes->list.items[0].change.delta))) {
+            has_rise |= cause->change.verdict == VERDICT_UP;
+            kept = MIN(kept, MAX_CAUSES - 1);
+            causes->list.items[kept++] = *cause;
         }
     }
     causes->list.count = kept;
-    causes->explained = all > 0 ? listed / all : 0;
+    array_each (cause, &causes->list)
+        listed += fabs(cause->change.delta);
+    /* What the scale took out of a total that really changed is unexplained too. */
+    all = fmax(all + fabs(rest), verdict_is_change(total.verdict) ? fabs(total.delta) : 0);
+    causes->explained = all > 0 ? fmin(listed / all, 1) : 0;
 }
 
-static void find_line(struct cause *cause, const struct causes *causes)
+static void list_causes(struct causes *causes, struct inquiry *inquiry)
 {
-    const struct result *lines = causes->lines;
-    uint32_t function = result_find_name(lines, result_function(causes->result, cause->node));
-    double most = 0;
+    const struct comparison *comparison = causes->result->comparison;
+    uint8_t *verdicts = xcalloc(causes->result->nodes.count, 1);
+    bool *is_listed = xcalloc(causes->result->nodes.count, sizeof *is_listed);
 
-    for (uint32_t node = 0; node < lines->nodes.count; node++) {
-        if (lines->nodes.items[node].function != function || !lines->nodes.items[node].line)
+    blame_chains(inquiry, verdicts);
+    causes->doubt = fmin(1, comparison->total_p);
+    for (size_t chain = 0; chain < inquiry->chains->all.count; chain++) {
+        uint32_t node = inquiry->blamed[chain];
+
+        if (node == NONE || is_listed[node] || !inquiry_goes_on(inquiry))
+            continue;
+        is_listed[node] = true;
+        take_cause(inquiry, node);
+
+        struct finding finding = inquiry_measure(inquiry, SUSPECT, 0);
+
+        finding.change.verdict = (enum verdict)verdicts[node];
+        causes->doubt = fmin(causes->doubt, finding.p * (double)MAX(comparison->bar.tested, 1));
+        array_push(&causes->list, (struct cause){node, scope_of(inquiry->chains, node, finding.change),
+                                                 finding.change, finding.partner, .line = NONE});
+    }
+    fold_collector(causes, inquiry);
+    keep_largest(causes);
+    free(verdicts);
+    free(is_listed);
+}
+
+/*
+ * Turns the frames into the nodes from the root to this one, less the loops of recursion, and returns their
+ * number; 0 if it is not among them. `places` is scratch space for each node.
+ */
+static size_t cut_to_path(const struct chains *chains, index_list *frames, uint32_t goal, uint32_t *places)
+{
+    size_t length = 0;
+
+    array_each (step, frames) {
+        uint32_t node = chains_rename(chains, frame_node(*step));
+
+        if (places[node] < length && frames->items[places[node]] == node)
+            length = places[node];
+        places[node] = (uint32_t)length;
+        frames->items[length++] = node;
+        if (node == goal)
+            return length;
+    }
+    return 0;
+}
+
+static void find_path(struct cause *cause, struct inquiry *inquiry)
+{
+    const struct result *result = inquiry->result;
+    struct interner prefixes = {0};
+    ARRAY(double) deltas = {0};
+    struct walk walk = {0};
+    uint32_t *places = indices_new(result->nodes.count), best = 0;
+
+    for (size_t i = 0; i < result->rows.count && (i % 4096 || inquiry_goes_on(inquiry)); i++) {
+        if (inquiry->chains->of_row[i] == NONE ||
+            !inquiry_has(inquiry, inquiry->chains->of_row[i], SUSPECT, 0))
+            continue;
+        result_walk(result, &result->rows.items[i], &walk);
+
+        size_t length = cut_to_path(inquiry->chains, &walk.frames, cause->node, places);
+
+        if (!length)
             continue;
 
-        double share = comparison_of_node(lines, node, SORT_CUM).delta / cause->change.delta;
+        uint32_t index = intern(&prefixes, walk.frames.items, length * sizeof(uint32_t));
 
-        if (share > most) {
-            most = share;
-            cause->line = node;
+        if (index >= deltas.count)
+            array_push(&deltas, 0);
+        deltas.items[index] +=
+            chains_delta(inquiry->chains, result->rows.items[i].value) * copysign(1, cause->change.delta);
+    }
+    for (uint32_t i = 0; i < deltas.count; i++)
+        best = deltas.items[i] > deltas.items[best] ? i : best;
+    for (size_t i = 0; deltas.count && i < intern_size(&prefixes, best) / sizeof(uint32_t); i++)
+        array_push(&cause->path, ((const uint32_t *)intern_item(&prefixes, best))[i]);
+    walk_free(&walk);
+    array_free(&deltas);
+    intern_free(&prefixes);
+    free(places);
+}
+
+static int largest_rise_first(const void *left, const void *right, void *context)
+{
+    const struct callee_change *a = left, *b = right;
+
+    return a->delta != b->delta ? ORDER(b->delta, a->delta) : ORDER(a->node, b->node);
+}
+
+/* `of_callee` is indexed by the node plus one. */
+static void list_beneath(struct cause *cause, const double *of_callee, size_t node_count)
+{
+    double largest = fabs(cause->change.delta);
+    size_t kept = 0;
+
+    for (uint32_t node = 0; node < node_count; node++)
+        largest = fmax(largest, fabs(of_callee[node + 1]));
+    for (uint32_t node = 0; node < node_count; node++)
+        if (of_callee[node + 1] != 0 && fabs(of_callee[node + 1]) >= LEAST_BENEATH * largest)
+            array_push(&cause->beneath, (struct callee_change){node, of_callee[node + 1]});
+    if (cause->beneath.count && fabs(of_callee[0]) >= LEAST_BENEATH * largest)
+        array_push(&cause->beneath, (struct callee_change){cause->node, of_callee[0]});
+    array_sort(&cause->beneath, largest_rise_first, NULL);
+    for (size_t i = 0; i < cause->beneath.count; i++)
+        if (cause->beneath.items[i].delta > 0 ? i < MAX_BENEATH : i + MAX_BENEATH >= cause->beneath.count)
+            cause->beneath.items[kept++] = cause->beneath.items[i];
+    cause->beneath.count = kept;
+}
+
+/* A line that an edit has shifted seems to come whole, so it counts only as far as what it calls has changed.
+ */
+static void find_line(struct cause *cause, const struct inquiry *inquiry, const site_list *sites,
+                      const double *of_callee)
+{
+    double *of_line = xcalloc(inquiry->lines->nodes.count, sizeof *of_line),
+           sign = copysign(1, cause->change.delta);
+
+    array_each (site, sites) {
+        double whole = of_callee[site->callee + 1];
+
+        if (site->line != NONE)
+            of_line[site->line] +=
+                CLAMP(chains_delta(inquiry->chains, site->value), fmin(whole, 0), fmax(whole, 0));
+    }
+    array_each (site, sites) {
+        if (site->line != NONE && of_line[site->line] * sign > cause->line_delta * sign) {
+            cause->line = site->line;
+            cause->line_delta = of_line[site->line];
         }
     }
+    free(of_line);
+}
+
+static void describe(struct cause *cause, struct inquiry *inquiry)
+{
+    take_cause(inquiry, cause->node);
+    find_path(cause, inquiry);
+
+    site_list sites = inquiry_sites(inquiry, SUSPECT, cause->node);
+    double *of_callee = xcalloc(inquiry->result->nodes.count + 1, sizeof *of_callee);
+
+    array_each (site, &sites)
+        of_callee[site->callee + 1] += chains_delta(inquiry->chains, site->value);
+    if (cause->scope != SCOPE_WITH_CALLER) /* or all of its calls would seem new */
+        list_beneath(cause, of_callee, inquiry->result->nodes.count);
+    find_line(cause, inquiry, &sites, of_callee);
+    array_free(&sites);
+    free(of_callee);
+}
+
+static bool inquire(struct causes *causes, const struct chains *chains, const struct progress *progress,
+                    struct error *err)
+{
+    struct inquiry inquiry = inquiry_open(chains, causes->lines, progress, err);
+
+    list_causes(causes, &inquiry);
+    for (size_t i = 0; i < causes->list.count && inquiry_goes_on(&inquiry); i++)
+        describe(&causes->list.items[i], &inquiry);
+    inquiry_close(&inquiry);
+    return !inquiry.cancelled;
 }
 
 bool causes_find(struct causes *causes, struct result_cache *cache, const struct query *query,
                  struct error *err)
 {
     struct query by_functions = query_at(query, BY_FUNCTIONS), by_lines = query_at(query, BY_LINES);
+    struct chains chains = {0};
+    uint32_t *new_names = NULL;
 
     *causes = (struct causes){0};
-    if (!cache_get(cache, &by_functions, &causes->result, err))
-        return false;
 
-    struct inquiry inquiry = {.result = causes->result};
+    bool ok = cache_get(cache, &by_functions, &causes->result, err) &&
+              cache_get(cache, &by_lines, &causes->lines, err) &&
+              chains_gather(&chains, causes->result, NULL, cache->progress, err);
 
-    causes->has_partner =
-        causes->result->count_type == cache->profile->types.items[causes->result->type].partner;
-    find_suspects(&inquiry);
-    bundle_rows(&inquiry);
-    choose(&inquiry);
-    list_causes(causes, &inquiry);
-    array_free(&inquiry.suspects);
-    array_free(&inquiry.bundles);
-    free(inquiry.bundle_of_row);
-    if (causes->list.count && !cache_get(cache, &by_lines, &causes->lines, err)) {
-        causes_free(causes);
-        return false;
+    if (ok) {
+        causes->has_partner =
+            causes->result->count_type == cache->profile->types.items[causes->result->type].partner;
+        causes->renames = renames_find(&chains);
     }
-    array_each (cause, &causes->list)
-        find_line(cause, causes);
-    return true;
+    if (causes->renames.count) {
+        new_names = indices_new(causes->result->nodes.count);
+        array_each (rename, &causes->renames)
+            new_names[rename->from] = rename->to;
+        chains_free(&chains);
+        ok = chains_gather(&chains, causes->result, new_names, cache->progress, err);
+    }
+    ok = ok && inquire(causes, &chains, cache->progress, err);
+    chains_free(&chains);
+    free(new_names);
+    if (!ok)
+        causes_free(causes);
+    return ok;
 }
 
 void causes_free(struct causes *causes)
 {
-    array_each (cause, &causes->list)
+    array_each (cause, &causes->list) {
         array_free(&cause->path);
+        array_free(&cause->beneath);
+    }
     array_free(&causes->list);
+    array_free(&causes->renames);
     result_release(causes->result);
     result_release(causes->lines);
     *causes = (struct causes){0};

@@ -7,12 +7,14 @@
 #define FALSE_DISCOVERY_RATE 0.05
 /* The total is one more test on top of those, so it gets a smaller allowance. */
 #define TOTAL_SIGNIFICANCE 0.02
+/* So do the rare things, all together: this much of their family's rate. */
+#define RARE_ALLOWANCE 0.4
 
-static enum verdict verdict_of(struct difference difference, double threshold)
+enum verdict comparison_verdict(struct difference difference, struct bar bar)
 {
-    if (isnan(difference.p))
+    if (isnan(difference.p) || (difference.is_rare && difference.p > bar.rare))
         return VERDICT_UNTESTED;
-    if (difference.p > threshold)
+    if (!difference.is_rare && difference.p > bar.common)
         return VERDICT_NOISE;
     return difference.mean[SIDE_NEW] > difference.mean[SIDE_BASE] ? VERDICT_UP : VERDICT_DOWN;
 }
@@ -24,31 +26,36 @@ static bool gather_moments(const struct result *result, const struct runs *runs,
     size_t node_count = result->nodes.count;
     int64_t *flat = xcalloc(node_count, sizeof *flat), *cum = xcalloc(node_count, sizeof *cum);
     uint32_t *last_row = indices_new(node_count), *order, *ends;
+    index_list seen = {0}; /* the nodes of this run, which may be few of all */
     struct walk walk = {0};
     bool ok = true;
 
     runs_sort_rows(result, &order, &ends);
     for (uint32_t run = 0, at = 0; ok && run < runs->count; run++) {
-        for (; ok && at < ends[run]; at++) {
+        for (uint32_t first = at; ok && at < ends[run]; at++) {
             const struct row *row = &result->rows.items[order[at]];
 
             result_walk(result, row, &walk);
             array_each (step, &walk.frames) {
-                cum[frame_node(*step)] += last_row[frame_node(*step)] == at ? 0 : pair_either(row->value);
-                last_row[frame_node(*step)] = at;
+                uint32_t node = frame_node(*step);
+
+                if (last_row[node] == NONE || last_row[node] < first)
+                    array_push(&seen, node);
+                cum[node] += last_row[node] == at ? 0 : pair_either(row->value);
+                last_row[node] = at;
             }
             if (walk.frames.count)
                 flat[frame_node(array_last(&walk.frames))] += pair_either(row->value);
             ok = progress_step(progress, "Comparing", at, result->rows.count, err);
         }
-        for (size_t node = 0; node < node_count; node++) {
-            if (!flat[node] && !cum[node])
-                continue;
-            moments_add(&moments[SORT_FLAT][node], &runs->items[run], (double)flat[node]);
-            moments_add(&moments[SORT_CUM][node], &runs->items[run], (double)cum[node]);
-            flat[node] = cum[node] = 0;
+        array_each (node, &seen) {
+            moments_add(&moments[SORT_FLAT][*node], &runs->items[run], (double)flat[*node]);
+            moments_add(&moments[SORT_CUM][*node], &runs->items[run], (double)cum[*node]);
+            flat[*node] = cum[*node] = 0;
         }
+        seen.count = 0;
     }
+    array_free(&seen);
     walk_free(&walk);
     free(flat);
     free(cum);
@@ -58,25 +65,32 @@ static bool gather_moments(const struct result *result, const struct runs *runs,
     return ok;
 }
 
-static void judge_nodes(struct comparison *comparison, const struct moments *moments, size_t count,
-                        enum sort_key measure)
+struct bar comparison_judge_nodes(const struct result *result, const struct moments *moments,
+                                  double false_discovery_rate, uint8_t *verdicts)
 {
+    struct difference *differences = xcalloc(result->nodes.count, sizeof *differences);
     ARRAY(double) p_values = {0};
+    size_t rare = 0;
 
-    for (size_t node = 0; node < count; node++) {
-        double p = runs_test(&comparison->scaling.runs, &moments[node]).p;
-
-        if (!isnan(p))
-            array_push(&p_values, p);
+    for (size_t node = 0; node < result->nodes.count; node++) {
+        differences[node] =
+            runs_test(&result->comparison->scaling.runs, &moments[node], result->nodes.items[node].is_own);
+        if (isnan(differences[node].p))
+            continue;
+        if (differences[node].is_rare)
+            rare++;
+        else
+            array_push(&p_values, differences[node].p);
     }
-    comparison->tested = p_values.count;
-    comparison->threshold =
-        statistics_discovery_threshold(p_values.items, p_values.count, FALSE_DISCOVERY_RATE);
-    comparison->verdicts[measure] = xcalloc(count, 1);
-    for (size_t node = 0; node < count; node++)
-        comparison->verdicts[measure][node] =
-            (uint8_t)verdict_of(runs_test(&comparison->scaling.runs, &moments[node]), comparison->threshold);
+
+    struct bar bar = {statistics_discovery_threshold(p_values.items, p_values.count, false_discovery_rate),
+                      RARE_ALLOWANCE * false_discovery_rate / (double)MAX(rare, 1), p_values.count};
+
+    for (size_t node = 0; node < result->nodes.count; node++)
+        verdicts[node] = (uint8_t)comparison_verdict(differences[node], bar);
     array_free(&p_values);
+    free(differences);
+    return bar;
 }
 
 /* Scaling would hide a slow-down of everything, so the total is judged without it. */
@@ -95,10 +109,17 @@ static void judge_total(struct comparison *comparison, const struct result *resu
     for (size_t run = 0; run < plain.runs.count; run++)
         moments_add(&moments, &plain.runs.items[run], values[run]);
 
-    struct difference difference = runs_test(&plain.runs, &moments);
+    plain.runs.spread = SPREAD_AS_MEASURED;
+
+    struct difference difference = runs_test(&plain.runs, &moments, false);
     double base = difference.mean[SIDE_BASE], new = difference.mean[SIDE_NEW];
 
-    comparison->total = (struct change){base, new, new - base, verdict_of(difference, TOTAL_SIGNIFICANCE)};
+    comparison->total =
+        (struct change){base, new, new - base,
+                        comparison_verdict(difference, (struct bar){TOTAL_SIGNIFICANCE,
+                                                                    RARE_ALLOWANCE * TOTAL_SIGNIFICANCE, 1}),
+                        difference.error};
+    comparison->total_p = difference.p;
     free(values);
     scaling_free(&plain);
 }
@@ -123,12 +144,16 @@ bool comparison_attach(struct result *result, const struct result *unfiltered,
     if (unfiltered != result)
         comparison->scaling = scaling_copy(&unfiltered->comparison->scaling);
 
-    bool ok = (unfiltered != result || scaling_choose(&comparison->scaling, result, err)) &&
+    bool ok = (unfiltered != result || scaling_choose(&comparison->scaling, result, progress, err)) &&
               gather_moments(result, &comparison->scaling.runs, moments, progress, err);
 
     if (ok) {
-        judge_nodes(comparison, moments[SORT_FLAT], count, SORT_FLAT);
-        judge_nodes(comparison, moments[SORT_CUM], count, SORT_CUM); /* last, so that its threshold stays */
+        comparison->verdicts[SORT_FLAT] = xcalloc(count, 1);
+        comparison->verdicts[SORT_CUM] = xcalloc(count, 1);
+        comparison_judge_nodes(result, moments[SORT_FLAT], FALSE_DISCOVERY_RATE,
+                               comparison->verdicts[SORT_FLAT]);
+        comparison->bar = comparison_judge_nodes(result, moments[SORT_CUM], FALSE_DISCOVERY_RATE,
+                                                 comparison->verdicts[SORT_CUM]);
         judge_total(comparison, result);
     }
     free(moments[0]);
@@ -146,7 +171,7 @@ struct change comparison_change(const struct comparison *comparison, struct pair
     double base = comparison_mean(comparison, value, SIDE_BASE);
     double new = comparison_mean(comparison, value, SIDE_NEW) * comparison->scaling.factor;
 
-    return (struct change){base, new, fabs(new - base) > fabs(base) * 1e-12 ? new - base : 0, verdict};
+    return (struct change){base, new, fabs(new - base) > fabs(base) * 1e-12 ? new - base : 0, verdict, 0};
 }
 
 struct change comparison_of_node(const struct result *result, uint32_t node, enum sort_key measure)
@@ -157,14 +182,19 @@ struct change comparison_of_node(const struct result *result, uint32_t node, enu
                              result->comparison->verdicts[measure][node]);
 }
 
-enum verdict comparison_judge(const struct comparison *comparison, const int64_t *by_run)
+struct difference comparison_test(const struct comparison *comparison, const int64_t *by_run, bool is_own)
 {
     const struct runs *runs = &comparison->scaling.runs;
     struct moments moments = {0};
 
     for (size_t run = 0; run < runs->count; run++)
         moments_add(&moments, &runs->items[run], (double)by_run[run]);
-    return verdict_of(runs_test(runs, &moments), comparison->threshold);
+    return runs_test(runs, &moments, is_own);
+}
+
+enum verdict comparison_judge(const struct comparison *comparison, const int64_t *by_run, bool is_own)
+{
+    return comparison_verdict(comparison_test(comparison, by_run, is_own), comparison->bar);
 }
 
 struct ranked {
@@ -198,13 +228,17 @@ static double leading_key(struct change change, enum compare_order order)
         return fabs(change.new);
     case ORDER_NEW_AND_GONE:
         return change.base == 0 ? 2 : change.new == 0;
+    case ORDER_IMPROVEMENTS:
+        return 1 + (change.verdict == VERDICT_DOWN) - (change.verdict == VERDICT_UP);
     default:
         return verdict_is_change(change.verdict);
     }
 }
 
-index_list comparison_rank(const struct result *result, enum sort_key measure, enum compare_order order)
+index_list comparison_rank(const struct result *result, enum sort_key measure, enum compare_order order,
+                           double least)
 {
+    double least_delta = least * fabs(comparison_mean(result->comparison, result->whole, SIDE_BASE));
     ARRAY(struct ranked) all = {0};
     index_list nodes = {0};
 
@@ -212,9 +246,11 @@ index_list comparison_rank(const struct result *result, enum sort_key measure, e
         struct change change = comparison_of_node(result, node, measure);
         bool unseen = change.base == 0 && change.new == 0;
 
-        if (!pair_is_zero(result->costs[node].cum) || !pair_is_zero(result->costs[node].flat))
+        if (fabs(change.delta) >= least_delta &&
+            (!pair_is_zero(result->costs[node].cum) || !pair_is_zero(result->costs[node].flat)))
             array_push(&all,
-                       (struct ranked){unseen ? -2 : leading_key(change, order), fabs(change.delta),
+                       (struct ranked){unseen ? -2 : leading_key(change, order),
+                                       order == ORDER_IMPROVEMENTS ? -change.delta : fabs(change.delta),
                                        result->nodes.items[node].is_own, result_label(result, node), node});
     }
     array_sort(&all, compare_ranked, NULL);

@@ -12,14 +12,21 @@ enum verdict { VERDICT_UNTESTED, VERDICT_NOISE, VERDICT_UP, VERDICT_DOWN };
 struct change {
     double base, new, delta;
     enum verdict verdict;
+    double error; /* the standard error of `delta`, for the total and for causes */
+};
+
+/* The largest p-values that count, in a family of tests. */
+struct bar {
+    double common, rare;
+    size_t tested; /* the common ones */
 };
 
 struct comparison {
     struct scaling scaling;
     struct change total;  /* unscaled, or per second */
     uint8_t *verdicts[2]; /* for each `enum sort_key`, and each node */
-    size_t tested;        /* nodes, on cum */
-    double threshold;     /* the largest p-value that counts */
+    struct bar bar;       /* of the nodes, on cum */
+    double total_p;       /* NaN if it is untested */
 };
 
 /* Gives the result its comparison. `unfiltered` is the result itself, or one that has a comparison already.
@@ -30,14 +37,30 @@ bool comparison_attach(struct result *result, const struct result *unfiltered,
 struct change comparison_change(const struct comparison *comparison, struct pair value, enum verdict verdict);
 struct change comparison_of_node(const struct result *result, uint32_t node, enum sort_key measure);
 /* For anything else that has a value in each run. */
-enum verdict comparison_judge(const struct comparison *comparison, const int64_t *by_run);
+struct difference comparison_test(const struct comparison *comparison, const int64_t *by_run, bool is_own);
+enum verdict comparison_judge(const struct comparison *comparison, const int64_t *by_run, bool is_own);
+/* One family of tests, with a verdict for each node's moments. Returns its bar. */
+struct bar comparison_judge_nodes(const struct result *result, const struct moments *moments,
+                                  double false_discovery_rate, uint8_t *verdicts);
+enum verdict comparison_verdict(struct difference difference, struct bar bar);
 /* Unscaled. */
 double comparison_mean(const struct comparison *comparison, struct pair value, enum side side);
 
-enum compare_order { ORDER_CHANGE, ORDER_RELATIVE, ORDER_BASE, ORDER_NEW, ORDER_NEW_AND_GONE };
+enum compare_order {
+    ORDER_CHANGE,
+    ORDER_RELATIVE,
+    ORDER_BASE,
+    ORDER_NEW,
+    ORDER_NEW_AND_GONE,
+    ORDER_IMPROVEMENTS
+};
 
-/* The nodes with a cost on either side. By change, those that are beyond noise come first. */
-index_list comparison_rank(const struct result *result, enum sort_key measure, enum compare_order order);
+/*
+ * The nodes with a cost on either side, that changed by at least the share `least` of the base total. By
+ * change, those that are beyond noise come first.
+ */
+index_list comparison_rank(const struct result *result, enum sort_key measure, enum compare_order order,
+                           double least);
 
 const char *verdict_name(enum verdict verdict);
 

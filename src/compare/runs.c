@@ -5,6 +5,9 @@
 #include "base/statistics.h"
 #include "base/units.h"
 
+/* Where counting is nearly all the noise. More would trust that too far. */
+#define MOST_DEGREES_OF_FREEDOM 30
+
 /* The run's period in the unit of a type, or 0 if it measures something else. */
 static double period_in(const struct result *result, uint32_t input, uint32_t type)
 {
@@ -93,44 +96,79 @@ void moments_add(struct moments *moments, const struct run *run, double value)
     moments->samples += fabs(value) / run->quantum;
 }
 
-/* Welch's, for equal variances: if nothing changed, both sides vary alike. */
-static double degrees_of_freedom(const struct runs *runs)
+struct moments *runs_tally(const struct runs *runs, const struct result *result, const uint32_t *part_of_row,
+                           size_t count)
+{
+    struct moments *moments = xcalloc(count, sizeof *moments);
+    double *values = xcalloc(count, sizeof *values);
+    uint32_t *order, *ends;
+
+    runs_sort_rows(result, &order, &ends);
+    for (size_t run = 0, first = 0; run < runs->count; first = ends[run++]) {
+        for (size_t at = first; at < ends[run]; at++)
+            if (part_of_row[order[at]] != NONE)
+                values[part_of_row[order[at]]] += (double)pair_either(result->rows.items[order[at]].value);
+        for (size_t at = first; at < ends[run]; at++) {
+            uint32_t part = part_of_row[order[at]];
+
+            if (part != NONE) {
+                moments_add(&moments[part], &runs->items[run], values[part]);
+                values[part] = 0;
+            }
+        }
+    }
+    free(order);
+    free(ends);
+    free(values);
+    return moments;
+}
+
+/*
+ * Welch's, for equal variances: if nothing changed, both sides vary alike. The `known` share of the variance
+ * needs no estimate from the runs, and so gives more, by Satterthwaite's rule.
+ */
+static double degrees_of_freedom(const struct runs *runs, double known)
 {
     double a = (double)runs->on_side[SIDE_BASE], b = (double)runs->on_side[SIDE_NEW];
+    double of_runs = (a + b) * (a + b) / (b * b / (a - 1) + a * a / (b - 1));
 
-    return (a + b) * (a + b) / (b * b / (a - 1) + a * a / (b - 1));
+    return fmax(of_runs, fmin(of_runs / ((1 - known) * (1 - known)), MOST_DEGREES_OF_FREEDOM));
 }
 
 /*
  * A t-test on the roots of the two means, since what grows also varies more, which would hide its growth.
- * Each side's variance is no lower than counting alone would make it.
+ * Each side's variance is no lower than counting alone would make it, or with too few runs, than is usual.
  */
-struct difference runs_test(const struct runs *runs, const struct moments *moments)
+struct difference runs_test(const struct runs *runs, const struct moments *moments, bool is_own)
 {
-    struct difference difference = {.p = NAN};
+    struct difference difference = {.p = NAN, .is_rare = moments->samples + 0.5 < COMMON_SAMPLES};
     bool between_runs = runs_are_enough(runs);
     double quantum = (moments->counting_noise[SIDE_BASE] + moments->counting_noise[SIDE_NEW]) /
                      (moments->sum[SIDE_BASE] + moments->sum[SIDE_NEW]);
-    double variance = 0, of_roots = 0;
+    double variance = 0, of_roots = 0, all_counting = 0, all_likely = 0;
 
     for (int side = 0; side < SIDE_COUNT; side++) {
         double n = (double)runs->on_side[side], mean = moments->sum[side] / n;
-        double of_run = moments->counting_noise[side] / n;
+        double counting = moments->counting_noise[side] / n, usual = counting + pow(runs->spread * mean, 2);
+        double seen = n > 1 ? (moments->squares[side] - n * mean * mean) / (n - 1) : 0;
+        double of_run = fmax(seen, between_runs ? counting : usual);
 
-        if (between_runs)
-            of_run = fmax(of_run, (moments->squares[side] - n * mean * mean) / (n - 1));
         difference.mean[side] = mean;
         variance += of_run / n;
         of_roots += (mean > 0 ? of_run / mean : quantum) / 4 / n;
+        all_counting += counting;
+        all_likely += fmax(seen, usual);
     }
     difference.error = sqrt(variance);
-    if (moments->samples + 0.5 < ENOUGH_SAMPLES ||
+    if (moments->samples + 0.5 < FEWEST_SAMPLES ||
         runs->counting < (between_runs ? COUNTS_ROUGH : COUNTS_EXACT) || !(variance > 0))
         return difference;
 
     double t = (sqrt(difference.mean[SIDE_NEW]) - sqrt(difference.mean[SIDE_BASE])) / sqrt(of_roots);
+    double known = is_own && runs->counting == COUNTS_EXACT ? all_counting / all_likely : 0;
 
-    difference.p = between_runs ? statistics_student_p(t, degrees_of_freedom(runs)) : statistics_normal_p(t);
+    difference.p =
+        between_runs ? statistics_student_p(t, degrees_of_freedom(runs, known)) : statistics_normal_p(t);
     return difference;
 }
 

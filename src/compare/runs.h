@@ -6,8 +6,10 @@
 
 /* Fewer runs on either side, and the variation between them cannot be judged. */
 #define ENOUGH_RUNS 3
-/* Testing rarer things would cost the power to find what matters. */
-#define ENOUGH_SAMPLES 50
+/* Rarer things are tested apart, or their number would cost the power to find what matters. */
+#define COMMON_SAMPLES 50
+/* No test could tell anything from fewer. */
+#define FEWEST_SAMPLES 15
 /* A part of the program has a say in the scale from this many samples a side on. */
 #define VOTING_SAMPLES 10
 
@@ -28,9 +30,10 @@ struct runs {
     struct run *items; /* numbered like the profile's inputs */
     size_t count, on_side[SIDE_COUNT];
     enum counting counting;
+    double spread; /* how much a function's cost usually varies between such runs, relative to its mean */
 };
 
-/* From a result without filters. All factors are 1. */
+/* From a result without filters. All factors are 1, and the spread is 0. */
 struct runs runs_describe(const struct result *result);
 
 /* Sums over runs, of one thing's value in each. */
@@ -43,13 +46,19 @@ struct moments {
 /* At most once for each run. A value of 0 may be left out. */
 void moments_add(struct moments *moments, const struct run *run, double value);
 
+/* New moments for each of `count` parts. `part_of_row` is NONE for a row that is in no part. */
+struct moments *runs_tally(const struct runs *runs, const struct result *result, const uint32_t *part_of_row,
+                           size_t count);
+
 struct difference {
     double mean[SIDE_COUNT];
     double error; /* the standard error of the difference */
     double p;     /* NaN when it cannot be tested */
+    bool is_rare;
 };
 
-struct difference runs_test(const struct runs *runs, const struct moments *moments);
+/* `is_own` says that it is the user's code, which is steady. A runtime's work comes in bursts. */
+struct difference runs_test(const struct runs *runs, const struct moments *moments, bool is_own);
 
 static inline bool runs_are_enough(const struct runs *runs)
 {

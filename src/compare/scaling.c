@@ -8,13 +8,20 @@
 #define ENOUGH_VOTERS 3
 /* A part further than this many standard errors from the median has changed. */
 #define CHANGED_AT 2.5
+/* A part with more of a side than this cannot be its own yardstick. The rest then needs enough samples a run.
+ */
+#define DOMINANT 0.8
+#define ENOUGH_BESIDE_DOMINANT 100
+#define ONE_FUNCTION "one function is nearly all"
 
 /* The program cut into parts that share no sample. */
 struct parts {
     const struct result *result;
-    uint32_t *of_row; /* a name in the result */
+    uint32_t *owners, *leaves; /* for each row, a name in the result; NONE if it has no say */
+    const uint32_t *of_row;    /* one of those two */
     uint32_t count;
     struct moments *moments;
+    bool has_dominant;
 };
 
 double scaling_equalize(struct runs *runs, const double *measures)
@@ -41,43 +48,62 @@ static double equalize_by(struct runs *runs, bool duration)
     return factor;
 }
 
-/* Own functions make better parts than leaves: each has more samples, and a change stays within one. */
-static uint32_t part_of(const struct result *result, const struct walk *walk, bool by_own_code)
-{
-    if (!walk->frames.count)
-        return EMPTY_STRING;
-
-    uint32_t node = by_own_code ? walk_owner(result, walk) : frame_node(array_last(&walk->frames));
-
-    return result->nodes.items[node].label;
-}
-
-static void assign_parts(struct parts *parts, const struct runs *runs, bool by_own_code)
+static bool name_rows(struct parts *parts, const struct progress *progress, struct error *err)
 {
     const struct result *result = parts->result;
-    double *values = xcalloc(parts->count, sizeof *values);
-    uint32_t *order, *ends;
     struct walk walk = {0};
+    bool ok = true;
 
-    memset(parts->moments, 0, parts->count * sizeof *parts->moments);
-    runs_sort_rows(result, &order, &ends);
-    for (size_t run = 0, at = 0; run < runs->count; run++) {
-        for (; at < ends[run]; at++) {
-            const struct row *row = &result->rows.items[order[at]];
-
-            result_walk(result, row, &walk);
-            parts->of_row[order[at]] = part_of(result, &walk, by_own_code);
-            values[parts->of_row[order[at]]] += (double)pair_either(row->value);
+    for (size_t i = 0; ok && i < result->rows.count; i++) {
+        result_walk(result, &result->rows.items[i], &walk);
+        parts->owners[i] = parts->leaves[i] = EMPTY_STRING;
+        if (walk.frames.count) {
+            parts->owners[i] = result->nodes.items[walk_owner(result, &walk)].label;
+            parts->leaves[i] = result->nodes.items[frame_node(array_last(&walk.frames))].label;
         }
-        for (uint32_t part = 0; part < parts->count; part++) {
-            moments_add(&parts->moments[part], &runs->items[run], values[part]);
-            values[part] = 0;
-        }
+        ok = progress_step(progress, "Scaling", i, result->rows.count, err);
     }
     walk_free(&walk);
-    free(order);
-    free(ends);
-    free(values);
+    return ok;
+}
+
+static void cut_into_parts(struct parts *parts, const struct runs *runs, const uint32_t *of_row)
+{
+    free(parts->moments);
+    parts->of_row = of_row;
+    parts->moments = runs_tally(runs, parts->result, of_row, parts->count);
+}
+
+/* The owner of most of both sides, or NONE. */
+static uint32_t find_dominant(const struct parts *parts, const struct runs *runs)
+{
+    double all[SIDE_COUNT] = {0};
+
+    array_each (run, runs)
+        all[run->side] += run->total * run->factor;
+    for (uint32_t part = 0; part < parts->count; part++)
+        if (parts->moments[part].sum[SIDE_BASE] > DOMINANT * all[SIDE_BASE] &&
+            parts->moments[part].sum[SIDE_NEW] > DOMINANT * all[SIDE_NEW])
+            return part;
+    return NONE;
+}
+
+/* Returns whether enough is left to scale by. */
+static bool set_dominant_aside(struct parts *parts, const struct runs *runs)
+{
+    uint32_t dominant = find_dominant(parts, runs);
+    double samples = 0;
+
+    if (dominant == NONE)
+        return true;
+    parts->has_dominant = true;
+    parts->moments[dominant] = (struct moments){0};
+    for (size_t i = 0; i < parts->result->rows.count; i++)
+        if (parts->owners[i] == dominant)
+            parts->owners[i] = parts->leaves[i] = NONE;
+    for (uint32_t part = 0; part < parts->count; part++)
+        samples += parts->moments[part].samples;
+    return samples >= ENOUGH_BESIDE_DOMINANT * (double)runs->count;
 }
 
 static double samples_on_thinner_side(const struct moments *moments)
@@ -102,7 +128,7 @@ static double median_ratio(const struct parts *parts, const struct runs *runs, d
     double heaviest = 0, median = NAN;
 
     for (uint32_t part = 0; part < parts->count; part++) {
-        struct difference difference = runs_test(runs, &parts->moments[part]);
+        struct difference difference = runs_test(runs, &parts->moments[part], false);
         double samples = samples_on_thinner_side(&parts->moments[part]);
 
         if (samples >= VOTING_SAMPLES) {
@@ -132,13 +158,13 @@ static double *sum_unchanged(const struct parts *parts, const struct runs *runs,
         moments.squares[SIDE_NEW] /= median * median;
         moments.counting_noise[SIDE_NEW] /= median * median;
 
-        struct difference difference = runs_test(runs, &moments);
+        struct difference difference = runs_test(runs, &moments, false);
 
         unchanged[part] =
             fabs(difference.mean[SIDE_NEW] - difference.mean[SIDE_BASE]) <= CHANGED_AT * difference.error;
     }
     for (size_t i = 0; i < parts->result->rows.count; i++)
-        if (unchanged[parts->of_row[i]])
+        if (parts->of_row[i] != NONE && unchanged[parts->of_row[i]])
             sums[parts->result->rows.items[i].input] +=
                 (double)pair_either(parts->result->rows.items[i].value);
     free(unchanged);
@@ -146,26 +172,27 @@ static double *sum_unchanged(const struct parts *parts, const struct runs *runs,
 }
 
 /* Starts from shares, finds the code that did not change, and makes that equal in all runs. */
-static bool scale_robustly(struct scaling *scaling, const struct result *result, size_t enough_voters)
+static bool scale_robustly(struct scaling *scaling, struct parts *parts, size_t enough_voters)
 {
     struct runs *runs = &scaling->runs;
-    struct parts parts = {result, indices_new(result->rows.count), result_count_names(result), NULL};
     double by_second = equalize_by(runs, true);
     double by_share = equalize_by(runs, false); /* last, so that the runs keep these factors */
     double expected = by_share / (scaling->per_second ? by_second : 1);
 
     scaling->factor = by_share;
-    parts.moments = xcalloc(parts.count, sizeof *parts.moments);
-    assign_parts(&parts, runs, true);
+    /* Own functions make better parts than leaves: each has more samples, and a change stays within one. */
+    cut_into_parts(parts, runs, parts->owners);
+    if (!set_dominant_aside(parts, runs))
+        return false;
 
-    double median = median_ratio(&parts, runs, expected, ENOUGH_VOTERS + 1);
+    double median = median_ratio(parts, runs, expected, ENOUGH_VOTERS + 1);
 
     if (isnan(median)) {
-        assign_parts(&parts, runs, false);
-        median = median_ratio(&parts, runs, expected, enough_voters);
+        cut_into_parts(parts, runs, parts->leaves);
+        median = median_ratio(parts, runs, expected, enough_voters);
     }
 
-    double *sums = isnan(median) ? NULL : sum_unchanged(&parts, runs, median);
+    double *sums = isnan(median) ? NULL : sum_unchanged(parts, runs, median);
     bool usable = sums != NULL;
 
     for (size_t i = 0; usable && i < runs->count; i++)
@@ -173,13 +200,13 @@ static bool scale_robustly(struct scaling *scaling, const struct result *result,
     if (usable)
         scaling->factor = scaling_equalize(runs, sums);
     free(sums);
-    free(parts.of_row);
-    free(parts.moments);
     return usable;
 }
 
-static void choose_automatically(struct scaling *scaling, const struct result *result)
+static void choose_automatically(struct scaling *scaling, struct parts *parts)
 {
+    const struct result *result = parts->result;
+
     if (profile_type_is(result->profile, result->type, TYPE_SNAPSHOT)) {
         scaling->scale = SCALE_RAW;
         scaling->reason = "these are snapshots";
@@ -187,17 +214,38 @@ static void choose_automatically(struct scaling *scaling, const struct result *r
         scaling->scale = SCALE_RAW;
         scaling->reason = "all events may be slower";
     } else if (!profile_has_events(result->profile) && scaling->runs.counting != COUNTS_NONE &&
-               scale_robustly(scaling, result, ENOUGH_VOTERS)) {
+               scale_robustly(scaling, parts, ENOUGH_VOTERS)) {
         scaling->scale = SCALE_ROBUST;
         scaling->reason = "evens out speed and length";
     } else {
         scaling->scale = scaling->per_second ? SCALE_SECOND : SCALE_RAW;
-        scaling->reason =
-            scaling->per_second ? "the captures differ in length" : "too few samples to scale by";
+        scaling->reason = scaling->per_second   ? "the captures differ in length"
+                          : parts->has_dominant ? ONE_FUNCTION
+                                                : "too few samples to scale by";
     }
 }
 
-bool scaling_choose(struct scaling *scaling, const struct result *unfiltered, struct error *err)
+static bool choose_by_parts(struct scaling *scaling, const struct result *result,
+                            const struct progress *progress, struct error *err)
+{
+    struct parts parts = {result, indices_new(result->rows.count), indices_new(result->rows.count),
+                          .count = result_count_names(result)};
+    bool ok = name_rows(&parts, progress, err);
+
+    if (ok && scaling->scale == SCALE_AUTO) {
+        choose_automatically(scaling, &parts);
+    } else if (ok && !scale_robustly(scaling, &parts, 1)) {
+        scaling->scale = !parts.has_dominant ? SCALE_SHARE : scaling->per_second ? SCALE_SECOND : SCALE_RAW;
+        scaling->reason = parts.has_dominant ? ONE_FUNCTION : "too few samples for robust";
+    }
+    free(parts.owners);
+    free(parts.leaves);
+    free(parts.moments);
+    return ok;
+}
+
+bool scaling_choose(struct scaling *scaling, const struct result *unfiltered, const struct progress *progress,
+                    struct error *err)
 {
     *scaling =
         (struct scaling){runs_describe(unfiltered), (enum scale)unfiltered->query.scale, "", .factor = 1};
@@ -213,12 +261,9 @@ bool scaling_choose(struct scaling *scaling, const struct result *unfiltered, st
     scaling->per_second =
         !profile_type_is(unfiltered->profile, unfiltered->type, TYPE_SNAPSHOT) &&
         (scaling->scale == SCALE_SECOND || (scaling->scale != SCALE_RAW && scaling->lengths.were_set));
-    if (scaling->scale == SCALE_AUTO) {
-        choose_automatically(scaling, unfiltered);
-    } else if (scaling->scale == SCALE_ROBUST && !scale_robustly(scaling, unfiltered, 1)) {
-        scaling->scale = SCALE_SHARE;
-        scaling->reason = "too few samples for robust";
-    }
+    if ((scaling->scale == SCALE_AUTO || scaling->scale == SCALE_ROBUST) &&
+        !choose_by_parts(scaling, unfiltered, progress, err))
+        return false;
     if (scaling->scale == SCALE_SECOND || scaling->scale == SCALE_SHARE)
         scaling->factor = equalize_by(runs, scaling->scale == SCALE_SECOND);
     if (scaling->scale == SCALE_RAW) {
@@ -226,6 +271,8 @@ bool scaling_choose(struct scaling *scaling, const struct result *unfiltered, st
         for (size_t i = 0; i < runs->count; i++)
             runs->items[i].factor = 1;
     }
+    runs->spread = scaling->scale == SCALE_ROBUST || scaling->scale == SCALE_SHARE ? SPREAD_WHEN_SCALED
+                                                                                   : SPREAD_AS_MEASURED;
     return true;
 }
 

@@ -4,6 +4,10 @@
 
 #include "compare/length.h"
 
+/* Of a function between real runs of one program: beyond counting, and then with the machine's speed too. */
+#define SPREAD_WHEN_SCALED 0.08
+#define SPREAD_AS_MEASURED 0.15
+
 struct scaling {
     struct runs runs;
     enum scale scale;   /* never SCALE_AUTO */
@@ -14,7 +18,8 @@ struct scaling {
 };
 
 /* From a result without filters, since what is scaled away must not depend on what is looked at. */
-bool scaling_choose(struct scaling *scaling, const struct result *unfiltered, struct error *err);
+bool scaling_choose(struct scaling *scaling, const struct result *unfiltered, const struct progress *progress,
+                    struct error *err);
 struct scaling scaling_copy(const struct scaling *scaling);
 void scaling_free(struct scaling *scaling);
 

@@ -262,8 +262,8 @@ bool frame_table_build(struct frame_table *table, struct result *result, const s
         !subject_compile(result->profile, result->query.mine_pattern, &mine, err))
         return error_wrap(err, "mine_pattern");
     ownership_init(&table->ownership, result->profile, mine);
-    if (result->query.comparing)
-        identity_init(&table->identity, result, &table->filter);
+    if (result->query.comparing && !identity_init(&table->identity, result, &table->filter, progress, err))
+        return false;
     for (uint32_t i = 0; i < count; i++) {
         add_location(table, i);
         if (!progress_step(progress, "Matching names", i, count, err))

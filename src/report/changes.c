@@ -5,8 +5,9 @@
 #include "base/path.h"
 #include "report/header.h"
 
-/* Longer lists of files are cut short in text. */
+/* Longer lists are cut short in text. */
 #define MAX_NAMED_FILES 12
+#define MAX_NAMED_RENAMES 6
 
 struct value_format changes_format(const struct result *result, const struct settings *settings)
 {
@@ -158,17 +159,29 @@ char *changes_describe_lengths(const struct result *result)
                                        : "compared whole; scale=second compares per second");
 }
 
+#define NO_COUNTS "no sample counts lie behind these values"
+#define MORE_RUNS "more runs are needed, 3 or more a side"
+
 const char *changes_caveat(const struct result *result)
 {
     const struct runs *runs = &result->comparison->scaling.runs;
 
     if (runs->counting == COUNTS_NONE)
-        return "untested: no sample counts lie behind these values";
+        return "untested: " NO_COUNTS;
     if (runs_are_enough(runs))
         return NULL;
-    return runs->counting == COUNTS_EXACT
-               ? "only counting noise is judged: more runs are needed, 3 or more a side"
-               : "untested: these values are estimates; more runs are needed, 3 or more a side";
+    return runs->counting == COUNTS_EXACT ? "only counting noise is judged: " MORE_RUNS
+                                          : "untested: these values are estimates; " MORE_RUNS;
+}
+
+const char *changes_why_untested(const struct result *result)
+{
+    const struct runs *runs = &result->comparison->scaling.runs;
+
+    if (runs->counting == COUNTS_NONE)
+        return NO_COUNTS;
+    return runs->counting == COUNTS_EXACT || runs_are_enough(runs) ? "there are too few samples to test"
+                                                                   : "these values are estimates; " MORE_RUNS;
 }
 
 char *changes_describe_causes(const struct causes *causes)
@@ -179,12 +192,15 @@ char *changes_describe_causes(const struct causes *causes)
     if (count)
         return xformat("%zu cause%s explain%s %.0f%% of the change", count, text_plural(count),
                        count == 1 ? "s" : "", causes->explained * 100);
-    for (size_t node = 0; node < causes->result->nodes.count; node++)
-        if (verdict_is_change(comparison->verdicts[SORT_CUM][node]))
-            return xstrdup("no own function stands out, but compare shows changes");
     if (verdict_is_change(comparison->total.verdict))
         return xstrdup("no function stands out: all changed alike");
-    return xstrdup(comparison->tested ? "no change beyond noise" : "no change");
+    if (causes->renames.count)
+        return xformat("%zu function%s renamed, and no change beyond noise", causes->renames.count,
+                       text_plural(causes->renames.count));
+    for (size_t node = 0; node < causes->result->nodes.count; node++)
+        if (verdict_is_change(comparison->verdicts[SORT_CUM][node]))
+            return xstrdup("no function stands out, though compare shows changes");
+    return xstrdup(comparison->bar.tested ? "no change beyond noise" : "no change");
 }
 
 void changes_add_line(text_buffer *lines, const char *title, char *text)
@@ -226,7 +242,28 @@ static void add_side(text_buffer *lines, const struct result *result, const stru
     string_list_free(&files);
 }
 
-void changes_print_header(const struct result *result, const struct value_format *format, struct sheet *sheet)
+/* Scripts get two lists that run in step. */
+static void add_renames(text_buffer *lines, const struct result *result, const rename_list *renames,
+                        struct sheet *sheet)
+{
+    string_list from = {0}, to = {0};
+
+    array_each (rename, renames) {
+        array_push(&from, xstrdup(result_label(result, rename->from)));
+        array_push(&to, xstrdup(result_label(result, rename->to)));
+        if (from.count <= MAX_NAMED_RENAMES)
+            changes_add_line(lines, "Renamed", xformat("%s to %s", array_last(&from), array_last(&to)));
+    }
+    if (from.count > MAX_NAMED_RENAMES)
+        changes_add_line(lines, "Renamed", xformat("%zu more", from.count - MAX_NAMED_RENAMES));
+    sheet_fact_list(sheet, "renamed_from", &from);
+    sheet_fact_list(sheet, "renamed_to", &to);
+    string_list_free(&from);
+    string_list_free(&to);
+}
+
+void changes_print_header(const struct result *result, const rename_list *renames,
+                          const struct value_format *format, struct sheet *sheet)
 {
     const struct comparison *comparison = result->comparison;
     char *lengths = changes_describe_lengths(result);
@@ -245,6 +282,7 @@ void changes_print_header(const struct result *result, const struct value_format
     sheet_fact(sheet, "note", changes_caveat(result) ? changes_caveat(result) : "");
     if (*lengths)
         sheet_fact(sheet, "length_note", lengths);
+    add_renames(&lines, result, renames, sheet);
     sheet_introduce(sheet, text_of(&lines));
     free(lengths);
     array_free(&lines);

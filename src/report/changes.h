@@ -24,6 +24,8 @@ char *changes_describe_scale(const struct result *result);
 char *changes_describe_lengths(const struct result *result);
 /* What the verdicts cannot tell, or NULL. */
 const char *changes_caveat(const struct result *result);
+/* For a comparison in which nothing could be tested. */
+const char *changes_why_untested(const struct result *result);
 char *changes_describe_causes(const struct causes *causes);
 
 /* Adds a line of a header, and frees `text`. */
@@ -31,7 +33,7 @@ void changes_add_line(text_buffer *lines, const char *title, char *text);
 /* The lines on the total, the scale and what to beware of. */
 void changes_add_outcome(text_buffer *lines, const struct result *result);
 /* All that, above the rows of a sheet. */
-void changes_print_header(const struct result *result, const struct value_format *format,
-                          struct sheet *sheet);
+void changes_print_header(const struct result *result, const rename_list *renames,
+                          const struct value_format *format, struct sheet *sheet);
 
 #endif

@@ -40,29 +40,40 @@ bool report_compare(const struct report *report, struct error *err)
     const struct settings *settings = report->settings;
     struct query query = query_comparing(&settings->query);
     struct result *result;
+    rename_list renames;
 
     if (!cache_get(report->cache, &query, &result, err))
         return false;
+    if (!renames_of(result, &renames, report->cache->progress, err)) {
+        result_release(result);
+        return false;
+    }
 
     enum sort_key measure = (enum sort_key)settings->measure;
     struct value_format format = changes_format(result, settings);
     struct sheet sheet = sheet_open(report);
     struct sheet_column columns[COUNT_OF(all_columns)];
-    index_list nodes = comparison_rank(result, measure, (enum compare_order)settings->order);
+    index_list nodes =
+        comparison_rank(result, measure, (enum compare_order)settings->order, settings->min_change);
     size_t all = nodes.count;
     int limit = settings_trimming(settings, 0).node_count;
+    bool ok = true;
 
     nodes.count = limit > 0 ? MIN(all, (size_t)limit) : all;
-    changes_print_header(result, &format, &sheet);
+    changes_print_header(result, &renames, &format, &sheet);
     if (sheet.format == FORMAT_TEXT && nodes.count < all)
         fprintf(report->out, "Showing %zu rows out of %zu\n", nodes.count, all);
     memcpy(columns, all_columns, sizeof columns);
     columns[0].title = measure == SORT_CUM ? "name (cum)" : "name (flat)";
     sheet_start_rows(&sheet, "rows", columns, COUNT_OF(columns));
-    array_each (node, &nodes)
-        add_row(&sheet, result, &format, *node, measure);
-    sheet_close(&sheet);
+    for (size_t i = 0; ok && i < nodes.count; i++) {
+        add_row(&sheet, result, &format, nodes.items[i], measure);
+        ok = progress_step(report->cache->progress, "Printing", i, nodes.count, err);
+    }
+    if (ok)
+        sheet_close(&sheet);
     array_free(&nodes);
+    array_free(&renames);
     result_release(result);
-    return true;
+    return ok;
 }

@@ -4,28 +4,7 @@
 
 #include "report/changes.h"
 
-struct rise {
-    uint32_t node; /* NONE for the total */
-    double delta;
-};
-
-static struct rise largest_rise(const struct result *result)
-{
-    struct change total = result->comparison->total;
-    struct rise largest = {NONE, total.verdict == VERDICT_UP ? total.delta : 0};
-    index_list nodes = comparison_rank(result, SORT_CUM, ORDER_CHANGE);
-
-    array_each (node, &nodes) {
-        struct change change = comparison_of_node(result, *node, SORT_CUM);
-
-        if (change.verdict == VERDICT_UP && change.delta > largest.delta)
-            largest = (struct rise){*node, change.delta};
-    }
-    array_free(&nodes);
-    return largest;
-}
-
-static const struct cause *first_rising(const struct causes *causes)
+static const struct cause *largest_rise(const struct causes *causes)
 {
     array_each (cause, &causes->list)
         if (cause->change.verdict == VERDICT_UP && cause->change.delta > 0)
@@ -33,54 +12,59 @@ static const struct cause *first_rising(const struct causes *causes)
     return NULL;
 }
 
-/* Callers rise with their callee, so the blame goes where the why report puts it. */
-static bool describe_rise(const struct report *report, const struct result *result, struct rise rise,
-                          double base, struct error *finding)
+static double sum_rises(const struct causes *causes)
 {
-    struct value_format format = changes_format(result, report->settings);
-    struct causes causes = {0};
+    double sum = 0;
 
-    if (rise.node != NONE && !causes_find(&causes, report->cache, &result->query, finding))
+    array_each (cause, &causes->list)
+        sum += cause->change.verdict == VERDICT_UP ? cause->change.delta : 0;
+    return sum;
+}
+
+/* Returns whether the gate trips: on a cause that why lists, on all that rise together, or on the total. */
+static bool describe_rise(const struct report *report, const struct causes *causes, struct error *finding)
+{
+    const struct result *result = causes->result;
+    const struct comparison *comparison = result->comparison;
+    const struct cause *cause = largest_rise(causes);
+    double base = comparison_mean(comparison, result->whole, SIDE_BASE),
+           limit = report->settings->fail_above * fabs(base);
+    const char *culprit = cause ? result_label(result, cause->node) : "", *name = culprit;
+    double delta = cause ? cause->change.delta : 0;
+
+    if (delta <= limit) {
+        bool by_total = comparison->total.verdict == VERDICT_UP && comparison->total.delta > limit;
+
+        name = by_total ? "the total" : "several causes";
+        delta = by_total ? comparison->total.delta : sum_rises(causes);
+    }
+    if (delta <= limit)
         return false;
 
-    const struct cause *cause = first_rising(&causes);
-    const char *name = rise.node == NONE ? "the total" : result_label(result, rise.node);
-    const char *culprit = cause ? result_label(result, cause->node) : name;
+    struct value_format format = changes_format(result, report->settings);
 
-    if (cause && cause->change.delta > report->settings->fail_above * fabs(base)) {
-        name = culprit;
-        rise.delta = cause->change.delta;
-    }
-
-    bool is_shared = !text_equal(name, culprit); /* no cause is over the limit by itself */
-
-    error_format(finding, "fail_above: %.300s rose by %s, which is %s of the base total%s%.300s%s", name,
-                 changes_value(&format, rise.delta).text, units_percent(rise.delta, base).text,
-                 is_shared ? "; the largest cause is " : "", is_shared ? culprit : "",
-                 runs_are_enough(&result->comparison->scaling.runs)
-                     ? ""
-                     : "; with under 3 runs a side, this may be noise");
-    causes_free(&causes);
+    error_format(
+        finding, "fail_above: %.300s rose by %s, which is %s of the base total%s%.300s%s", name,
+        changes_value(&format, delta).text, units_percent(delta, base).text,
+        name == culprit ? ""
+        : cause         ? "; the largest cause is "
+                        : "; no function stands out",
+        name == culprit ? "" : culprit,
+        runs_are_enough(&comparison->scaling.runs) ? "" : "; with under 3 runs a side, this may be noise");
     return true;
 }
 
-static bool judge(const struct report *report, const struct result *result, bool *tripped,
+static bool judge(const struct report *report, const struct causes *causes, bool *tripped,
                   struct error *finding)
 {
+    const struct result *result = causes->result;
+
     if (pair_is_zero(result->kept) && !pair_is_zero(result->whole)) /* or a typo would pass for ever */
         return error_set(finding, "fail_above: the filters keep no samples to judge");
-
-    const struct comparison *comparison = result->comparison;
-    double base = comparison_mean(comparison, result->whole, SIDE_BASE);
-    struct rise rise = largest_rise(result);
-
-    *tripped = rise.delta > report->settings->fail_above * fabs(base);
     *finding->message = '\0';
-    if (*tripped)
-        return describe_rise(report, result, rise, base, finding);
-    if (!comparison->tested && comparison->total.verdict == VERDICT_UNTESTED)
-        error_format(finding, "fail_above cannot trip, as all is %s",
-                     changes_caveat(result) ? changes_caveat(result) : "untested: too few samples");
+    *tripped = describe_rise(report, causes, finding);
+    if (!*tripped && !result->comparison->bar.tested && result->comparison->total.verdict == VERDICT_UNTESTED)
+        error_format(finding, "fail_above cannot trip: %s", changes_why_untested(result));
     return true;
 }
 
@@ -97,13 +81,13 @@ static void mention_lengths(const struct result *result, struct error *finding)
 
 bool gate_check(const struct report *report, bool *tripped, struct error *finding)
 {
-    struct query by_functions = query_at(&report->settings->query, BY_FUNCTIONS);
-    struct query query = query_comparing(&by_functions);
-    struct result *result = NULL;
-    bool ok = cache_get(report->cache, &query, &result, finding) && judge(report, result, tripped, finding);
+    struct query query = query_comparing(&report->settings->query);
+    struct causes causes;
+    bool ok =
+        causes_find(&causes, report->cache, &query, finding) && judge(report, &causes, tripped, finding);
 
     if (ok)
-        mention_lengths(result, finding);
-    result_release(result);
+        mention_lengths(causes.result, finding);
+    causes_free(&causes);
     return ok;
 }

@@ -66,7 +66,7 @@ static void print_header(struct node_report *table)
         struct sheet sheet = sheet_open(report);
 
         table->format = changes_format(table->result, report->settings);
-        changes_print_header(table->result, &table->format, &sheet);
+        changes_print_header(table->result, &(rename_list){0}, &table->format, &sheet);
         fputs("      base        new     change  verdict\n", report->out);
     } else {
         table_print_header(table, HEADER_OURS);

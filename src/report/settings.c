@@ -13,6 +13,7 @@ struct settings settings_default(void)
         .stats_sort = FIGURE_TOTAL,
         .output = "",
         .measure = SORT_CUM,
+        .min_change = -1,
         .fail_above = -1,
         .base_source_path = "",
     };

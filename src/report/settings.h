@@ -23,6 +23,7 @@ struct settings {
     /* For comparisons. */
     int measure;       /* an `enum sort_key` */
     int order;         /* an `enum compare_order` */
+    double min_change; /* a share of the base total; negative for none */
     double fail_above; /* a share of the base total; negative for no gate */
 
     /* For stats. */

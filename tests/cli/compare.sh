@@ -118,13 +118,31 @@ printf 'main;caller;%s\n' 'callee 1000' 'second 1000' 'other 1000' >calm.folded
 printf 'main;caller;%s\n' 'callee 2000' 'second 1600' 'other 1000' >risen.folded
 echo 'main;rest 3000' >>calm.folded
 echo 'main;rest 2000' >>risen.folded
-run -why -scale=raw -fail_above=2% -diff_base=calm.folded risen.folded
+mkdir calm risen
+for i in 1 2 3; do
+    cp calm.folded calm/$i
+    cp risen.folded risen/$i
+done
+run -why -scale=raw -fail_above=2% -diff_base=calm risen
 expect_status 3
 expect_match out '^ +\+1000 .* callee$'
 expect_text err 'fail_above: callee rose by 1000,'
-run -why -scale=raw -fail_above=20% -diff_base=calm.folded risen.folded
+run -why -scale=raw -fail_above=20% -diff_base=calm risen
 expect_status 3
-expect_match err 'fail_above: caller rose by 1600, .*; the largest cause is callee'
+expect_match err 'fail_above: several causes rose by 1600, .*; the largest cause is callee'
+
+describe "a rename passes the gate, and a slow-down of everything says so"
+mkdir renamed slower
+for i in 1 2 3; do
+    sed 's/callee/helper/' calm.folded >renamed/$i
+    awk '{ print $1, $2 * 2 }' calm.folded >slower/$i
+done
+run -why -fail_above=2% -diff_base=calm renamed
+expect_status 0
+expect_text out 'Renamed: callee to helper'
+run -why -fail_above=2% -diff_base=calm slower
+expect_status 3
+expect_text err 'the total rose by 6000, which is 100% of the base total; no function stands out'
 
 describe "JSON"
 run -top -format=json $old

@@ -1,4 +1,4 @@
-/* A load stops at whichever report of its progress is refused. */
+/* A load or a report stops at whichever report of its progress is refused. */
 #include <unistd.h>
 
 #include "source/load.h"
@@ -96,10 +96,37 @@ static void a_long_strace_file_in_a_bundle_can_be_cancelled(void **state)
 }
 #endif
 
+static bool refuse_activity(void *refused, const char *activity, double done)
+{
+    return !text_equal(activity, refused);
+}
+
+static void each_long_step_of_a_report_can_be_cancelled(void **state)
+{
+    static const char *const steps[][2] = {{"why", "Pairing builds"}, {"why", "Scaling"}, {"why", "Tracing causes"}, {"why", "Weighing causes"},
+                                           {"compare", "Printing"}, {"tags", "Counting labels"}, {"tags", "Sorting"}, {"tags", "Printing"}};
+    text_buffer text = {0};
+
+    for (int i = 0; i < 3000; i++)
+        text_addf(&text, "main;f%d %d id=%d\n", i, 1 + i * 7 % 100, i);
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        struct session *session = test_session_on(test_merged(text_of(&text), NULL, "main;f1 50"));
+
+        test_run(session, "nodecount=0");
+        session->progress = (struct progress){refuse_activity, (void *)steps[i][1]};
+        assert_owned_contains(test_failure(session, steps[i][0]), "cancelled");
+        session->progress = (struct progress){0};
+        test_run(session, steps[i][0]);
+        test_session_free(session);
+    }
+    array_free(&text);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_search_for_strace_sets_can_be_cancelled),
+        cmocka_unit_test(each_long_step_of_a_report_can_be_cancelled),
 #ifdef HAVE_ARCHIVE
         cmocka_unit_test(a_long_strace_file_in_a_bundle_can_be_cancelled),
 #endif

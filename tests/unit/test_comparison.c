@@ -1,125 +1,10 @@
-/* Verdicts, scales and causes, on runs that are simulated from a fixed seed. */
+/* Verdicts and scales, on runs that are simulated from a fixed seed. */
 #include <math.h>
 
 #include "base/statistics.h"
-#include "compare/causes.h"
-#include "profile/merge.h"
-#include "support.h"
+#include "compare/comparison.h"
+#include "simulation.h"
 
-#define TRIALS 200
-#define SECOND 1e9
-
-/* Mean samples in a run, about 1,000 in all. The last stack really varies between runs. */
-static const struct {
-    const char *stack;
-    double samples;
-} program[] = {
-    {"main.main;main.match@main.go:10;regexp.step", 280},
-    {"main.main;main.match@main.go:11;regexp.add", 160},
-    {"main.main;main.parse@main.go:20;encoding/json.scan", 70},
-    {"main.main;main.parse@main.go:21;main.field;strconv.Atoi", 60},
-    {"main.main;main.hash;crypto/sha256.block", 110},
-    {"main.main;main.index;runtime.mapassign", 70},
-    {"main.main;main.rank@main.go:50;sort.Sort", 50},
-    {"main.main;main.rank@main.go:51;runtime.memmove", 20},
-    {"main.main;main.format;fmt.Fprintf", 70},
-    {"main.main;main.pack;compress/flate.deflate", 55},
-    {"main.main;main.render;text/template.walk", 55},
-    {"main.main;main.rare", 1},
-    {"runtime.gcBgMarkWorker;runtime.gcDrain", 30},
-};
-
-/* How the new side differs. */
-struct scenario {
-    int runs; /* on each side */
-    struct {
-        const char *within; /* the stacks that have this text; "" is all of them */
-        double factor;
-    } changes[3];
-    double seconds[SIDE_COUNT]; /* of captures of a set length; without, a run lasts as long as its work */
-    const char *added;          /* a stack of 60 samples */
-    const char *types;
-};
-
-static double uniform(uint64_t *seed)
-{
-    *seed = *seed * 6364136223846793005U + 1442695040888963407U;
-    return ((double)(*seed >> 12) + 0.5) / 0x1p52;
-}
-
-static double log_normal(uint64_t *seed, double sigma)
-{
-    double radius = sqrt(-2 * log(uniform(seed)));
-
-    return exp(sigma * radius * cos(2 * acos(-1) * uniform(seed)));
-}
-
-static int poisson(uint64_t *seed, double mean)
-{
-    int count = 0;
-
-    while ((mean += log(uniform(seed))) > 0)
-        count++;
-    return count;
-}
-
-static struct profile *simulate_run(const struct scenario *scenario, enum side side, uint64_t *seed)
-{
-    double slowness = log_normal(seed, 0.1), seconds = scenario->seconds[side], total = 0;
-    text_buffer text = {0};
-
-    text_addf(&text, "@types %s", scenario->types ? scenario->types : "samples/count");
-    for (size_t i = 0; i < COUNT_OF(program); i++) {
-        double mean = program[i].samples * slowness * (seconds > 0 ? seconds / 10 : 1) *
-                      log_normal(seed, i + 1 == COUNT_OF(program) ? 0.5 : 0.03);
-
-        for (size_t at = 0; side == SIDE_NEW && at < COUNT_OF(scenario->changes); at++)
-            if (scenario->changes[at].within && strstr(program[i].stack, scenario->changes[at].within))
-                mean *= scenario->changes[at].factor;
-        text_addf(&text, "\n%s %d", program[i].stack, poisson(seed, mean));
-        total += mean;
-    }
-    if (side == SIDE_NEW && scenario->added)
-        text_addf(&text, "\n%s %d", scenario->added, poisson(seed, 60 * slowness));
-
-    struct profile *profile = test_profile(text_of(&text));
-
-    profile->inputs.items[0].duration_nanos = (int64_t)((seconds > 0 ? seconds : total / 100) * SECOND);
-    array_free(&text);
-    return profile;
-}
-
-static struct session *simulate(struct scenario scenario, uint64_t seed)
-{
-    struct merger merger;
-    struct error err;
-
-    seed *= 0x9e3779b97f4a7c15U;
-    merger_init(&merger);
-    for (int run = 0; run < 2 * scenario.runs; run++) {
-        enum side side = run < scenario.runs ? SIDE_NEW : SIDE_BASE;
-        struct profile *part = simulate_run(&scenario, side, &seed);
-
-        require_ok(merger_add(&merger, part, side == SIDE_BASE ? MERGE_AS_BASE : MERGE_KEEP_SIDES, &err),
-                   &err);
-        profile_free(part);
-    }
-    return test_session_on(merger_finish(&merger));
-}
-
-/* After running the lines. It lasts as long as the session's cache keeps it. */
-static const struct result *compared(struct session *session, const char *lines)
-{
-    test_run(session, lines);
-
-    struct query query = query_comparing(&session->settings.query);
-    struct result *result;
-    struct error err;
-
-    require_ok(cache_get(&session->cache, &query, &result, &err), &err);
-    result_release(result);
-    return result;
-}
 
 static struct change change_of(const struct result *result, const char *name)
 {
@@ -129,53 +14,6 @@ static struct change change_of(const struct result *result, const char *name)
         node++;
     require(node < result->nodes.count);
     return comparison_of_node(result, node, SORT_CUM);
-}
-
-/* A new string, such as "+main.rank -main.parse". */
-static char *causes_of(struct session *session)
-{
-    struct query query = query_comparing(&session->settings.query);
-    struct causes causes;
-    struct error err;
-    text_buffer text = {0};
-
-    require_ok(causes_find(&causes, &session->cache, &query, &err), &err);
-    array_each (cause, &causes.list) {
-        text_join(&text, " ", cause->change.delta > 0 ? "+" : "-");
-        text_add(&text, result_label(causes.result, cause->node));
-    }
-    causes_free(&causes);
-    return text_take(&text);
-}
-
-struct rates {
-    double any, total_up, exact_causes; /* percentages of the trials */
-};
-
-static struct rates measure(const char *title, struct scenario scenario, const char *expected_causes)
-{
-    struct rates rates = {0};
-
-    for (int trial = 1; trial <= TRIALS; trial++) {
-        struct session *session = simulate(scenario, (uint64_t)trial);
-        const struct result *result = compared(session, "");
-        bool any = verdict_is_change(result->comparison->total.verdict);
-
-        for (uint32_t node = 0; node < result->nodes.count; node++)
-            any |= verdict_is_change(comparison_of_node(result, node, SORT_CUM).verdict);
-        rates.any += any * 100.0 / TRIALS;
-        rates.total_up += (result->comparison->total.verdict == VERDICT_UP) * 100.0 / TRIALS;
-
-        char *causes = causes_of(session);
-
-        rates.exact_causes += text_equal(causes, expected_causes) * 100.0 / TRIALS;
-        free(causes);
-        test_session_free(session);
-    }
-    print_message(
-        "%s, %d a side: anything flagged %.1f%%, total up %.1f%%, exactly the right causes %.1f%%\n", title,
-        scenario.runs, rates.any, rates.total_up, rates.exact_causes);
-    return rates;
 }
 
 #define assert_near(actual, expected, tolerance) assert_true(fabs((actual) - (expected)) <= (tolerance))
@@ -203,10 +41,10 @@ static void the_discovery_threshold_steps_up(void **state)
 
 static void identical_runs_rarely_raise_an_alarm(void **state)
 {
-    assert_true(measure("no change", (struct scenario){.runs = 3}, "").any <= 5);
-    assert_true(measure("no change", (struct scenario){.runs = 5}, "").any <= 5);
-    assert_true(measure("no change", (struct scenario){.runs = 10}, "").any <= 5);
-    assert_true(measure("longer captures", (struct scenario){5, .seconds = {30, 10}}, "").any <= 5);
+    assert_true(simulation_measure("no change", (struct scenario){.runs = 3}, "").any <= 5);
+    assert_true(simulation_measure("no change", (struct scenario){.runs = 5}, "").any <= 5);
+    assert_true(simulation_measure("no change", (struct scenario){.runs = 10}, "").any <= 5);
+    assert_true(simulation_measure("longer captures", (struct scenario){5, .seconds = {30, 10}}, "").any <= 5);
 }
 
 static void a_slower_function_is_found_and_named(void **state)
@@ -214,12 +52,12 @@ static void a_slower_function_is_found_and_named(void **state)
     struct scenario doubled = {5, .changes = {{"main.rank", 2}}},
                     slight = {10, .changes = {{"main.rank", 1.3}}};
 
-    assert_true(measure("7% doubles", doubled, "+main.rank").exact_causes >= 90);
+    assert_true(simulation_measure("7% doubles", doubled, "+main.rank").exact_causes >= 90);
     doubled.runs = 3;
-    assert_true(measure("7% doubles", doubled, "+main.rank").exact_causes >= 50);
-    assert_true(measure("7% grows by 30%", slight, "+main.rank").exact_causes >= 60);
+    assert_true(simulation_measure("7% doubles", doubled, "+main.rank").exact_causes >= 50);
+    assert_true(simulation_measure("7% grows by 30%", slight, "+main.rank").exact_causes >= 60);
     slight.runs = 5;
-    assert_true(measure("7% grows by 30%", slight, "+main.rank").exact_causes >= 15);
+    assert_true(simulation_measure("7% grows by 30%", slight, "+main.rank").exact_causes >= 15);
 }
 
 static void the_biggest_function_does_not_drag_the_scale_along(void **state)
@@ -227,79 +65,32 @@ static void the_biggest_function_does_not_drag_the_scale_along(void **state)
     struct scenario slight = {5, .changes = {{"main.match", 1.3}}},
                     large = {5, .changes = {{"main.match", 4}}};
 
-    assert_true(measure("43% grows by 30%", slight, "+main.match").exact_causes >= 80);
-    assert_true(measure("43% grows fourfold", large, "+main.match").exact_causes >= 90);
+    assert_true(simulation_measure("43% grows by 30%", slight, "+main.match").exact_causes >= 80);
+    assert_true(simulation_measure("43% grows fourfold", large, "+main.match").exact_causes >= 90);
 }
 
 static void a_uniform_slow_down_shows_in_the_total_alone(void **state)
 {
-    struct rates rates = measure("all grows by 30%", (struct scenario){5, .changes = {{"", 1.3}}}, "");
+    struct rates rates = simulation_measure("all grows by 30%", (struct scenario){5, .changes = {{"", 1.3}}}, "");
 
     assert_true(rates.total_up >= 75);
     assert_true(rates.exact_causes >= 95);
-}
-
-/* Any one trial may have a false discovery. */
-static void check_causes(struct scenario scenario, const char *expected)
-{
-    assert_true(measure(expected, scenario, expected).exact_causes >= 85);
-}
-
-static void a_cause_is_the_deepest_own_function_that_holds_the_change(void **state)
-{
-    check_causes((struct scenario){8, .changes = {{"memmove", 5}}}, "+main.rank");
-    check_causes((struct scenario){8, .changes = {{"Atoi", 3}}}, "+main.field");
-    check_causes((struct scenario){8, .changes = {{"main.parse", 3}}}, "+main.parse");
-    check_causes((struct scenario){8, .changes = {{"gcDrain", 10}}}, "+runtime.gcDrain");
-}
-
-static void causes_may_come_go_and_cancel(void **state)
-{
-    check_causes((struct scenario){8, .changes = {{"main.parse", 0}}}, "-main.parse");
-    check_causes((struct scenario){8, .added = "main.main;main.audit;os.Write"}, "+main.audit");
-    check_causes((struct scenario){8, .changes = {{"main.rank", 2.5}, {"main.hash", 0.3}}},
-                 "+main.rank -main.hash");
-}
-
-static void several_causes_are_not_blamed_on_their_caller(void **state)
-{
-    check_causes((struct scenario){8, .changes = {{"main.match", 2}, {"main.hash", 2}, {"main.pack", 2}}},
-                 "+main.match +main.hash +main.pack");
-}
-
-static void a_cause_has_its_line_and_path(void **state)
-{
-    struct session *session = simulate((struct scenario){8, .changes = {{"memmove", 5}}}, 1);
-    char *output = test_output(session, "why");
-
-    assert_contains(output, "line  main.go:51 (+");
-    assert_owned_contains(output, "path  main.main > main.rank\n");
-    test_session_free(session);
-}
-
-static void a_line_that_moved_has_no_figure(void **state)
-{
-    struct session *session =
-        test_session_on(test_merged("main.f@main.go:12 900", NULL, "main.f@main.go:11 500"));
-
-    assert_owned_contains(test_output(session, "scale=raw\nwhy"), "line  main.go:12\n");
-    test_session_free(session);
 }
 
 static void each_scale_has_its_factor(void **state)
 {
     struct session *session =
         simulate((struct scenario){10, .changes = {{"main.match", 3}}, .seconds = {20, 10}}, 1);
-    const struct result *result = compared(session, "scale=raw");
+    const struct result *result = simulation_compare(session, "scale=raw");
 
     assert_near(result->comparison->scaling.factor, 1, 0);
     assert_int_equal(change_of(result, "main.hash").verdict, VERDICT_UP);
-    assert_near(compared(session, "scale=second")->comparison->scaling.factor, 0.5, 1e-9);
-    result = compared(session, "scale=share");
+    assert_near(simulation_compare(session, "scale=second")->comparison->scaling.factor, 0.5, 1e-9);
+    result = simulation_compare(session, "scale=share");
     assert_near(result->comparison->scaling.factor,
                 (double)result->whole.of[SIDE_BASE] / (double)result->whole.of[SIDE_NEW], 1e-9);
     assert_int_equal(change_of(result, "main.hash").verdict, VERDICT_DOWN);
-    result = compared(session, "scale=auto");
+    result = simulation_compare(session, "scale=auto");
     assert_int_equal(result->comparison->scaling.scale, SCALE_ROBUST);
     assert_true(result->comparison->scaling.per_second);
     assert_int_equal(change_of(result, "main.hash").verdict, VERDICT_NOISE);
@@ -330,8 +121,8 @@ static void sampled_runs_of_different_lengths_say_what_was_done(void **state)
 static void filters_leave_the_scale_alone(void **state)
 {
     struct session *session = simulate((struct scenario){5, .changes = {{"main.rank", 3}}}, 1);
-    double factor = compared(session, "")->comparison->scaling.factor;
-    const struct result *result = compared(session, "focus=rank");
+    double factor = simulation_compare(session, "")->comparison->scaling.factor;
+    const struct result *result = simulation_compare(session, "focus=rank");
 
     assert_near(result->comparison->scaling.factor, factor, 0);
     assert_int_equal(change_of(result, "main.rank").verdict, VERDICT_UP);
@@ -341,8 +132,8 @@ static void filters_leave_the_scale_alone(void **state)
 
 static void one_run_a_side_is_judged_by_counting_noise(void **state)
 {
-    struct session *session = test_session_on(test_merged("a 200\nb 105\nc 20", NULL, "a 100\nb 100\nc 2"));
-    const struct result *result = compared(session, "scale=raw");
+    struct session *session = test_session_on(test_merged("a 200\nb 105\nc 9", NULL, "a 100\nb 100\nc 2"));
+    const struct result *result = simulation_compare(session, "scale=raw");
 
     assert_int_equal(change_of(result, "a").verdict, VERDICT_UP);
     assert_int_equal(change_of(result, "b").verdict, VERDICT_NOISE);
@@ -352,11 +143,46 @@ static void one_run_a_side_is_judged_by_counting_noise(void **state)
     test_session_free(session);
 }
 
+static void one_run_a_side_allows_for_the_usual_variation(void **state)
+{
+    assert_true(simulation_measure("no change", (struct scenario){.runs = 1}, "").gate < 3);
+    assert_true(simulation_measure("43% doubles", (struct scenario){1, .changes = {{"main.match", 2}}}, "+main.match").gate >= 90);
+}
+
+static void one_function_that_is_nearly_all_does_not_set_the_scale(void **state)
+{
+    struct scenario scenario = {5, .only_more = true, .more = {{"main.main;main.read", 700, 1400}, {"main.main;main.a", 8, 8}, {"main.main;main.b", 8, 8}, {"main.main;main.c", 8, 8}}};
+
+    assert_true(simulation_measure("97% doubles", scenario, "+main.read").exact_causes >= 90);
+
+    struct session *session = simulate(scenario, 1);
+
+    assert_int_equal(simulation_compare(session, "scale=robust")->comparison->scaling.scale, SCALE_RAW);
+    test_session_free(session);
+}
+
+static void rows_can_be_limited_and_ordered_by_their_change(void **state)
+{
+    struct session *session = test_session_on(test_merged("up 900\ndown 100\nless 400\nflat 1010", NULL, "up 100\ndown 500\nless 1000\nflat 1000"));
+    char *output = test_output(session, "scale=raw\nformat=csv\norder=improvements\ncompare");
+
+    assert_true(strstr(output, "less") < strstr(output, "down,"));
+    assert_true(strstr(output, "\ndown,") < strstr(output, "\nflat,"));
+    assert_true(strstr(output, "\nflat,") < strstr(output, "\nup,"));
+    free(output);
+    output = test_output(session, "min_change=20%\ncompare"); /* of 2,600 */
+    assert_null(strstr(output, "\ndown,"));
+    assert_null(strstr(output, "\nflat,"));
+    assert_contains(output, "\nless,");
+    assert_owned_contains(output, "\nup,");
+    test_session_free(session);
+}
+
 static void values_without_counts_are_untested(void **state)
 {
     struct session *session =
         simulate((struct scenario){5, .changes = {{"main.rank", 9}}, .types = "wall/milliseconds"}, 1);
-    const struct result *result = compared(session, "");
+    const struct result *result = simulation_compare(session, "");
 
     assert_int_equal(result->comparison->scaling.scale, SCALE_RAW);
     assert_int_equal(change_of(result, "main.rank").verdict, VERDICT_UNTESTED);
@@ -389,15 +215,13 @@ int main(void)
         cmocka_unit_test(a_slower_function_is_found_and_named),
         cmocka_unit_test(the_biggest_function_does_not_drag_the_scale_along),
         cmocka_unit_test(a_uniform_slow_down_shows_in_the_total_alone),
-        cmocka_unit_test(a_cause_is_the_deepest_own_function_that_holds_the_change),
-        cmocka_unit_test(causes_may_come_go_and_cancel),
-        cmocka_unit_test(several_causes_are_not_blamed_on_their_caller),
-        cmocka_unit_test(a_cause_has_its_line_and_path),
-        cmocka_unit_test(a_line_that_moved_has_no_figure),
         cmocka_unit_test(each_scale_has_its_factor),
         cmocka_unit_test(sampled_runs_of_different_lengths_say_what_was_done),
         cmocka_unit_test(filters_leave_the_scale_alone),
         cmocka_unit_test(one_run_a_side_is_judged_by_counting_noise),
+        cmocka_unit_test(one_run_a_side_allows_for_the_usual_variation),
+        cmocka_unit_test(one_function_that_is_nearly_all_does_not_set_the_scale),
+        cmocka_unit_test(rows_can_be_limited_and_ordered_by_their_change),
         cmocka_unit_test(values_without_counts_are_untested),
         cmocka_unit_test(names_stay_text_in_each_format),
     };

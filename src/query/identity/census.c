@@ -17,7 +17,8 @@ static void add_function(struct census *census, enum side side, uint32_t index, 
     free(stable);
 }
 
-static void survey_side(struct census *census, enum side side, bool exact)
+static bool survey_side(struct census *census, enum side side, bool exact, const struct progress *progress,
+                        struct error *err)
 {
     const struct profile *profile = census->profile;
 
@@ -30,6 +31,8 @@ static void survey_side(struct census *census, enum side side, bool exact)
     for (uint32_t i = 0; i < intern_count(&profile->locations); i++) {
         const struct location *location = profile_location(profile, i);
 
+        if (!progress_step(progress, "Pairing builds", i, intern_count(&profile->locations), err))
+            return false;
         if (!census->has_location[side][i])
             continue;
         if (location->mapping != NONE)
@@ -38,9 +41,11 @@ static void survey_side(struct census *census, enum side side, bool exact)
             if (census->symbol_of[side][location->lines[line].function] == NONE)
                 add_function(census, side, location->lines[line].function, location->mapping, exact);
     }
+    return true;
 }
 
-void census_take(struct census *census, const struct result *result)
+bool census_take(struct census *census, const struct result *result, const struct progress *progress,
+                 struct error *err)
 {
     const struct profile *profile = result->profile;
 
@@ -54,7 +59,9 @@ void census_take(struct census *census, const struct result *result)
     array_each (sample, &profile->samples)
         census->stack_samples[result_side(result, sample->input)][sample->stack]++;
     for (enum side side = 0; side < SIDE_COUNT; side++)
-        survey_side(census, side, result->query.match == MATCH_EXACT);
+        if (!survey_side(census, side, result->query.match == MATCH_EXACT, progress, err))
+            return false;
+    return true;
 }
 
 void census_free(struct census *census)

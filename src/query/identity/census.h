@@ -24,7 +24,8 @@ struct census {
 };
 
 /* With match=exact, names count as they are. */
-void census_take(struct census *census, const struct result *result);
+bool census_take(struct census *census, const struct result *result, const struct progress *progress,
+                 struct error *err);
 void census_free(struct census *census);
 /* The side's symbol of that name, or NONE. */
 uint32_t census_find(const struct census *census, enum side side, uint32_t name);

@@ -166,11 +166,13 @@ static void find_programs(struct identity *identity)
         memcpy(identity->programs, files, sizeof files);
 }
 
-void identity_init(struct identity *identity, struct result *result, struct name_filter *filter)
+bool identity_init(struct identity *identity, struct result *result, struct name_filter *filter,
+                   const struct progress *progress, struct error *err)
 {
     *identity = (struct identity){.programs = {NONE, NONE},
                                   .new_files = indices_new(intern_count(&result->profile->strings))};
-    census_take(&identity->census, result);
+    if (!census_take(&identity->census, result, progress, err))
+        return false;
     identity->partners = indices_new(identity->census.symbols.count);
     identity->names = indices_new(identity->census.symbols.count);
     identity->marks = xcalloc(identity->census.symbols.count, sizeof *identity->marks);
@@ -179,9 +181,14 @@ void identity_init(struct identity *identity, struct result *result, struct name
         find_programs(identity);
     }
     pair_by_name(identity);
+    if (!progress_report(progress, "Pairing builds", -1, err))
+        return false;
     name_symbols(identity, result, filter);
+    if (!progress_report(progress, "Pairing builds", -1, err))
+        return false;
     pair_homes(identity);
     follow_files(identity);
+    return true;
 }
 
 void identity_free(struct identity *identity)

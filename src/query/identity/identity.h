@@ -30,7 +30,8 @@ struct identity {
     uint32_t programs[SIDE_COUNT]; /* the files of a binary that was renamed, or NONE */
 };
 
-void identity_init(struct identity *identity, struct result *result, struct name_filter *filter);
+bool identity_init(struct identity *identity, struct result *result, struct name_filter *filter,
+                   const struct progress *progress, struct error *err);
 void identity_free(struct identity *identity);
 
 /* The function must have been sampled on that side. */

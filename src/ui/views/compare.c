@@ -28,7 +28,8 @@ static bool bind_compare(struct view *view, struct scene *scene, struct error *e
     size_t cursor = 0;
 
     array_free(&compare->nodes);
-    compare->nodes = comparison_rank(scene->result, measure, (enum compare_order)scene->settings.order);
+    compare->nodes = comparison_rank(scene->result, measure, (enum compare_order)scene->settings.order,
+                                     scene->settings.min_change);
     compare->largest = 0;
 
     size_t shown = limit > 0 ? MIN((size_t)limit, compare->nodes.count) : compare->nodes.count;
@@ -53,7 +54,9 @@ static void draw_compare(struct view *view, struct scene *scene, struct area are
     change_titles(&titles, scene, scene->settings.order, bar_width);
     pen_format(&titles, ROLE_DIM, " %s (%s)%s", view_subject(scene),
                scene->settings.measure == SORT_CUM ? "cum" : "flat",
-               scene->settings.order == ORDER_NEW_AND_GONE ? ", new and gone first" : "");
+               scene->settings.order == ORDER_NEW_AND_GONE   ? ", new and gone first"
+               : scene->settings.order == ORDER_IMPROVEMENTS ? ", improvements first"
+                                                             : "");
     for (size_t end = list_layout(&view->list, area), row = view->list.top; row < end; row++) {
         struct pen pen = list_pen(&view->list, row);
 

@@ -80,9 +80,11 @@ static bool bind_tags(struct view *view, struct scene *scene, struct error *err)
     struct tags *tags = view->state;
 
     tags_free(&tags->table);
-    tags->table = tags_gather(scene->result);
+
+    bool ok = tags_gather(&tags->table, scene->result, scene->session->cache.progress, err);
+
     list_rows(view, scene->result);
-    return true;
+    return ok;
 }
 
 static void open_key(struct view *view, const struct result *result, const struct tag_key *key)

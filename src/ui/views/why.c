@@ -5,7 +5,7 @@
 #include "ui/widgets/change_columns.h"
 #include "ui/widgets/label.h"
 
-enum why_part { PART_NAME, PART_PARTNER, PART_LINE, PART_PATH };
+enum why_part { PART_NAME, PART_PARTNER, PART_COLLECTOR, PART_ROSE, PART_FELL, PART_LINE, PART_PATH };
 
 struct why_row {
     const struct cause *cause;
@@ -15,6 +15,24 @@ struct why_row {
 struct why {
     ARRAY(struct why_row) rows;
 };
+
+static bool has_part(const struct causes *causes, const struct cause *cause, enum why_part part)
+{
+    switch (part) {
+    case PART_PARTNER:
+        return causes->has_partner;
+    case PART_COLLECTOR:
+        return cause->collector != 0;
+    case PART_ROSE:
+        return cause->beneath.count && cause->beneath.items[0].delta > 0;
+    case PART_FELL:
+        return cause->beneath.count && array_last(&cause->beneath).delta < 0;
+    case PART_LINE:
+        return cause->line != NONE;
+    default:
+        return true;
+    }
+}
 
 static bool bind_why(struct view *view, struct scene *scene, struct error *err)
 {
@@ -28,8 +46,7 @@ static bool bind_why(struct view *view, struct scene *scene, struct error *err)
         if (text_equal(result_label(scene->causes.result, cause->node), scene->selected_function))
             cursor = why->rows.count;
         for (enum why_part part = PART_NAME; part <= PART_PATH; part++)
-            if ((part != PART_PARTNER || scene->causes.has_partner) &&
-                (part != PART_LINE || cause->line != NONE))
+            if (has_part(&scene->causes, cause, part))
                 array_push(&why->rows, (struct why_row){cause, part});
     }
     list_reset(&view->list, why->rows.count, cursor);
@@ -80,23 +97,67 @@ static void draw_line(struct pen *pen, struct scene *scene, const struct cause *
     free(described);
 }
 
+/* The largest first, and as many as fit. */
+static void draw_beneath(struct pen *pen, const struct scene *scene, const struct cause *cause, bool rose,
+                         enum role role)
+{
+    for (size_t i = 0; i < cause->beneath.count && (!i || pen_room(pen) >= 28); i++) {
+        struct callee_change callee = cause->beneath.items[rose ? i : cause->beneath.count - 1 - i];
+        struct short_text delta = changes_delta(&scene->format, callee.delta);
+
+        if ((callee.delta > 0) != rose)
+            break;
+        pen_text(pen, ROLE_DIM, i ? ", " : "");
+
+        char *name = label_fit(why_name_callee(&scene->causes, cause, callee.node),
+                               MIN(pen_room(pen) - (int)strlen(delta.text) - 1, 36));
+
+        pen_format(pen, role, "%s %s", name, delta.text);
+        free(name);
+    }
+}
+
 static void draw_detail(struct pen *pen, struct scene *scene, struct why_row row, bool selected)
 {
+    static const char *const titles[] = {"", "├ with", "├ with", "├ rose", "├ fell", "├ line", "└ from"};
     enum role role = selected ? label_role(scene, "", true) : ROLE_DIM;
 
-    pen_text(pen, ROLE_DIM,
-             row.part == PART_PATH   ? "     └ from  "
-             : row.part == PART_LINE ? "     ├ line  "
-                                     : "     ├ with  ");
+    pen_format(pen, ROLE_DIM, "     %s  ", titles[row.part]);
     if (row.part == PART_PATH) {
         draw_path(pen, &scene->causes, row.cause, role);
     } else if (row.part == PART_LINE) {
         draw_line(pen, scene, row.cause, role);
+    } else if (row.part == PART_ROSE || row.part == PART_FELL) {
+        draw_beneath(pen, scene, row.cause, row.part == PART_ROSE, selected ? role : ROLE_TEXT);
     } else {
-        char *partner = why_describe_partner(&scene->causes, row.cause);
+        char *text = row.part == PART_PARTNER ? why_describe_partner(&scene->causes, row.cause)
+                                              : why_describe_collector(row.cause, &scene->format);
 
-        pen_clipped(pen, selected ? role : ROLE_TEXT, partner);
-        free(partner);
+        pen_clipped(pen, selected ? role : ROLE_TEXT, text);
+        free(text);
+    }
+}
+
+/* Below the causes, since a rename is none. */
+static void draw_renames(struct area *area, const struct causes *causes)
+{
+    struct area rows = area_take_bottom(area, (int)MIN(causes->renames.count, (size_t)area->height / 4));
+
+    for (int i = 0; i < rows.height; i++) {
+        struct pen pen = area_pen(rows, i);
+
+        pen_text(&pen, ROLE_DIM, " renamed  ");
+
+        char *from =
+            label_fit(result_label(causes->result, causes->renames.items[i].from), (pen_room(&pen) - 4) / 2);
+        char *to =
+            label_fit(result_label(causes->result, causes->renames.items[i].to), (pen_room(&pen) - 4) / 2);
+
+        pen_text(&pen, ROLE_TEXT, from);
+        pen_text(&pen, ROLE_DIM, " to ");
+        pen_text(&pen, ROLE_TEXT, to);
+        free(from);
+        free(to);
     }
 }
 
@@ -105,6 +166,7 @@ static void draw_why(struct view *view, struct scene *scene, struct area area)
     const struct why *why = view->state;
     int bar_width = columns_bar_width(area.width) * 2 / 3;
 
+    draw_renames(&area, &scene->causes);
     if (!why->rows.count) {
         view_draw_notice(
             area, "No function changed by more than noise can explain.\nPress 1 for all functions. More runs "
