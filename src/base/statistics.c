@@ -25,7 +25,8 @@ double statistics_student_p(double t, double degrees_of_freedom)
 
     if (!(x > 0 && x < 1))
         return x > 0;
-    return x < (a + 1) / (a + 2.5) ? incomplete_beta(a, 0.5, x) : 1 - incomplete_beta(0.5, a, 1 - x);
+    /* The complement takes few terms however many runs there are, but cannot give a tiny result. */
+    return x > 0.5 && fabs(t) < 5 ? 1 - incomplete_beta(0.5, a, 1 - x) : incomplete_beta(a, 0.5, x);
 }
 
 /* Also for `struct weighted`, which begins with its value. */

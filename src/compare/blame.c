@@ -13,6 +13,7 @@
 /* To name a cause is a stronger claim than to mark a row, and these tests come on top of compare's. */
 #define FALSE_DISCOVERY_RATE 0.01
 #define CALLER_SIGNIFICANCE 0.005
+#define CALLER_MARGIN 0.25 /* of the p-value that compare asks for */
 /* With too few runs to show a runtime's bursts, it must change by this share of the base total. */
 #define LEAST_WITHOUT_RUNS 0.1
 /* Work has only moved if its neighbours gave up this much of it. A function that came or went needs less. */
@@ -374,6 +375,7 @@ static suspect_list list_changed_callers(struct inquiry *inquiry)
 static void blame_callers(struct inquiry *inquiry, uint8_t *verdicts)
 {
     suspect_list suspects = list_changed_callers(inquiry);
+    double needed = fmin(CALLER_SIGNIFICANCE, CALLER_MARGIN * inquiry->result->comparison->bar.common);
 
     for (size_t i = 0; i < suspects.count && inquiry_goes_on(inquiry); i++) {
         uint32_t node = suspects.items[i].node;
@@ -383,7 +385,7 @@ static void blame_callers(struct inquiry *inquiry, uint8_t *verdicts)
 
         struct finding left = inquiry_measure(inquiry, SUSPECT, 0);
 
-        if (verdict_is_change(left.change.verdict) && left.p <= CALLER_SIGNIFICANCE &&
+        if (verdict_is_change(left.change.verdict) && left.p <= needed &&
             left.change.delta / comparison_of_node(inquiry->result, node, SORT_CUM).delta >= LEFT_OVER &&
             !has_only_moved(inquiry, node))
             convict(inquiry, climb_to_cause(inquiry, node), true, verdicts);

@@ -170,7 +170,7 @@ const char *changes_caveat(const struct result *result)
         return "untested: " NO_COUNTS;
     if (runs_are_enough(runs))
         return NULL;
-    return runs->counting == COUNTS_EXACT ? "only counting noise is judged: " MORE_RUNS
+    return runs->counting == COUNTS_EXACT ? "the noise between runs is assumed: " MORE_RUNS
                                           : "untested: these values are estimates; " MORE_RUNS;
 }
 

@@ -5,7 +5,6 @@
 #include "compare/comparison.h"
 #include "simulation.h"
 
-
 static struct change change_of(const struct result *result, const char *name)
 {
     uint32_t node = 0;
@@ -27,6 +26,7 @@ static void p_values_match_the_tables(void **state)
     assert_near(statistics_student_p(5.041305, 8), 0.001, 1e-7);
     assert_near(statistics_student_p(0.699812, 10), 0.5, 1e-6);
     assert_near(statistics_student_p(1.962339, 1000), 0.05, 1e-6);
+    assert_near(statistics_student_p(4.9999999, 400), statistics_student_p(5, 400), 1e-11);
     assert_near(statistics_student_p(0, 8), 1, 0);
     assert_near(statistics_student_p(HUGE_VAL, 8), 0, 0);
 }
@@ -44,7 +44,8 @@ static void identical_runs_rarely_raise_an_alarm(void **state)
     assert_true(simulation_measure("no change", (struct scenario){.runs = 3}, "").any <= 5);
     assert_true(simulation_measure("no change", (struct scenario){.runs = 5}, "").any <= 5);
     assert_true(simulation_measure("no change", (struct scenario){.runs = 10}, "").any <= 5);
-    assert_true(simulation_measure("longer captures", (struct scenario){5, .seconds = {30, 10}}, "").any <= 5);
+    assert_true(simulation_measure("longer captures", (struct scenario){5, .seconds = {30, 10}}, "").any <=
+                5);
 }
 
 static void a_slower_function_is_found_and_named(void **state)
@@ -71,7 +72,8 @@ static void the_biggest_function_does_not_drag_the_scale_along(void **state)
 
 static void a_uniform_slow_down_shows_in_the_total_alone(void **state)
 {
-    struct rates rates = simulation_measure("all grows by 30%", (struct scenario){5, .changes = {{"", 1.3}}}, "");
+    struct rates rates =
+        simulation_measure("all grows by 30%", (struct scenario){5, .changes = {{"", 1.3}}}, "");
 
     assert_true(rates.total_up >= 75);
     assert_true(rates.exact_causes >= 95);
@@ -146,12 +148,18 @@ static void one_run_a_side_is_judged_by_counting_noise(void **state)
 static void one_run_a_side_allows_for_the_usual_variation(void **state)
 {
     assert_true(simulation_measure("no change", (struct scenario){.runs = 1}, "").gate < 3);
-    assert_true(simulation_measure("43% doubles", (struct scenario){1, .changes = {{"main.match", 2}}}, "+main.match").gate >= 90);
+    assert_true(
+        simulation_measure("43% doubles", (struct scenario){1, .changes = {{"main.match", 2}}}, "+main.match")
+            .gate >= 90);
 }
 
 static void one_function_that_is_nearly_all_does_not_set_the_scale(void **state)
 {
-    struct scenario scenario = {5, .only_more = true, .more = {{"main.main;main.read", 700, 1400}, {"main.main;main.a", 8, 8}, {"main.main;main.b", 8, 8}, {"main.main;main.c", 8, 8}}};
+    struct scenario scenario = {5, .only_more = true,
+                                .more = {{"main.main;main.read", 700, 1400},
+                                         {"main.main;main.a", 8, 8},
+                                         {"main.main;main.b", 8, 8},
+                                         {"main.main;main.c", 8, 8}}};
 
     assert_true(simulation_measure("97% doubles", scenario, "+main.read").exact_causes >= 90);
 
@@ -163,7 +171,8 @@ static void one_function_that_is_nearly_all_does_not_set_the_scale(void **state)
 
 static void rows_can_be_limited_and_ordered_by_their_change(void **state)
 {
-    struct session *session = test_session_on(test_merged("up 900\ndown 100\nless 400\nflat 1010", NULL, "up 100\ndown 500\nless 1000\nflat 1000"));
+    struct session *session = test_session_on(
+        test_merged("up 900\ndown 100\nless 400\nflat 1010", NULL, "up 100\ndown 500\nless 1000\nflat 1000"));
     char *output = test_output(session, "scale=raw\nformat=csv\norder=improvements\ncompare");
 
     assert_true(strstr(output, "less") < strstr(output, "down,"));
