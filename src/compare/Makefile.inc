@@ -6,7 +6,6 @@ libpproftui_a_SOURCES += \
 	src/compare/comparison.c src/compare/comparison.h \
 	src/compare/inquiry.c src/compare/inquiry.h \
 	src/compare/length.c src/compare/length.h \
-	src/compare/owner.h \
 	src/compare/renames.c src/compare/renames.h \
 	src/compare/runs.c src/compare/runs.h \
 	src/compare/scaling.c src/compare/scaling.h

@@ -3,11 +3,12 @@
 #include <math.h>
 
 #include "base/statistics.h"
-#include "compare/owner.h"
 
 #define ENOUGH_VOTERS 3
 /* A part further than this many standard errors from the median has changed. */
 #define CHANGED_AT 2.5
+/* So has one with a single call that is this far off, though its other calls make up for it. */
+#define CALL_CHANGED_AT 5
 /* A part with more of a side than this cannot be its own yardstick. The rest then needs enough samples a run.
  */
 #define DOMINANT 0.8
@@ -20,6 +21,8 @@ struct parts {
     uint32_t *owners, *leaves; /* for each row, a name in the result; NONE if it has no say */
     const uint32_t *of_row;    /* one of those two */
     uint32_t count;
+    struct interner calls; /* pairs of an owner and the library function that it calls */
+    uint32_t *call_of_row;
     struct moments *moments;
     bool has_dominant;
 };
@@ -48,6 +51,16 @@ static double equalize_by(struct runs *runs, bool duration)
     return factor;
 }
 
+/* The place of the deepest own frame, or of the leaf if none is own. The walk must have frames. */
+static size_t walk_owner(const struct result *result, const struct walk *walk)
+{
+    size_t depth = walk->frames.count;
+
+    while (depth && !result->nodes.items[frame_node(walk->frames.items[depth - 1])].is_own)
+        depth--;
+    return (depth ? depth : walk->frames.count) - 1;
+}
+
 static bool name_rows(struct parts *parts, const struct progress *progress, struct error *err)
 {
     const struct result *result = parts->result;
@@ -58,7 +71,12 @@ static bool name_rows(struct parts *parts, const struct progress *progress, stru
         result_walk(result, &result->rows.items[i], &walk);
         parts->owners[i] = parts->leaves[i] = EMPTY_STRING;
         if (walk.frames.count) {
-            parts->owners[i] = result->nodes.items[walk_owner(result, &walk)].label;
+            size_t owner = walk_owner(result, &walk);
+
+            parts->owners[i] = result->nodes.items[frame_node(walk.frames.items[owner])].label;
+            if (owner + 1 < walk.frames.count)
+                parts->call_of_row[i] =
+                    intern_pair(&parts->calls, parts->owners[i], frame_node(walk.frames.items[owner + 1]));
             parts->leaves[i] = result->nodes.items[frame_node(array_last(&walk.frames))].label;
         }
         ok = progress_step(progress, "Scaling", i, result->rows.count, err);
@@ -145,29 +163,35 @@ static double median_ratio(const struct parts *parts, const struct runs *runs, d
     return median;
 }
 
+static bool keeps_to(double median, const struct runs *runs, struct moments moments, double errors)
+{
+    moments.sum[SIDE_NEW] /= median;
+    moments.squares[SIDE_NEW] /= median * median;
+    moments.counting_noise[SIDE_NEW] /= median * median;
+
+    struct difference difference = runs_test(runs, &moments, false);
+
+    return fabs(difference.mean[SIDE_NEW] - difference.mean[SIDE_BASE]) <= errors * difference.error;
+}
+
 /* Each run's sum over the parts that kept to the median ratio. */
 static double *sum_unchanged(const struct parts *parts, const struct runs *runs, double median)
 {
     double *sums = xcalloc(runs->count, sizeof *sums);
     bool *unchanged = xcalloc(parts->count, sizeof *unchanged);
+    struct moments *calls = runs_tally(runs, parts->result, parts->call_of_row, intern_count(&parts->calls));
 
-    for (uint32_t part = 0; part < parts->count; part++) {
-        struct moments moments = parts->moments[part];
-
-        moments.sum[SIDE_NEW] /= median;
-        moments.squares[SIDE_NEW] /= median * median;
-        moments.counting_noise[SIDE_NEW] /= median * median;
-
-        struct difference difference = runs_test(runs, &moments, false);
-
-        unchanged[part] =
-            fabs(difference.mean[SIDE_NEW] - difference.mean[SIDE_BASE]) <= CHANGED_AT * difference.error;
-    }
+    for (uint32_t part = 0; part < parts->count; part++)
+        unchanged[part] = keeps_to(median, runs, parts->moments[part], CHANGED_AT);
+    for (uint32_t call = 0; parts->of_row == parts->owners && call < intern_count(&parts->calls); call++)
+        if (calls[call].samples >= COMMON_SAMPLES && !keeps_to(median, runs, calls[call], CALL_CHANGED_AT))
+            unchanged[*(const uint32_t *)intern_item(&parts->calls, call)] = false;
     for (size_t i = 0; i < parts->result->rows.count; i++)
         if (parts->of_row[i] != NONE && unchanged[parts->of_row[i]])
             sums[parts->result->rows.items[i].input] +=
                 (double)pair_either(parts->result->rows.items[i].value);
     free(unchanged);
+    free(calls);
     return sums;
 }
 
@@ -229,7 +253,8 @@ static bool choose_by_parts(struct scaling *scaling, const struct result *result
                             const struct progress *progress, struct error *err)
 {
     struct parts parts = {result, indices_new(result->rows.count), indices_new(result->rows.count),
-                          .count = result_count_names(result)};
+                          .count = result_count_names(result),
+                          .call_of_row = indices_new(result->rows.count)};
     bool ok = name_rows(&parts, progress, err);
 
     if (ok && scaling->scale == SCALE_AUTO) {
@@ -240,6 +265,8 @@ static bool choose_by_parts(struct scaling *scaling, const struct result *result
     }
     free(parts.owners);
     free(parts.leaves);
+    free(parts.call_of_row);
+    intern_free(&parts.calls);
     free(parts.moments);
     return ok;
 }

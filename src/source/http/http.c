@@ -265,7 +265,7 @@ static void give_up(struct client *client, struct transfer *transfer, const stru
 
     stop(client, transfer);
     client->pending--;
-    if (client->deadline)
+    if (client->deadline > 0)
         return;
     client->deadline = now + MAX(GRACE_SECONDS, now - client->started);
     client->failure = *reason;
@@ -358,9 +358,9 @@ bool http_get_all(const struct http_request *requests, size_t count, const struc
         start(&client, transfer, address);
         free(address);
     }
-    while (ok && client.pending && (!client.deadline || progress_clock() < client.deadline))
+    while (ok && client.pending && (client.deadline == 0 || progress_clock() < client.deadline))
         ok = keep_time(&client, progress, err) && advance(&client, err);
-    if (client.deadline) {
+    if (client.deadline > 0) {
         *err = client.failure;
         ok = false;
     }
