@@ -2,8 +2,6 @@
 
 #include <unistd.h>
 
-#include "base/folders.h"
-
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* `index` is a file to use in place of the repository's own, or NULL. */
@@ -145,46 +143,69 @@ bool git_choose_base(struct job *job, const char *top, char **commit, struct err
     return ok;
 }
 
-/* One that is not checked out is empty on both sides. */
-static bool export_submodule(struct job *job, const char *top, const char *entry, const char *into,
-                             struct error *err)
+/* A repository, and which of its commits goes where. */
+struct export
 {
-    const char *id = entry + strlen("160000 commit "), *path = id + strcspn(id, "\t") + 1;
-    char *commit = xstrndup(id, strcspn(id, "\t")), *folder = xformat("%s/%s", top, path);
-    char *marker = xformat("%s/.git", folder), *copy = xformat("%s/%s", into, path);
-    bool is_there = access(marker, F_OK) == 0, ok = true;
-    char *found = is_there ? find_commit(job, folder, commit) : NULL;
+    char *folder, *commit, *into;
+};
 
-    if (found)
-        ok = git_export(job, folder, found, copy, err);
+typedef ARRAY(struct export) export_list;
+
+#define SUBMODULE_ENTRY "160000 commit "
+
+/* One that is not checked out is empty on both sides. */
+static void add_submodule(struct job *job, struct export parent, const char *entry, export_list *exports)
+{
+    const char *id = entry + strlen(SUBMODULE_ENTRY), *path = id + strcspn(id, "\t") + 1;
+    char *wanted = xstrndup(id, strcspn(id, "\t")), *folder = xformat("%s/%s", parent.folder, path);
+    char *marker = xformat("%s/.git", folder);
+    bool is_there = access(marker, F_OK) == 0;
+    char *commit = is_there ? find_commit(job, folder, wanted) : NULL;
+
+    if (commit)
+        array_push(exports, (struct export){xstrdup(folder), commit, xformat("%s/%s", parent.into, path)});
     else if (is_there)
-        job_note(job, "the base lacks the submodule %s, whose commit %.12s is not fetched", path, commit);
-    free(found);
-    free(commit);
+        job_note(job, "the base lacks the submodule %s, whose commit %.12s is not fetched", path, wanted);
+    free(wanted);
     free(folder);
     free(marker);
-    free(copy);
-    return ok;
 }
 
 /* git worktree would write to the repository, and git archive leaves out what is marked export-ignore. */
-bool git_export(struct job *job, const char *top, const char *commit, const char *into, struct error *err)
+static bool export_one(struct job *job, struct export export, export_list *submodules, struct error *err)
 {
-    char *index = xformat("%s/index", job->scratch), *prefix = xformat("--prefix=%s/", into);
+    char *index = xformat("%s/index", job->scratch), *prefix = xformat("--prefix=%s/", export.into);
     string_list entries = {0};
-
-    folders_remove(index);
-
-    bool ok = run_git(job, top, index, WORDS("read-tree", "--no-recurse-submodules", commit), NULL, err) &&
-              run_git(job, top, index, WORDS("checkout-index", "--all", prefix), NULL, err) &&
-              list(job, top, WORDS("ls-tree", "-r", "-z", commit), &entries, err);
+    bool ok = run_git(job, export.folder, index, WORDS("read-tree", "--no-recurse-submodules", export.commit),
+                      NULL, err) &&
+              run_git(job, export.folder, index, WORDS("checkout-index", "--all", prefix), NULL, err) &&
+              list(job, export.folder, WORDS("ls-tree", "-r", "-z", export.commit), &entries, err);
 
     array_each (entry, &entries)
-        if (ok && text_starts_with(*entry, "160000 commit "))
-            ok = export_submodule(job, top, *entry, into, err);
+        if (text_starts_with(*entry, SUBMODULE_ENTRY))
+            add_submodule(job, export, *entry, submodules);
+    unlink(index);
     string_list_free(&entries);
     free(index);
     free(prefix);
+    return ok;
+}
+
+bool git_export(struct job *job, const char *top, const char *commit, const char *into, struct error *err)
+{
+    export_list pending = {0};
+    bool ok = true;
+
+    array_push(&pending, (struct export){xstrdup(top), xstrdup(commit), xstrdup(into)});
+    while (pending.count) {
+        struct export export = pending.items[--pending.count];
+
+        ok = ok && export_one(job, export, &pending, err);
+        free(export.folder);
+        free(export.commit);
+        free(export.into);
+    }
+    array_free(&pending);
     return ok;
 }
 

@@ -40,7 +40,7 @@ benchmark_list go_output_results(const char *output, size_t size)
     char *text = xcalloc(size + 1, 1);
 
     for (size_t i = 0; i < size; i++)
-        text[i] = output[i] ? output[i] : ' ';
+        text[i] = (char)(output[i] ? output[i] : ' ');
 
     /* Each name comes alone first, though maybe after an unfinished line of someone else's. */
     const char *announced = NULL;

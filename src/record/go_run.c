@@ -6,6 +6,39 @@
 #include "base/output.h"
 #include "report/export/encode.h"
 
+static bool is_of_profiler(const struct profile *profile, struct stack stack)
+{
+    for (uint32_t i = 0; i < stack.depth; i++) {
+        const struct location *location = profile_location(profile, stack.locations[i]);
+
+        for (uint32_t line = 0; line < location->line_count; line++) {
+            const char *name =
+                profile_string(profile, profile_function(profile, location->lines[line].function)->name);
+
+            if (text_equal(name, "runtime/pprof.StartCPUProfile") ||
+                text_equal(name, "runtime/pprof.profileWriter"))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* The CPU profiler allocates megabytes, and more for a slower side, which would show as a change of the heap.
+ */
+static void drop_profiler(struct profile *profile, size_t first_sample)
+{
+    size_t kept = first_sample, width = profile->types.count;
+
+    for (size_t i = first_sample; i < profile->samples.count; i++) {
+        if (is_of_profiler(profile, profile_stack(profile, profile->samples.items[i].stack)))
+            continue;
+        memmove(profile->values.items + kept * width, profile_values(profile, i), width * sizeof(int64_t));
+        profile->samples.items[kept++] = profile->samples.items[i];
+    }
+    profile->samples.count = kept;
+    profile->values.count = kept * width;
+}
+
 static void add_label(struct builder *builder, size_t first_sample, const char *benchmark)
 {
     struct label added = {.key = builder_string(builder, "benchmark"),
@@ -34,8 +67,10 @@ bool go_run_add(struct merger *run, const char *path, const char *benchmark, str
               reader_read((struct reading){.name = path, .stream = &stream}, &part, err) &&
               merger_add(run, part, MERGE_KEEP_SIDES, err);
 
-    if (ok)
+    if (ok) {
+        drop_profiler(run->builder.profile, first_sample);
         add_label(&run->builder, first_sample, benchmark);
+    }
     stream_close(&stream);
     profile_free(part);
     unlink(path); /* it must not pass for the next benchmark's */

@@ -6,7 +6,7 @@
 #include "profile/merge.h"
 #include "record/trees.h"
 
-/* Each sample gets the label `benchmark`. */
+/* Each sample gets the label `benchmark`. Those of the profiler itself are left out. */
 bool go_run_add(struct merger *run, const char *path, const char *benchmark, struct error *err);
 /* Also keeps both sides' copies of each file of the checkout that it names. The run is used up. */
 bool go_run_save(struct merger *run, const struct job *job, const struct trees *trees, enum side side,

@@ -99,7 +99,7 @@ static row_list gather(const struct result *result)
         array_each (benchmark, &list) {
             uint32_t index = intern_string(&names, benchmark->name);
 
-            if (index == rows.count)
+            if (index >= rows.count)
                 array_push(&rows, (struct benchmark_row){xstrdup(benchmark->name), index,
                                                          .iterations = benchmark->iterations});
             for (int unit = 0; unit < PER_OP_COUNT; unit++)

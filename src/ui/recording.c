@@ -103,6 +103,7 @@ static void tell_kept(const struct session *session, const struct recording *rec
     free(text);
     if (!base || !new)
         return;
+    settings.compact_labels = true; /* as at a prompt, which is what counts as unchanged */
     settings.query.sample_index = session->settings.query.sample_index;
     if (recording->checkout) {
         settings.query.source_path = recording->sources[SIDE_NEW];

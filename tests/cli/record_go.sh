@@ -231,6 +231,9 @@ expect_match out '^\| BenchmarkBuffer/size-2 \| .* \| 1024 to 819. \(\+700%\) \|
 cp recorded.err err
 reopen -tags
 expect_text out 'BenchmarkBuffer/a_(b)'
+run -traces -alloc_space "$(sed -n 's/.* runs in \(.*\); to open.*/\1/p' recorded.err)/new-heap"
+expect_text out codec.buffer
+expect_no_text out StartCPUProfile
 
 describe "a pattern that matches nothing"
 run_in $package -bench=Nothing
