@@ -66,6 +66,8 @@ TESTS = $(check_PROGRAMS) \
 	tests/cli/packed.sh \
 	tests/cli/pprof_flags.sh \
 	tests/cli/recognition.sh \
+	tests/cli/record.sh \
+	tests/cli/record_go.sh \
 	tests/cli/reference.sh \
 	tests/cli/remote_symbols.sh \
 	tests/cli/request_log.sh \

@@ -66,11 +66,6 @@ void recording_name_sides(const struct recording *recording, struct sources *sou
     }
 }
 
-static double interest(const struct settings *settings)
-{
-    return settings->fail_above >= 0 ? settings->fail_above : DEFAULT_INTEREST;
-}
-
 /* Compares the runs so far. */
 static bool look(struct job *job, const struct sources *options, const struct settings *settings,
                  enum stop *stop, struct error *err)
@@ -94,7 +89,7 @@ static bool look(struct job *job, const struct sources *options, const struct se
 
     ok = ok && causes_find(&causes, &cache, &query, err);
     if (ok) {
-        *stop = stopping_judge(&causes, interest(settings));
+        *stop = stopping_judge(&causes, settings->fail_above);
         causes_free(&causes);
     }
     cache_clear(&cache);
@@ -108,7 +103,7 @@ static void tell_stop(const struct job *job, const struct settings *settings, en
 {
     if (stop == STOP_UNCHANGED)
         job_note(job, "stopped at %zu runs a side: the total is the same to within %g%%", runs,
-                 interest(settings) * 100);
+                 stopping_interest(settings->fail_above) * 100);
     else
         job_note(job, "stopped at %zu runs a side: %s", runs,
                  stop == STOP_CHANGED ? "the change is clear" : "these values cannot be tested");

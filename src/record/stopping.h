@@ -5,15 +5,16 @@
 
 #include "compare/causes.h"
 
-/* A side. */
+/* A side. The last look is the ordinary comparison, wherever the runs end. */
 #define MOST_RUNS 20
-/* The share of the total under which a change is of no interest, unless a gate says otherwise. */
-#define DEFAULT_INTEREST 0.05
 
 enum stop { STOP_NOT_YET, STOP_CHANGED, STOP_UNCHANGED, STOP_UNTESTABLE };
 
-/* Whether to look at this many runs a side. */
+/* Whether to look early at this many runs a side. */
 bool stopping_looks_at(size_t runs);
-enum stop stopping_judge(const struct causes *causes, double interest);
+/* `gate` is fail_above, or negative. */
+enum stop stopping_judge(const struct causes *causes, double gate);
+/* The share of the total under which a change is of no interest. */
+double stopping_interest(double gate);
 
 #endif

@@ -7,7 +7,7 @@
 #include "report/changes.h"
 
 /* For each unit, and shared among the benchmarks. */
-#define SIGNIFICANCE 0.02
+#define SIGNIFICANCE 0.01
 
 static const struct sheet_column columns[] = {
     {"name", .formats = FOR_SCRIPTS},
@@ -137,14 +137,14 @@ static char *describe_change(struct change change, const char *unit)
 {
     struct short_text base = spell(change.base), new = spell(change.new);
     const char *gap = *unit ? " " : "";
+    bool is_real = verdict_is_change(change.verdict);
 
     if (isnan(change.delta))
         return xstrdup("");
     if (text_equal(base.text, new.text))
         return xformat("%s%s%s", new.text, gap, unit);
-    return xformat("%s to %s%s%s (%s)", base.text, new.text, gap, unit,
-                   verdict_is_change(change.verdict) ? changes_relative(change).text
-                                                     : verdict_name(change.verdict));
+    return xformat("%s to %s%s%s (%s%s%s)", base.text, new.text, gap, unit, changes_relative(change).text,
+                   is_real ? "" : ", ", is_real ? "" : verdict_name(change.verdict));
 }
 
 string_list benchmarks_describe(const struct result *result)

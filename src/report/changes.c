@@ -3,10 +3,12 @@
 #include <math.h>
 
 #include "base/path.h"
+#include "report/benchmarks.h"
 #include "report/header.h"
 
 /* Longer lists are cut short in text. */
 #define MAX_NAMED_FILES 12
+#define MAX_REPEATED_FOLDER 32 /* bytes */
 #define MAX_NAMED_RENAMES 6
 
 struct value_format changes_format(const struct result *result, const struct settings *settings)
@@ -222,6 +224,14 @@ void changes_add_outcome(text_buffer *lines, const struct result *result)
         changes_add_line(lines, "Note", xstrdup(changes_caveat(result)));
 }
 
+static const char *without_repeated_folder(const char *path, const char *previous)
+{
+    size_t length = (size_t)(path_base(path) - path);
+    bool repeats = path_base(previous) == previous + length && strncmp(path, previous, length) == 0;
+
+    return repeats && length > MAX_REPEATED_FOLDER ? path + length : path;
+}
+
 static void add_side(text_buffer *lines, const struct result *result, const struct value_format *format,
                      enum side side, struct sheet *sheet)
 {
@@ -231,7 +241,8 @@ static void add_side(text_buffer *lines, const struct result *result, const stru
 
     text_addf(&text, "%s, from", size);
     for (size_t i = 0; i < MIN(files.count, MAX_NAMED_FILES); i++)
-        text_join(&text, " ", files.items[i]);
+        text_join(&text, " ",
+                  i ? without_repeated_folder(files.items[i], files.items[i - 1]) : files.items[i]);
     if (files.count > MAX_NAMED_FILES)
         text_addf(&text, " and %zu more", files.count - MAX_NAMED_FILES);
     changes_add_line(lines, side == SIDE_BASE ? "Base" : "New", text_take(&text));
@@ -284,6 +295,7 @@ void changes_print_header(const struct result *result, const rename_list *rename
         sheet_fact(sheet, "length_note", lengths);
     add_renames(&lines, result, renames, sheet);
     sheet_introduce(sheet, text_of(&lines));
+    benchmarks_print(result, sheet);
     free(lengths);
     array_free(&lines);
 }

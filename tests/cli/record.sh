@@ -44,7 +44,7 @@ run -fail_above=2% -format=json -record_base="$old" -record_new="$new"
 expect_status 3
 expect_text out '"causes"'
 expect_no_text out '"benchmarks"'
-expect_match err 'fail_above: check'
+expect_match err 'fail_above: .*check'
 
 describe "a spent budget still gives three runs"
 run -budget=1ns -record_base="$old" -record_new="$new"
