@@ -71,4 +71,8 @@ tests_screen_test_screens_SOURCES = tests/screen/test_screens.c $(SCREEN_DRIVER)
 tests_screen_test_screens_LDADD = $(TEST_LIBS)
 tests_screen_test_random_keys_SOURCES = tests/screen/test_random_keys.c $(SCREEN_DRIVER)
 tests_screen_test_random_keys_LDADD = $(TEST_LIBS)
+
+check_PROGRAMS += tests/screen/test_benchmarks
+tests_screen_test_benchmarks_SOURCES = tests/screen/test_benchmarks.c $(SCREEN_DRIVER)
+tests_screen_test_benchmarks_LDADD = $(TEST_LIBS)
 endif
