@@ -241,6 +241,7 @@ static bool run_query(struct stats *stats, struct result_cache *cache, struct qu
     if (result_has_base(cache->profile, &query))
         query = query_comparing(&query);
     query.mean = false;
+    query.whole_events = *query.time || *query.base_time;
     return cache_get(cache, &query, &stats->result, err);
 }
 

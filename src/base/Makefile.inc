@@ -1,5 +1,6 @@
 libpproftui_a_SOURCES += \
 	src/base/child.c src/base/child.h \
+	src/base/date.c src/base/date.h \
 	src/base/error.c src/base/error.h \
 	src/base/file_set.c src/base/file_set.h \
 	src/base/folders.c src/base/folders.h \

@@ -201,8 +201,8 @@ static bool run_setting(struct session *session, const char *name, const char *v
     struct settings next = session->settings;
     bool ok;
 
-    if (option && !value && option->kind != OPTION_BOOL)
-        ok = error_set(err, "%s needs a value: %s=...", name, name);
+    if (option && !value && option->kind != OPTION_BOOL) /* "time" is a sample type too */
+        ok = select_type(session, &next, name) || error_set(err, "%s needs a value: %s=...", name, name);
     else if (option)
         ok = option_set(option, &next, value ? value : "", add, &session->pool, err);
     else if (option_of_choice(name))

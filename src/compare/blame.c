@@ -206,7 +206,7 @@ static void try_one_sided(struct inquiry *inquiry, uint32_t function, suspect_li
     double passed_on = 0;
 
     array_each (callee, &callees)
-        passed_on += callee->weight;
+        passed_on += inquiry_is_closure(inquiry, callee->node, function) ? 0 : callee->weight;
     if (passed_on < 1 - LEFT_OVER && callers_changed_with(inquiry, function, finding.change.delta)) {
         convict(inquiry, function, true, verdicts);
         callees.count = 0;
@@ -490,6 +490,31 @@ static void blame_library_callers(struct inquiry *inquiry, uint8_t *verdicts)
     free(moves);
 }
 
+/* A closure is written inside its parent, so if both are to blame they are one cause. */
+static void join_closures(struct inquiry *inquiry, const uint8_t *verdicts)
+{
+    const struct chains *chains = inquiry->chains;
+    bool *is_cause = xcalloc(inquiry->result->nodes.count, sizeof *is_cause);
+
+    for (uint32_t chain = 0; chain < chains->all.count; chain++)
+        if (inquiry->blamed[chain] != NONE)
+            is_cause[inquiry->blamed[chain]] = true;
+    for (uint32_t chain = 0; chain < chains->all.count; chain++) {
+        struct index_span functions = chains_functions(chains, chain);
+        uint32_t cause = inquiry->blamed[chain];
+
+        for (size_t at = 0; cause != NONE && at < functions.count && functions.items[at] != cause; at++) {
+            uint32_t caller = functions.items[at];
+
+            if (is_cause[caller] && verdicts[caller] == verdicts[cause] && inquiry_is_closure(inquiry, cause, caller)) {
+                inquiry->blamed[chain] = caller;
+                break;
+            }
+        }
+    }
+    free(is_cause);
+}
+
 void blame_chains(struct inquiry *inquiry, uint8_t *verdicts)
 {
     blame_one_sided(inquiry, verdicts);
@@ -498,4 +523,5 @@ void blame_chains(struct inquiry *inquiry, uint8_t *verdicts)
     if (runs_are_enough(&inquiry->result->comparison->scaling.runs))
         blame_library_callers(inquiry, verdicts);
     blame_callers(inquiry, verdicts);
+    join_closures(inquiry, verdicts);
 }

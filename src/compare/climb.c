@@ -118,13 +118,6 @@ static bool changed_alike(const struct inquiry *inquiry, struct finding rest, st
     return likeness > 1 / ALIKE && likeness < ALIKE && (part >= SLIGHT || rest.p <= SLIGHT_SIGNIFICANCE);
 }
 
-static bool is_closure_of(const struct result *result, uint32_t inner, uint32_t outer)
-{
-    const char *name = result_label(result, inner), *start = result_label(result, outer);
-
-    return text_starts_with(name, start) && name[strlen(start)] == '.';
-}
-
 static struct pair sum_sites(const site_list *sites)
 {
     struct pair sum = {0};
@@ -210,7 +203,7 @@ uint32_t climb_to_cause(struct inquiry *inquiry, uint32_t function)
         struct finding inside = inquiry_measure(inquiry, SUSPECT | NEARBY, 0),
                        rest = inquiry_measure(inquiry, NEARBY, SUSPECT);
 
-        if (changed_alike(inquiry, rest, inside) || (is_closure_of(inquiry->result, function, caller) &&
+        if (changed_alike(inquiry, rest, inside) || (inquiry_is_closure(inquiry, function, caller) &&
                                                      rest.change.delta / inside.change.delta >= SLIGHT)) {
             inquiry_take_through(inquiry, SUSPECT, caller);
             function = caller;

@@ -163,7 +163,8 @@ bool comparison_attach(struct result *result, const struct result *unfiltered,
 
 double comparison_mean(const struct comparison *comparison, struct pair value, enum side side)
 {
-    return (double)value.of[side] / (double)comparison->scaling.runs.on_side[side];
+    return (double)value.of[side] * comparison->scaling.runs.worth[side] /
+           (double)comparison->scaling.runs.on_side[side];
 }
 
 struct change comparison_change(const struct comparison *comparison, struct pair value, enum verdict verdict)

@@ -93,6 +93,13 @@ struct finding inquiry_measure(const struct inquiry *inquiry, unsigned all_of, u
     return finding;
 }
 
+bool inquiry_is_closure(const struct inquiry *inquiry, uint32_t inner, uint32_t outer)
+{
+    const char *name = result_label(inquiry->result, inner), *start = result_label(inquiry->result, outer);
+
+    return text_starts_with(name, start) && name[strlen(start)] == '.';
+}
+
 /* NONE if the row has no such line. */
 static uint32_t deepest_line(const struct inquiry *inquiry, size_t row, uint32_t name, struct walk *walk)
 {

@@ -70,6 +70,8 @@ static inline bool inquiry_confirms(const struct inquiry *inquiry, struct findin
     return finding.p <= 0.05 || (inquiry_goes_by_size(inquiry) && finding.change.delta != 0);
 }
 
+bool inquiry_is_closure(const struct inquiry *inquiry, uint32_t inner, uint32_t outer);
+
 /* A place from which a function's work goes on. */
 struct site {
     uint32_t line;   /* a node of `lines`, or NONE */

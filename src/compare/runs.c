@@ -59,7 +59,7 @@ static enum counting count_samples(const struct result *result, uint32_t input, 
 struct runs runs_describe(const struct result *result)
 {
     const struct profile *profile = result->profile;
-    struct runs runs = {.count = profile->inputs.count, .counting = COUNTS_EXACT};
+    struct runs runs = {.count = profile->inputs.count, .counting = COUNTS_EXACT, .worth = {1, 1}};
     double *partners = xcalloc(runs.count, sizeof *partners);
 
     runs.items = xcalloc(runs.count, sizeof *runs.items);
@@ -153,18 +153,19 @@ struct difference runs_test(const struct runs *runs, const struct moments *momen
         double seen = n > 1 ? (moments->squares[side] - n * mean * mean) / (n - 1) : 0;
         double of_run = fmax(seen, between_runs ? counting : usual);
 
-        difference.mean[side] = mean;
+        difference.mean[side] = mean * runs->worth[SIDE_BASE];
         variance += of_run / n;
         of_roots += (mean > 0 ? of_run / mean : quantum) / 4 / n;
         all_counting += counting;
         all_likely += fmax(seen, usual);
     }
-    difference.error = sqrt(variance);
+    difference.error = sqrt(variance) * runs->worth[SIDE_BASE];
     if (moments->samples + 0.5 < FEWEST_SAMPLES ||
         runs->counting < (between_runs ? COUNTS_ROUGH : COUNTS_EXACT) || !(variance > 0))
         return difference;
 
-    double t = (sqrt(difference.mean[SIDE_NEW]) - sqrt(difference.mean[SIDE_BASE])) / sqrt(of_roots);
+    double t = (sqrt(difference.mean[SIDE_NEW]) - sqrt(difference.mean[SIDE_BASE])) /
+               sqrt(of_roots * runs->worth[SIDE_BASE]);
     double known = is_own && runs->counting == COUNTS_EXACT ? all_counting / all_likely : 0;
 
     difference.p =

@@ -30,6 +30,8 @@ struct runs {
     struct run *items; /* numbered like the profile's inputs */
     size_t count, on_side[SIDE_COUNT];
     enum counting counting;
+    double worth[SIDE_COUNT]; /* the runs that a shown value stands for: 1, or for slices, as many as last the
+                                 range */
     double spread; /* how much a function's cost usually varies between such runs, relative to its mean */
 };
 
@@ -50,6 +52,7 @@ void moments_add(struct moments *moments, const struct run *run, double value);
 struct moments *runs_tally(const struct runs *runs, const struct result *result, const uint32_t *part_of_row,
                            size_t count);
 
+/* In the terms of the base. */
 struct difference {
     double mean[SIDE_COUNT];
     double error; /* the standard error of the difference */

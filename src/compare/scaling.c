@@ -271,6 +271,22 @@ static bool choose_by_parts(struct scaling *scaling, const struct result *result
     return ok;
 }
 
+/* The lengths were chosen, so only rates mean anything. Both sides are shown for the length of the new one.
+ */
+static void compare_by_the_second(struct scaling *scaling)
+{
+    double length = scaling->lengths.mean[SIDE_NEW] * (double)scaling->runs.on_side[SIDE_NEW];
+
+    for (int side = 0; side < SIDE_COUNT; side++)
+        scaling->runs.worth[side] = length / scaling->lengths.mean[side];
+    scaling->lengths.differ = false;
+    scaling->lengths.were_set = true;
+    if (scaling->scale == SCALE_AUTO || scaling->scale == SCALE_RAW) {
+        scaling->scale = SCALE_SECOND;
+        scaling->reason = "the base is shown for the length of the range";
+    }
+}
+
 bool scaling_choose(struct scaling *scaling, const struct result *unfiltered, const struct progress *progress,
                     struct error *err)
 {
@@ -285,6 +301,12 @@ bool scaling_choose(struct scaling *scaling, const struct result *unfiltered, co
     scaling->lengths = lengths_judge(unfiltered, runs);
     if (scaling->scale == SCALE_SECOND && scaling->lengths.mean[SIDE_NEW] == 0)
         return error_set(err, "scale=second needs a duration, and not every profile has one");
+
+    bool is_range = unfiltered->cut.by_time && scaling->lengths.mean[SIDE_NEW] > 0 &&
+                    !profile_type_is(unfiltered->profile, unfiltered->type, TYPE_SNAPSHOT);
+
+    if (is_range)
+        compare_by_the_second(scaling);
     scaling->per_second =
         !profile_type_is(unfiltered->profile, unfiltered->type, TYPE_SNAPSHOT) &&
         (scaling->scale == SCALE_SECOND || (scaling->scale != SCALE_RAW && scaling->lengths.were_set));
@@ -298,6 +320,7 @@ bool scaling_choose(struct scaling *scaling, const struct result *unfiltered, co
         for (size_t i = 0; i < runs->count; i++)
             runs->items[i].factor = 1;
     }
+    scaling->factor *= runs->worth[SIDE_BASE] / runs->worth[SIDE_NEW];
     runs->spread = scaling->scale == SCALE_ROBUST || scaling->scale == SCALE_SHARE ? SPREAD_WHEN_SCALED
                                                                                    : SPREAD_AS_MEASURED;
     return true;

@@ -1,4 +1,5 @@
 libpproftui_a_SOURCES += \
+	src/profile/axis.c src/profile/axis.h \
 	src/profile/benchmarks.c src/profile/benchmarks.h \
 	src/profile/builder.c src/profile/builder.h \
 	src/profile/events.c src/profile/events.h \

@@ -5,7 +5,11 @@
 void builder_end_events(struct builder *builder, enum sample_clock clock)
 {
     builder_end_times(builder, clock);
-    builder->profile->inputs.items[0].has_events = true;
+
+    struct input *input = &builder->profile->inputs.items[0];
+
+    input->has_events = true;
+    input->timing = input->timing == AT_ITS_TIME ? FROM_ITS_TIME : input->timing;
 }
 
 bool profile_has_events(const struct profile *profile)

@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 
 #include "base/text.h"
+#include "base/units.h"
 
 /* Every row that matches applies. */
 static const struct {
@@ -32,6 +33,9 @@ void meaning_assign(struct profile *profile)
     array_each (type, &profile->types) {
         const char *name = profile_string(profile, type->name);
 
+        if (!units_ratio(profile_string(profile, type->unit), "ns", &type->nanos))
+            type->nanos = 0;
+        type->nanos /= (double)type->divisor;
         type->traits = 0;
         type->partner = NONE;
         for (size_t i = 0; i < COUNT_OF(names); i++) {

@@ -8,10 +8,8 @@ struct profile *profile_retain(struct profile *profile)
     return profile;
 }
 
-void profile_free(struct profile *profile)
+static void free_tables(struct profile *profile)
 {
-    if (!profile || profile->other_holders--)
-        return;
     intern_free(&profile->strings);
     intern_free(&profile->functions);
     intern_free(&profile->locations);
@@ -19,15 +17,38 @@ void profile_free(struct profile *profile)
     intern_free(&profile->label_sets);
     array_free(&profile->mappings);
     array_free(&profile->types);
-    array_free(&profile->samples);
-    array_free(&profile->values);
-    array_free(&profile->times);
-    array_free(&profile->inputs);
     array_free(&profile->comments);
     array_free(&profile->marked_sets);
     free(profile->label_units);
     string_list_free(&profile->warnings);
+}
+
+void profile_free(struct profile *profile)
+{
+    if (!profile || profile->other_holders--)
+        return;
+    if (!profile->is_borrowed)
+        free_tables(profile);
+    array_free(&profile->samples);
+    array_free(&profile->values);
+    array_free(&profile->times);
+    array_free(&profile->inputs);
     free(profile);
+}
+
+struct profile *profile_borrow(const struct profile *whole)
+{
+    struct profile *profile = xcalloc(1, sizeof *profile);
+
+    *profile = *whole;
+    memset(&profile->samples, 0, sizeof profile->samples);
+    memset(&profile->values, 0, sizeof profile->values);
+    memset(&profile->times, 0, sizeof profile->times);
+    memset(&profile->inputs, 0, sizeof profile->inputs);
+    profile->time_nanos = profile->duration_nanos = 0;
+    profile->other_holders = 0;
+    profile->is_borrowed = true;
+    return profile;
 }
 
 static uint32_t type_named(const struct profile *profile, const char *name)

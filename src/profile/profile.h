@@ -33,6 +33,7 @@ struct sample_type {
     uint32_t name, unit;
     int64_t divisor; /* a power of ten: values are this many times too large, so that fractions are whole */
     unsigned traits;
+    double nanos;     /* in a value of 1, or 0 if it is no time */
     uint32_t partner; /* in a heap, the objects of these bytes or the bytes of these objects; else NONE */
 };
 
@@ -86,6 +87,9 @@ struct sample {
 /* What the times of samples count from. */
 enum sample_clock { SINCE_START, SINCE_MIDNIGHT, SINCE_EPOCH };
 
+/* Whether a sample's values of time, other than CPU, are a stretch of the clock, such as a wait. */
+enum sample_timing { AT_ITS_TIME, FROM_ITS_TIME, UNTIL_ITS_TIME };
+
 /* One file or fetch. A saved diff makes two, one for each side. */
 struct input {
     uint32_t name;
@@ -93,7 +97,10 @@ struct input {
     int64_t time_nanos, duration_nanos; /* its date and length, each 0 if unknown; see time.h */
     int64_t period;                     /* in the unit of the profile's period type */
     bool has_events;                    /* each sample is one event, with or without a time; see events.h */
+    bool has_times;                     /* some of its samples have their own */
     enum sample_clock clock;
+    enum sample_timing timing;
+    int64_t clock_start; /* with those times: what the clock showed when the input began */
     uint32_t benchmarks; /* a string; see benchmarks.h */
 };
 
@@ -116,11 +123,14 @@ struct profile {
     bool subtracted; /* the base came from -base: its samples cancel equal ones, and carry no mark */
     string_list warnings;
     unsigned other_holders;
+    bool is_borrowed; /* all but its samples, values, times and inputs belongs to another profile */
 };
 
 /* One more holder, on the same thread. Each calls profile_free, and the last call frees it. */
 struct profile *profile_retain(struct profile *profile);
 void profile_free(struct profile *profile);
+/* A new profile with no inputs and no samples, which borrows all else. `whole` must outlive it. */
+struct profile *profile_borrow(const struct profile *whole);
 
 /* By name, by number, or the default for "". NONE if there is no such type. */
 uint32_t profile_find_type(const struct profile *profile, const char *name);

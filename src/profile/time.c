@@ -28,6 +28,10 @@ void builder_end_times(struct builder *builder, enum sample_clock clock)
     if (!input->time_nanos && last != NO_TIME && clock == SINCE_EPOCH)
         input->time_nanos = first;
     input->clock = clock;
+    input->has_times = last != NO_TIME;
+    input->clock_start = clock == SINCE_EPOCH                          ? input->time_nanos
+                         : clock == SINCE_MIDNIGHT && input->has_times ? first
+                                                                       : 0;
     profile->time_nanos = input->time_nanos;
     profile->duration_nanos = input->duration_nanos;
 }

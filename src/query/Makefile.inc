@@ -1,12 +1,15 @@
 libpproftui_a_SOURCES += \
 	src/query/cache.c src/query/cache.h \
+	src/query/cut.c src/query/cut.h \
 	src/query/frames.c src/query/frames.h \
 	src/query/label_filter.c src/query/label_filter.h \
 	src/query/name_filter.c src/query/name_filter.h \
 	src/query/nodes.c src/query/nodes.h \
 	src/query/option.c src/query/option.h \
 	src/query/package_pattern.c src/query/package_pattern.h \
+	src/query/pieces.c src/query/pieces.h \
 	src/query/query.c src/query/query.h \
+	src/query/range.c src/query/range.h \
 	src/query/ranking.c src/query/ranking.h \
 	src/query/result.c src/query/result.h \
 	src/query/rows.c src/query/rows.h \

@@ -28,6 +28,14 @@ static const struct option rows[] = {
      .help = "List only the labels whose key matches"},
     {"taghide", OPTION_LABEL_PATTERN, FILTER_AT(FILTER_TAGHIDE),
      .help = "Leave out the labels whose key matches"},
+    {"time", OPTION_TEXT, AT(time), .help = "Keep a range of time: 12s..14s, -5m.. or 21:11:44..21:11:47",
+     .is_cleared = true, .cuts = true},
+    {"base_time", OPTION_TEXT, AT(base_time), .help = "Compare with another range of time, or with the rest",
+     .is_cleared = true, .cuts = true},
+    {"input", OPTION_TEXT, AT(input), .help = "Keep the files or URLs whose name matches", .is_cleared = true,
+     .cuts = true},
+    {"base_input", OPTION_TEXT, AT(base_input),
+     .help = "Compare with other inputs that match, or with the rest", .is_cleared = true, .cuts = true},
     {"tagroot", OPTION_LABEL_KEYS, AT(tagroot), .help = "Put the values of these labels above each stack"},
     {"tagleaf", OPTION_LABEL_KEYS, AT(tagleaf), .help = "Put the values of these labels below each stack"},
     {"mine", OPTION_BOOL, AT(mine), .help = "Charge libraries to the nearest caller in your own code"},
@@ -60,6 +68,8 @@ static const struct option rows[] = {
      .help = "Prefixes to cut from recorded paths, separated by colons", .decides_scale = true},
     /* Those without a name come last. */
     {.kind = OPTION_BOOL, .offset = AT(keeps_lines)},
+    {.kind = OPTION_BOOL, .offset = AT(last_snapshot), .cuts = true},
+    {.kind = OPTION_BOOL, .offset = AT(whole_events), .cuts = true},
     {.kind = OPTION_BOOL, .offset = AT(comparing)},
 };
 

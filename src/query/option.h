@@ -30,6 +30,7 @@ struct option {
     bool bare_choices;          /* each choice is also a flag and a command */
     bool is_cleared;            /* by the command ":" */
     bool decides_scale;         /* of a comparison, so query_unfiltered keeps it */
+    bool cuts;                  /* it chooses what the sides are; see cut.h */
     bool only_comparing;        /* other queries are equal whatever it is */
 };
 
@@ -45,6 +46,11 @@ size_t option_size(const struct option *option);
 /* These two take queries or settings. */
 bool option_equal(const struct option *option, const void *left, const void *right);
 void option_copy(const struct option *option, void *to, const void *from);
+
+static inline const char *option_text(const struct option *option, const void *values)
+{
+    return *(const char *const *)((const char *)values + option->offset);
+}
 
 static inline bool option_is_text(const struct option *option)
 {

@@ -44,7 +44,7 @@ struct query query_unfiltered(const struct query *query)
     struct query plain = query_default();
 
     array_each (option, &query_options)
-        if (option->decides_scale)
+        if (option->decides_scale || option->cuts)
             option_copy(option, &plain, query);
     plain.comparing = true;
     return plain;

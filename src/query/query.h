@@ -34,6 +34,9 @@ enum filter {
 struct query {
     const char *sample_index;
     const char *filters[FILTER_COUNT];
+    const char *time, *base_time, *input, *base_input; /* see cut.h */
+    bool last_snapshot;                                /* of several, keep only the last */
+    bool whole_events;                                 /* a range of time clips no event */
     const char *tagroot, *tagleaf;
     const char *unit; /* numeric labels become frames and rows in this unit */
     const char *source_path, *trim_path;

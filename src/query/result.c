@@ -250,7 +250,7 @@ static bool is_split(const struct profile *profile, const struct query *query)
 
 bool result_has_base(const struct profile *profile, const struct query *query)
 {
-    return is_split(profile, query) || profile_count_inputs(profile, SIDE_BASE) > 0;
+    return is_split(profile, query) || cut_makes_base(query) || profile_count_inputs(profile, SIDE_BASE) > 0;
 }
 
 static uint8_t *find_sides(const struct profile *profile, const struct query *query)
@@ -270,16 +270,16 @@ bool result_run(const struct profile *profile, const struct query *query, const 
 {
     struct result *result = xcalloc(1, sizeof *result);
 
-    *result = (struct result){.profile = profile,
-                              .query = *query,
-                              .sides = find_sides(profile, query),
-                              .new_scale = 1,
-                              .count_scale = 1,
-                              .references = 1};
+    *result = (struct result){
+        .loaded = profile, .query = *query, .new_scale = 1, .count_scale = 1, .references = 1};
 
-    bool ok = result_find_type(profile, query->sample_index, &result->type, err);
+    bool ok = result_find_type(profile, query->sample_index, &result->type, err) &&
+              cut_make(&result->cut, profile, query, result->type, progress, err);
 
     if (ok) {
+        result->profile = profile = result->cut.profile ? result->cut.profile : profile;
+        result->sides = find_sides(profile, query);
+
         uint32_t partner = profile->types.items[result->type].partner;
 
         result->count_type = query->comparing && partner != NONE ? partner : 0;
@@ -317,6 +317,7 @@ void result_release(struct result *result)
     intern_free(&result->foreign_stacks);
     if (result->comparison)
         result->free_comparison(result->comparison);
+    profile_free(result->cut.profile);
     free(result->sides);
     free(result->costs);
     free(result->counts);

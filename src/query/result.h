@@ -7,7 +7,7 @@
 
 #include "base/progress.h"
 #include "profile/events.h"
-#include "query/query.h"
+#include "query/cut.h"
 
 /* A sum that keeps both sides. The base is not negated; result_net subtracts it. */
 struct pair {
@@ -56,7 +56,9 @@ struct row {
 };
 
 struct result {
-    const struct profile *profile; /* must outlive the result, as must the query's strings */
+    const struct profile *loaded;  /* must outlive the result, as must the query's strings */
+    const struct profile *profile; /* that one, or the cut's */
+    struct cut cut;
     struct query query;
     uint8_t *sides; /* for each input, after any split or swap */
     uint32_t type;

@@ -66,14 +66,21 @@ struct short_text changes_relative(struct change change)
     return text;
 }
 
+static void add_file(string_list *names, const struct result *result, uint32_t input)
+{
+    const char *name = profile_string(result->profile, result->profile->inputs.items[input].name);
+
+    if (!result->cut.is_sliced || !names->count || !text_equal(array_last(names), name))
+        array_push(names, xstrdup(name));
+}
+
 static string_list files_of(const struct result *result, enum side side)
 {
     string_list names = {0};
 
     for (uint32_t input = 0; input < result->profile->inputs.count; input++)
         if (result_side(result, input) == side)
-            array_push(&names,
-                       xstrdup(profile_string(result->profile, result->profile->inputs.items[input].name)));
+            add_file(&names, result, input);
     return names;
 }
 
@@ -123,6 +130,9 @@ char *changes_describe_size(const struct result *result, const struct value_form
     size_t runs = result->comparison->scaling.runs.on_side[side];
     struct short_text mean = changes_value(format, comparison_mean(result->comparison, result->whole, side));
 
+    if (result->cut.by_time && result->comparison->scaling.per_second)
+        return xformat("%s in %s", changes_value(format, (double)result->whole.of[side]).text,
+                       units_format(result_duration(result, side), "ns", "auto").text);
     return runs == 1 ? xstrdup(mean.text) : xformat("%zu runs, %s each", runs, mean.text);
 }
 
@@ -285,7 +295,7 @@ void changes_print_header(const struct result *result, const rename_list *rename
     changes_add_line(&lines, "Type", xstrdup(profile_type_name(result->profile, result->type)));
     add_side(&lines, result, format, SIDE_BASE, sheet);
     add_side(&lines, result, format, SIDE_NEW, sheet);
-    header_list_filters(&lines, &result->query);
+    header_list_filters(&lines, result);
     changes_add_outcome(&lines, result);
     sheet_fact(sheet, "total_verdict", verdict_name(comparison->total.verdict));
     sheet_fact(sheet, "scale", scale_names[comparison->scaling.scale]);

@@ -1,8 +1,8 @@
 #include "report/header.h"
 
-#include <time.h>
-
+#include "base/date.h"
 #include "base/path.h"
+#include "query/option.h"
 
 /* A longer filter is cut. */
 #define FILTER_WIDTH 80
@@ -29,17 +29,6 @@ static void add_comment(text_buffer *lines, const char *comment)
     for (char *rest = copy; rest;)
         add_line(lines, "", strsep(&rest, "\n"));
     free(copy);
-}
-
-static void add_time(text_buffer *lines, int64_t nanos)
-{
-    time_t seconds = nanos / 1000000000;
-    struct tm parts;
-    char text[64];
-
-    tzset();
-    if (nanos && localtime_r(&seconds, &parts) && strftime(text, sizeof text, "%Y-%m-%d %H:%M:%S %Z", &parts))
-        add_line(lines, "Time: ", text);
 }
 
 static void add_duration(text_buffer *lines, const struct result *result, const struct value_format *format,
@@ -82,7 +71,8 @@ void header_describe(text_buffer *lines, const struct report *report, const stru
     else
         add_unless_empty(lines, "Type: ", profile_type_name(profile, result->type));
     add_unless_empty(lines, "Doc: ", profile_string(profile, profile->doc_url));
-    add_time(lines, profile->time_nanos);
+    if (profile->time_nanos)
+        add_unless_empty(lines, "Time: ", date_format(profile->time_nanos, "%Y-%m-%d %H:%M:%S %Z").text);
     add_duration(lines, result, format, style);
 }
 
@@ -96,10 +86,38 @@ static void add_filter(text_buffer *lines, enum filter filter, const char *sign,
     free(whole);
 }
 
-void header_list_filters(text_buffer *lines, const struct query *query)
+static void add_cut(text_buffer *lines, const struct result *result)
 {
+    array_each (option, &query_options) {
+        const char *value = option->cuts && option_is_text(option) ? option_text(option, &result->query) : "";
+        char *line = xformat("%s=%s", option->name ? option->name : "", value);
+
+        if (*value)
+            add_line(lines, "   ", line);
+        free(line);
+    }
+
+    char *note = header_describe_cut(result);
+
+    add_unless_empty(lines, "   ", note);
+    free(note);
+}
+
+char *header_describe_cut(const struct result *result)
+{
+    size_t whole = result->cut.whole_files;
+
+    return whole ? xformat("%zu file%s without times inside count%s whole", whole, text_plural(whole),
+                           whole == 1 ? "s" : "")
+                 : xstrdup("");
+}
+
+void header_list_filters(text_buffer *lines, const struct result *result)
+{
+    const struct query *query = &result->query;
     text_buffer filters = {0};
 
+    add_cut(&filters, result);
     for (enum filter filter = 0; filter < FILTER_PRUNE_FROM; filter++) {
         string_list terms = query_terms(query, filter);
 
@@ -131,7 +149,7 @@ void header_summarize(text_buffer *lines, const struct report *report, const str
         shown += result_flat(result, *node);
     if (!report->settings->compact_labels)
         header_describe(lines, report, result, format, style);
-    header_list_filters(lines, &result->query);
+    header_list_filters(lines, result);
     text_addf(lines, "Showing nodes accounting for %s, %s of %s total\n", values_text(format, shown).text,
               values_percent(format, shown).text, values_text(format, result->total).text);
     if (result->total && ranking->dropped)

@@ -14,7 +14,9 @@ void header_describe(text_buffer *lines, const struct report *report, const stru
 void header_summarize(text_buffer *lines, const struct report *report, const struct result *result,
                       const struct value_format *format, const struct ranking *ranking,
                       enum header_style style);
-void header_list_filters(text_buffer *lines, const struct query *query);
+void header_list_filters(text_buffer *lines, const struct result *result);
+/* A new string, perhaps empty: how what is shown goes beyond the range of time. */
+char *header_describe_cut(const struct result *result);
 /* The base name of the main binary, or "". */
 const char *header_program(const struct profile *profile, const char *given);
 

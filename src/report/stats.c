@@ -38,7 +38,7 @@ void stats_describe(text_buffer *lines, const struct report *report, const struc
 
     if (!report->settings->compact_labels && !stats_has_base(stats))
         header_describe(lines, report, stats->result, &format, HEADER_OURS);
-    header_list_filters(lines, &stats->result->query);
+    header_list_filters(lines, stats->result);
 }
 
 const char *stats_title(enum figure figure)

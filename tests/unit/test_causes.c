@@ -144,6 +144,12 @@ static void the_collector_goes_to_the_function_that_allocates(void **state)
     check_causes(scenario, "+runtime.gcDrain +main.clone");
 }
 
+static void a_closure_and_its_parent_are_one_cause(void **state)
+{
+    for (int base = 0; base <= 1; base++)
+        check_causes((struct scenario){5, .more = {{"main.main;main.sort;sort.Slice", base, 25}, {"main.main;main.sort;sort.Slice;main.sort.func1", 0, 150}}}, "+main.sort");
+}
+
 static void one_cause_is_not_split_among_its_callers(void **state)
 {
     check_causes((struct scenario){5, .more = {{"main.main;main.walk;main.resolve", 80, 180}, {"main.main;main.walk;main.receiver;main.resolve", 4, 20}, {"main.main;main.walk", 60, 60}}}, "+main.resolve");
@@ -168,6 +174,7 @@ int main(void)
         cmocka_unit_test(a_rare_function_that_grew_a_lot_is_found),
         cmocka_unit_test(library_calls_that_replace_each_other_name_their_caller),
         cmocka_unit_test(the_collector_goes_to_the_function_that_allocates),
+        cmocka_unit_test(a_closure_and_its_parent_are_one_cause),
         cmocka_unit_test(one_cause_is_not_split_among_its_callers),
     };
 

@@ -2,10 +2,8 @@
 
 #include <ctype.h>
 #include <math.h>
-#include <strings.h>
-#include <time.h>
 
-#include "base/units.h"
+#include "base/date.h"
 #include "format/text_reading.h"
 #include "profile/events.h"
 
@@ -96,38 +94,11 @@ static int64_t parse_epoch(const char *at)
     return NO_TIME;
 }
 
-/* Seconds east of Greenwich. A time with no zone is taken as UTC. */
-static bool parse_zone(const char *at, long *offset)
-{
-    struct tm zone = {0};
-
-    at += strspn(at, " ");
-
-    const char *end = !*at || !strcasecmp(at, "Z") || text_equal(at, "UTC") ? "" : strptime(at, "%z", &zone);
-
-    *offset = zone.tm_gmtoff;
-    return end && !*end;
-}
-
 int64_t log_parse_time(const char *text)
 {
-    struct tm parts = {0};
-    const char *at = strptime(text, "%Y-%m-%d", &parts);
-    long offset;
+    int64_t nanos;
 
-    if (!at)
-        return parse_epoch(text);
-    if (!*at || !strchr("Tt ", *at) || !(at = strptime(at + 1, "%H:%M:%S", &parts)))
-        return NO_TIME;
-
-    int64_t fraction = take_fraction(&at);
-
-    if (!parse_zone(at, &offset))
-        return NO_TIME;
-
-    int64_t seconds = (int64_t)timegm(&parts) - offset;
-
-    return seconds >= 0 && seconds < (int64_t)MAX_NANOS / BILLION ? seconds * BILLION + fraction : NO_TIME;
+    return date_parse(text, &nanos) ? nanos : parse_epoch(text);
 }
 
 /* Whether the list has the word, whatever its case and underscores: NotFound is NOT_FOUND. */

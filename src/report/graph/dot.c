@@ -58,7 +58,7 @@ static void summarize_tree(text_buffer *lines, const struct drawing *drawing)
         shown += amount_shown(drawing->result, vertex->flat);
     if (!graph->table.report->settings->compact_labels)
         header_describe(lines, graph->table.report, drawing->result, format, HEADER_PPROF);
-    header_list_filters(lines, &drawing->result->query);
+    header_list_filters(lines, drawing->result);
     text_addf(lines, "Showing call paths accounting for %s, %s of %s total\n",
               values_text(format, shown).text, values_percent(format, shown).text,
               values_text(format, drawing->result->total).text);

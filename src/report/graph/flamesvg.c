@@ -228,7 +228,7 @@ static string_list describe(const struct svg_flame *flame, const struct report *
     } else if (!report->settings->compact_labels) {
         header_describe(&text, report, result, &flame->format, HEADER_OURS);
     }
-    header_list_filters(&text, &result->query);
+    header_list_filters(&text, result);
     if (flame->tree.inverted)
         text_add(&text, "Inverted: each function is above its callers.\n");
     if (flame->is_cut)

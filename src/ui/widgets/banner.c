@@ -78,6 +78,9 @@ static crumb_list gather_crumbs(const struct scene *scene)
     const struct query *query = &scene->settings.query;
     crumb_list crumbs = {0};
 
+    array_each (option, &query_options)
+        if (option->cuts && option_is_text(option) && *option_text(option, query))
+            array_push(&crumbs, (struct crumb){option->name, xstrdup(option_text(option, query)), false});
     for (enum filter filter = 0; filter < FILTER_COUNT; filter++) {
         string_list terms = query_terms(query, filter);
 

@@ -126,7 +126,7 @@ bool scene_refresh(struct scene *scene, struct error *err)
     }
     if (result_has_base(scene->session->profile, &settings->query))
         settings->query = query_comparing(&settings->query);
-    if (!scene->result || scene->result->profile != scene->session->profile ||
+    if (!scene->result || scene->result->loaded != scene->session->profile ||
         !query_equal(&scene->result->query, &settings->query)) {
         drop_result(scene);
 

@@ -1,0 +1,93 @@
+#include "base/date.h"
+
+#include <ctype.h>
+#include <strings.h>
+#include <time.h>
+
+#include "base/text.h"
+
+#define MAX_SECONDS INT64_C(9000000000)
+
+static int64_t take_nanos(const char **at)
+{
+    int64_t nanos = 0;
+
+    if ((**at != '.' && **at != ',') || !isdigit((unsigned char)(*at)[1]))
+        return 0;
+    for (int64_t unit = NANOS_PER_SECOND / 10; isdigit((unsigned char)*++*at); unit /= 10)
+        nanos += (**at - '0') * unit;
+    return nanos;
+}
+
+/* Seconds east of Greenwich. */
+static bool parse_zone(const char *at, long *offset)
+{
+    struct tm zone = {0};
+
+    at += strspn(at, " ");
+
+    const char *end = !*at || !strcasecmp(at, "Z") || text_equal(at, "UTC") ? "" : strptime(at, "%z", &zone);
+
+    *offset = zone.tm_gmtoff;
+    return end && !*end;
+}
+
+bool date_parse(const char *text, int64_t *nanos)
+{
+    struct tm parts = {0};
+    const char *at = strptime(text, "%Y-%m-%d", &parts);
+    long offset;
+
+    if (!at || !*at || !strchr("Tt ", *at) || !(at = strptime(at + 1, "%H:%M:%S", &parts)))
+        return false;
+
+    int64_t fraction = take_nanos(&at);
+
+    if (!parse_zone(at, &offset))
+        return false;
+
+    int64_t seconds = (int64_t)timegm(&parts) - offset;
+
+    if (seconds < 0 || seconds >= MAX_SECONDS)
+        return false;
+    *nanos = seconds * NANOS_PER_SECOND + fraction;
+    return true;
+}
+
+bool date_parse_time_of_day(const char *text, int64_t *nanos)
+{
+    struct tm parts = {0};
+    const char *at = strptime(text, "%H:%M", &parts);
+    int64_t fraction = 0;
+
+    if (at && *at == ':' && (at = strptime(at, ":%S", &parts)))
+        fraction = take_nanos(&at);
+    *nanos = ((parts.tm_hour * 60 + parts.tm_min) * 60 + parts.tm_sec) * NANOS_PER_SECOND + fraction;
+    return at && !*at;
+}
+
+static bool find_local(int64_t nanos, struct tm *parts)
+{
+    tzset();
+    return localtime_r(&(time_t){nanos / NANOS_PER_SECOND}, parts);
+}
+
+int64_t date_local_offset(int64_t nanos)
+{
+    struct tm parts;
+
+    return find_local(nanos, &parts) ? parts.tm_gmtoff * NANOS_PER_SECOND : 0;
+}
+
+struct short_text date_format(int64_t nanos, const char *format)
+{
+    struct short_text text = {""};
+    struct tm parts;
+
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wformat-nonliteral"
+    if (find_local(nanos, &parts) && !strftime(text.text, sizeof text.text, format, &parts))
+        *text.text = '\0';
+#pragma GCC diagnostic pop
+    return text;
+}

@@ -1,0 +1,27 @@
+/* Stretches of inputs, and the profile that has one input for each. */
+#ifndef QUERY_PIECES_H
+#define QUERY_PIECES_H
+
+#include "base/progress.h"
+#include "profile/axis.h"
+
+struct piece {
+    uint32_t input;
+    enum side side;
+    const struct axis *axis; /* NULL for all of the input */
+    struct interval stretch;
+};
+
+typedef ARRAY(struct piece) piece_list;
+
+/* Of its input, if it is all of that. */
+int64_t piece_length(const struct profile *whole, struct piece piece);
+
+/*
+ * A profile that borrows from the whole. An event counts once on a side, and if `clips`, it has in each piece
+ * the part of its duration that lies there. The values of the base are multiplied by `base_weight`.
+ */
+bool pieces_join(const struct profile *whole, piece_list *pieces, bool clips, double base_weight,
+                 const struct progress *progress, struct profile **out, struct error *err);
+
+#endif
