@@ -7,4 +7,5 @@ libpproftui_a_SOURCES += \
 	src/profile/meaning.c src/profile/meaning.h \
 	src/profile/merge.c src/profile/merge.h \
 	src/profile/profile.c src/profile/profile.h \
+	src/profile/series.c src/profile/series.h \
 	src/profile/time.c src/profile/time.h
