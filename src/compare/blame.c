@@ -444,8 +444,12 @@ static uint8_t *find_library_moves(struct inquiry *inquiry)
     return moves;
 }
 
-/* One call took the place of another. If the two differ in cost, beyond noise, they become the suspects. */
-static bool narrow_to_changed_calls(struct inquiry *inquiry)
+/*
+ * The calls that changed are measured more exactly than all of their caller. If their sum is beyond noise,
+ * they become the suspects. A runtime's bursts come on both sides, so a change in one direction must be a
+ * call that came or went.
+ */
+static bool narrow_to_changed_calls(struct inquiry *inquiry, bool is_one_way)
 {
     const struct chains *chains = inquiry->chains;
     const uint8_t *verdicts = inquiry->result->comparison->verdicts[SORT_CUM];
@@ -460,6 +464,9 @@ static bool narrow_to_changed_calls(struct inquiry *inquiry)
                    rest = inquiry_measure(inquiry, SUSPECT, NEARBY);
 
     if (!(calls.p <= CALLER_SIGNIFICANCE) || gave_up(inquiry, rest, calls.change.delta, MOVED))
+        return false;
+    if (is_one_way && ((calls.change.base != 0 && calls.change.new != 0) ||
+                       -rest.change.delta / calls.change.delta >= MOVED))
         return false;
     inquiry_narrow(inquiry, SUSPECT, NEARBY);
     return true;
@@ -485,7 +492,9 @@ static void blame_library_callers(struct inquiry *inquiry, uint8_t *verdicts)
             inquiry_confirms(inquiry, net))
             blame_owner(inquiry, owner, verdicts);
         else if (moves[owner] == (LIBRARY_ROSE | LIBRARY_FELL))
-            convict(inquiry, owner, narrow_to_changed_calls(inquiry), verdicts);
+            convict(inquiry, owner, narrow_to_changed_calls(inquiry, false), verdicts);
+        else if (narrow_to_changed_calls(inquiry, true) && !has_only_moved(inquiry, owner))
+            convict(inquiry, owner, true, verdicts);
     }
     free(moves);
 }
@@ -506,7 +515,8 @@ static void join_closures(struct inquiry *inquiry, const uint8_t *verdicts)
         for (size_t at = 0; cause != NONE && at < functions.count && functions.items[at] != cause; at++) {
             uint32_t caller = functions.items[at];
 
-            if (is_cause[caller] && verdicts[caller] == verdicts[cause] && inquiry_is_closure(inquiry, cause, caller)) {
+            if (is_cause[caller] && verdicts[caller] == verdicts[cause] &&
+                inquiry_is_closure(inquiry, cause, caller)) {
                 inquiry->blamed[chain] = caller;
                 break;
             }

@@ -62,6 +62,15 @@ enum compare_order {
 index_list comparison_rank(const struct result *result, enum sort_key measure, enum compare_order order,
                            double least);
 
+/* Where nothing can be tested, as in two heap profiles, size alone has to do. Enough runs of too few samples
+ * say nothing. */
+static inline bool comparison_goes_by_size(const struct comparison *comparison)
+{
+    const struct runs *runs = &comparison->scaling.runs;
+
+    return !comparison->bar.tested && (runs->counting == COUNTS_NONE || !runs_are_enough(runs));
+}
+
 const char *verdict_name(enum verdict verdict);
 
 static inline bool verdict_is_change(enum verdict verdict)

@@ -58,10 +58,9 @@ struct finding {
 /* Of the chains that are in all of some sets and none of others. */
 struct finding inquiry_measure(const struct inquiry *inquiry, unsigned all_of, unsigned none_of);
 
-/* Where nothing can be tested, as in two heap profiles, size alone has to do. */
 static inline bool inquiry_goes_by_size(const struct inquiry *inquiry)
 {
-    return inquiry->result->comparison->bar.tested == 0;
+    return comparison_goes_by_size(inquiry->result->comparison);
 }
 
 /* For one question about a change that is already established, which needs no allowance for many tests. */

@@ -55,7 +55,7 @@ static candidate_list list_candidates(const struct result *result)
 
         if (result->nodes.items[node].is_own && change.delta != 0 && (change.base == 0 || change.new == 0) &&
             (verdict_is_change(change.verdict) ||
-             (!result->comparison->bar.tested && fabs(change.delta) >= least)))
+             (comparison_goes_by_size(result->comparison) && fabs(change.delta) >= least)))
             array_push(&candidates, (struct candidate){node, fabs(change.delta), {{0}}});
     }
     array_sort(&candidates, costliest_first, NULL);

@@ -13,6 +13,9 @@
  */
 #define DOMINANT 0.8
 #define ENOUGH_BESIDE_DOMINANT 100
+/* Parts with this share of the base outvote a majority that changed by this factor. */
+#define LEAST_MINORITY 0.15
+#define MAJORITY_CHANGED 1.3
 #define ONE_FUNCTION "one function is nearly all"
 
 /* The program cut into parts that share no sample. */
@@ -51,14 +54,27 @@ static double equalize_by(struct runs *runs, bool duration)
     return factor;
 }
 
-/* The place of the deepest own frame, or of the leaf if none is own. The walk must have frames. */
-static size_t walk_owner(const struct result *result, const struct walk *walk)
+/*
+ * As for causes: the deepest own function that both sides have, so that extracted code stays in its part.
+ * Failing that, the deepest own one, or the leaf. `library` is what the deepest own one calls, or NONE.
+ */
+static uint32_t find_owner(const struct result *result, const struct walk *walk, uint32_t *library)
 {
-    size_t depth = walk->frames.count;
+    uint32_t deepest = NONE;
 
-    while (depth && !result->nodes.items[frame_node(walk->frames.items[depth - 1])].is_own)
-        depth--;
-    return (depth ? depth : walk->frames.count) - 1;
+    *library = NONE;
+    for (size_t at = walk->frames.count; at--;) {
+        uint32_t node = frame_node(walk->frames.items[at]);
+
+        if (!result->nodes.items[node].is_own)
+            continue;
+        if (deepest == NONE && at + 1 < walk->frames.count)
+            *library = frame_node(walk->frames.items[at + 1]);
+        deepest = deepest == NONE ? node : deepest;
+        if (result->costs[node].cum.of[SIDE_BASE] && result->costs[node].cum.of[SIDE_NEW])
+            return node;
+    }
+    return deepest == NONE ? frame_node(array_last(&walk->frames)) : deepest;
 }
 
 static bool name_rows(struct parts *parts, const struct progress *progress, struct error *err)
@@ -71,12 +87,11 @@ static bool name_rows(struct parts *parts, const struct progress *progress, stru
         result_walk(result, &result->rows.items[i], &walk);
         parts->owners[i] = parts->leaves[i] = EMPTY_STRING;
         if (walk.frames.count) {
-            size_t owner = walk_owner(result, &walk);
+            uint32_t library;
 
-            parts->owners[i] = result->nodes.items[frame_node(walk.frames.items[owner])].label;
-            if (owner + 1 < walk.frames.count)
-                parts->call_of_row[i] =
-                    intern_pair(&parts->calls, parts->owners[i], frame_node(walk.frames.items[owner + 1]));
+            parts->owners[i] = result->nodes.items[find_owner(result, &walk, &library)].label;
+            if (library != NONE)
+                parts->call_of_row[i] = intern_pair(&parts->calls, parts->owners[i], library);
             parts->leaves[i] = result->nodes.items[frame_node(array_last(&walk.frames))].label;
         }
         ok = progress_step(progress, "Scaling", i, result->rows.count, err);
@@ -195,6 +210,49 @@ static double *sum_unchanged(const struct parts *parts, const struct runs *runs,
     return sums;
 }
 
+/* Whether the runs, as they were measured, surely last longer or shorter by about this ratio. */
+static bool job_changed_by(const struct runs *runs, double ratio)
+{
+    struct moments lengths = {0};
+
+    array_each (run, runs) {
+        struct run plain = {run->side,
+                            .quantum =
+                                run->duration > 0 ? run->quantum * run->duration / run->total : run->quantum,
+                            .factor = 1};
+
+        moments_add(&lengths, &plain, run->duration > 0 ? run->duration : run->total);
+    }
+
+    struct difference difference = runs_test(runs, &lengths, false);
+
+    return difference.p <= 0.01 &&
+           log(difference.mean[SIDE_NEW] / difference.mean[SIDE_BASE]) / log(ratio) > 1.0 / 3;
+}
+
+/*
+ * The majority is not always right. If a job takes much longer, while a good part of it costs just what it
+ * did, then it is the majority that changed, and not the machine.
+ */
+static bool minority_is_unchanged(const struct parts *parts, const struct runs *runs, double median,
+                                  double expected)
+{
+    double all = 0, unchanged = 0;
+
+    if (!runs_are_enough(runs) || fabs(log(median / expected)) < log(MAJORITY_CHANGED) ||
+        !job_changed_by(runs, median / expected))
+        return false;
+    for (uint32_t part = 0; part < parts->count; part++) {
+        struct moments moments = parts->moments[part];
+
+        all += moments.sum[SIDE_BASE];
+        if (samples_on_thinner_side(&moments) >= VOTING_SAMPLES &&
+            keeps_to(expected, runs, moments, CHANGED_AT) && !keeps_to(median, runs, moments, CHANGED_AT))
+            unchanged += moments.sum[SIDE_BASE];
+    }
+    return unchanged >= LEAST_MINORITY * all;
+}
+
 /* Starts from shares, finds the code that did not change, and makes that equal in all runs. */
 static bool scale_robustly(struct scaling *scaling, struct parts *parts, size_t enough_voters)
 {
@@ -215,6 +273,9 @@ static bool scale_robustly(struct scaling *scaling, struct parts *parts, size_t 
         cut_into_parts(parts, runs, parts->leaves);
         median = median_ratio(parts, runs, expected, enough_voters);
     }
+
+    if (!isnan(median) && !scaling->per_second && minority_is_unchanged(parts, runs, median, expected))
+        median = expected;
 
     double *sums = isnan(median) ? NULL : sum_unchanged(parts, runs, median);
     bool usable = sums != NULL;

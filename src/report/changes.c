@@ -87,7 +87,7 @@ static string_list files_of(const struct result *result, enum side side)
 /* What the names share at both ends, around a star: before-*.pb.gz */
 static char *common_shape(const string_list *names)
 {
-    const char *first = names->items[0];
+    const char *first = names->count ? names->items[0] : "";
     size_t length = strlen(first), head = length, tail = length;
 
     array_each (name, names) {
@@ -196,6 +196,19 @@ const char *changes_why_untested(const struct result *result)
                                                                    : "these values are estimates; " MORE_RUNS;
 }
 
+/* Among own functions that came or went, or else among the others. */
+static bool has_changed_row(const struct result *result, bool came_or_went)
+{
+    for (uint32_t node = 0; node < result->nodes.count; node++) {
+        struct change change = comparison_of_node(result, node, SORT_CUM);
+        bool is_moved_code = result->nodes.items[node].is_own && (change.base == 0 || change.new == 0);
+
+        if (verdict_is_change(change.verdict) && is_moved_code == came_or_went)
+            return true;
+    }
+    return false;
+}
+
 char *changes_describe_causes(const struct causes *causes)
 {
     size_t count = causes->list.count;
@@ -206,13 +219,16 @@ char *changes_describe_causes(const struct causes *causes)
                        count == 1 ? "s" : "", causes->explained * 100);
     if (verdict_is_change(comparison->total.verdict))
         return xstrdup("no function stands out: all changed alike");
+    if (has_changed_row(causes->result, false))
+        return xstrdup("no cause is certain, though compare shows changes");
     if (causes->renames.count)
-        return xformat("%zu function%s renamed, and no change beyond noise", causes->renames.count,
+        return xformat("%zu function%s renamed, at no clear cost", causes->renames.count,
                        text_plural(causes->renames.count));
-    for (size_t node = 0; node < causes->result->nodes.count; node++)
-        if (verdict_is_change(comparison->verdicts[SORT_CUM][node]))
-            return xstrdup("no function stands out, though compare shows changes");
-    return xstrdup(comparison->bar.tested ? "no change beyond noise" : "no change");
+    if (has_changed_row(causes->result, true))
+        return xstrdup("code moved, at no clear cost");
+    return xstrdup(comparison->bar.tested                ? "no change beyond noise"
+                   : comparison_goes_by_size(comparison) ? "no change"
+                                                         : "too few samples to tell");
 }
 
 void changes_add_line(text_buffer *lines, const char *title, char *text)

@@ -169,6 +169,33 @@ static void one_function_that_is_nearly_all_does_not_set_the_scale(void **state)
     test_session_free(session);
 }
 
+static void a_majority_that_changed_does_not_pass_for_the_machine(void **state)
+{
+    struct scenario scenario = {5, .only_more = true,
+                                .more = {{"main.main;main.work;main.a", 150, 300},
+                                         {"main.main;main.work;main.b", 150, 300},
+                                         {"main.main;main.work;main.c", 150, 300},
+                                         {"main.main;main.work;main.d", 150, 300},
+                                         {"main.main;main.work;main.e", 150, 300},
+                                         {"main.main;main.rest", 250, 250}}};
+    struct session *session = simulate(scenario, 1);
+    const struct result *result = simulation_compare(session, "");
+
+    assert_int_equal(change_of(result, "main.work").verdict, VERDICT_UP);
+    assert_int_equal(change_of(result, "main.rest").verdict, VERDICT_NOISE);
+    test_session_free(session);
+    assert_true(simulation_measure("75% doubles", scenario, "+main.work").exact_causes >= 80);
+}
+
+static void enough_runs_of_too_few_samples_have_no_cause(void **state)
+{
+    struct session *session =
+        simulate((struct scenario){5, .only_more = true, .more = {{"main.a", 1, 1}, {"main.b", 1, 1}}}, 1);
+
+    assert_owned_contains(test_output(session, "why"), "Why: too few samples to tell\n");
+    test_session_free(session);
+}
+
 static void rows_can_be_limited_and_ordered_by_their_change(void **state)
 {
     struct session *session = test_session_on(
@@ -230,6 +257,8 @@ int main(void)
         cmocka_unit_test(one_run_a_side_is_judged_by_counting_noise),
         cmocka_unit_test(one_run_a_side_allows_for_the_usual_variation),
         cmocka_unit_test(one_function_that_is_nearly_all_does_not_set_the_scale),
+        cmocka_unit_test(a_majority_that_changed_does_not_pass_for_the_machine),
+        cmocka_unit_test(enough_runs_of_too_few_samples_have_no_cause),
         cmocka_unit_test(rows_can_be_limited_and_ordered_by_their_change),
         cmocka_unit_test(values_without_counts_are_untested),
         cmocka_unit_test(names_stay_text_in_each_format),
