@@ -45,7 +45,7 @@ include tests/fuzz/Makefile.inc
 
 TESTS = $(check_PROGRAMS) \
 	tests/cli/bundles.sh \
-	tests/cli/compare.sh \
+	tests/cli/compare.sh tests/cli/ranges.sh \
 	tests/cli/completion.sh \
 	tests/cli/differences.sh \
 	tests/cli/endings.sh \

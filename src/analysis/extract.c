@@ -179,7 +179,7 @@ static bool copy_other_values(const struct result *result, uint32_t type, const 
 
     query.sample_index = number;
 
-    bool ok = result_run(result->profile, &query, progress, &other, err);
+    bool ok = result_run(result->loaded, &query, progress, &other, err);
 
     if (ok)
         copy_values(other, copy);

@@ -108,7 +108,8 @@ static void take_neighbours(struct inquiry *inquiry, uint32_t function, enum rel
 
 static bool gave_up(const struct inquiry *inquiry, struct finding other, double delta, double enough)
 {
-    return -other.change.delta / delta >= enough && inquiry_confirms(inquiry, other);
+    return !inquiry->result->cut.is_one_capture && -other.change.delta / delta >= enough &&
+           inquiry_confirms(inquiry, other);
 }
 
 static bool nearby_gave_up(const struct inquiry *inquiry, double delta, double enough)
@@ -155,6 +156,8 @@ static void take_callers_chains(struct inquiry *inquiry, uint32_t function)
 /* Whether the work of a function that came or went did so too, or was only extracted, wrapped or inlined. */
 static bool callers_changed_with(struct inquiry *inquiry, uint32_t function, double delta)
 {
+    if (inquiry->result->cut.is_one_capture)
+        return true;
     take_neighbours(inquiry, function, OWNERS);
     if (nearby_gave_up(inquiry, delta, MOVED_IF_ONE_SIDED))
         return false;

@@ -50,7 +50,7 @@ static candidate_list list_candidates(const struct result *result)
     double least = LEAST_UNTESTED * comparison_mean(result->comparison, result->whole, SIDE_BASE);
     candidate_list candidates = {0};
 
-    for (uint32_t node = 0; node < result->nodes.count; node++) {
+    for (uint32_t node = 0; !result->cut.is_one_capture && node < result->nodes.count; node++) {
         struct change change = comparison_of_node(result, node, SORT_CUM);
 
         if (result->nodes.items[node].is_own && change.delta != 0 && (change.base == 0 || change.new == 0) &&

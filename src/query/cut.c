@@ -257,7 +257,9 @@ static bool join(struct cut *cut, const struct profile *whole, piece_list *piece
 bool cut_make(struct cut *cut, const struct profile *whole, const struct query *query, uint32_t type,
               const struct progress *progress, struct error *err)
 {
-    *cut = (struct cut){.by_time = *query->time || *query->base_time};
+    *cut = (struct cut){.by_time = *query->time || *query->base_time,
+                        .is_one_capture = *query->base_time && !*query->base_input &&
+                                          !profile_count_inputs(whole, SIDE_BASE)};
     if (!cut->by_time && !*query->input && !*query->base_input &&
         !(query->last_snapshot && profile_type_is(whole, type, TYPE_SNAPSHOT)))
         return true;

@@ -15,6 +15,7 @@
 struct cut {
     struct profile *profile; /* NULL if the query cuts nothing */
     bool by_time;
+    bool is_one_capture;   /* the base is another time of the same inputs, so the code is the same */
     struct interval range; /* of `time`, on the axis of the new side */
     bool is_sliced;        /* some inputs are slices of time, which stand in for runs */
     size_t whole_files;    /* kept for a range of time, though they have no times inside */
