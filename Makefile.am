@@ -77,6 +77,7 @@ TESTS = $(check_PROGRAMS) \
 	tests/cli/strace.sh \
 	tests/cli/strace_live.sh \
 	tests/cli/strace_parts.sh \
+	tests/cli/sample_times.sh \
 	tests/cli/threads.sh \
 	tests/screen/terminal.sh
 AM_TESTS_ENVIRONMENT = export PPROFTUI='$(abs_builddir)/pproftui' srcdir='$(abs_srcdir)';

@@ -33,12 +33,14 @@ libpproftui_a_SOURCES += \
 	src/format/legacy/syntax.c src/format/legacy/syntax.h \
 	src/format/legacy/tcmalloc.c \
 	src/format/legacy/threads.c \
+	src/format/perf/clock.c src/format/perf/clock.h \
 	src/format/perf/data.c \
 	src/format/perf/events.c src/format/perf/events.h \
 	src/format/perf/frame.c src/format/perf/frame.h \
 	src/format/perf/heading.c src/format/perf/heading.h \
 	src/format/perf/layout.c src/format/perf/layout.h \
 	src/format/perf/locations.c src/format/perf/locations.h \
+	src/format/perf/samples.c src/format/perf/samples.h \
 	src/format/perf/script.c \
 	src/format/perf/word.h \
 	src/format/pprof/detect.c src/format/pprof/detect.h \

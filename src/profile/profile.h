@@ -119,7 +119,7 @@ struct profile {
     uint32_t layer; /* a string: the kind of server that logged these requests. A merge has none */
     uint32_t default_type, drop_frames, keep_frames, doc_url; /* strings */
     int64_t time_nanos, duration_nanos; /* pprof's: the earliest date, and the sum of the lengths */
-    bool merged;                        /* from several files, so equal samples count as one */
+    bool merged;                        /* of several files or times, so equal samples count as one */
     bool subtracted; /* the base came from -base: its samples cancel equal ones, and carry no mark */
     string_list warnings;
     unsigned other_holders;

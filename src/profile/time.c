@@ -36,6 +36,12 @@ void builder_end_times(struct builder *builder, enum sample_clock clock)
     profile->duration_nanos = input->duration_nanos;
 }
 
+void builder_end_timed_sums(struct builder *builder, enum sample_clock clock)
+{
+    builder_end_times(builder, clock);
+    builder->profile->merged = builder->profile->inputs.items[0].has_times;
+}
+
 static int compare_starts(const void *left, const void *right, void *context)
 {
     return ORDER(((const struct input *)left)->time_nanos, ((const struct input *)right)->time_nanos);

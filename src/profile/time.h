@@ -13,6 +13,8 @@
 void builder_sample_at(struct builder *builder, struct sample sample, const int64_t *values, int64_t time);
 /* After the last of those. Unless the one input has a date and a length, it gets them from the times. */
 void builder_end_times(struct builder *builder, enum sample_clock clock);
+/* In place of that, if samples are apart only for their times: reports add up the equal ones. */
+void builder_end_timed_sums(struct builder *builder, enum sample_clock clock);
 
 /* On the clock of the sample's input; NO_TIME if it has none of its own. */
 static inline int64_t profile_time(const struct profile *profile, size_t sample)

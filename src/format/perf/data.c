@@ -6,6 +6,8 @@
 #include "format/perf/layout.h"
 
 #define MAGIC "PERFILE2"
+/* Unasked, perf prints the thread's id but not the process's, and no period or frames of a tracepoint. */
+#define FIELDS "+pid,+period,+ip,+sym,+dso"
 #define ADVICE "run `perf script -i FILE > perf.txt` where it was recorded, and open perf.txt"
 
 static enum claim detect_perf_data(const char *head, size_t size)
@@ -31,6 +33,15 @@ static bool is_plain_file(const char *path)
     return plain;
 }
 
+/* Asked for dates that a recording lacks, perf fails. Its header has a bit for each feature. */
+static bool has_dates(const struct stream *stream)
+{
+    enum { HEADER_SIZE = 104, FEATURES_AT = 72, CLOCK_DATA = 29 };
+
+    return stream_available(stream) >= HEADER_SIZE && stream->at[strlen(MAGIC)] == HEADER_SIZE &&
+           (stream->at[FEATURES_AT + CLOCK_DATA / 8] >> CLOCK_DATA % 8 & 1);
+}
+
 static bool read_output(void *process, uint8_t *into, size_t *got, const struct progress *progress,
                         struct error *err)
 {
@@ -49,9 +60,8 @@ static void pass_on_losses(const struct reading *reading, struct process *perf)
 
 static bool read_perf_data(const struct reading *reading, struct error *err)
 {
-    /* Unasked, perf prints the thread's id but not the process's, and no period or frames of a tracepoint. */
-    const char *const arguments[] = {
-        "perf", "script", "-i", reading->name, "-F", "+pid,+period,+ip,+sym,+dso", NULL};
+    const char *fields = has_dates(reading->stream) ? FIELDS ",+tod" : FIELDS;
+    const char *const arguments[] = {"perf", "script", "-i", reading->name, "-F", fields, NULL};
     struct process *perf;
     struct error failure;
 

@@ -120,6 +120,7 @@ static void take_date(struct cursor *cursor)
     if (perf_word_length(cursor->word) == strlen("2000-01-01") && start[4] == '-' && start[7] == '-' &&
         start[10] && strspn(start + 11, DIGITS ":") == strlen("00:00:00")) {
         advance(cursor, 0);
+        cursor->heading.date = (struct perf_text){start, (size_t)(cursor->word.end - start)};
         advance(cursor, 0);
     }
 }

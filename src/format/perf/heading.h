@@ -18,7 +18,7 @@ enum perf_field {
 /* COMMAND [PID/]TID [CPU] MODE DATE CLOCK TIME: PERIOD EVENT: REST */
 struct perf_heading {
     unsigned fields; /* those that it has */
-    struct perf_text command, event;
+    struct perf_text command, date, event;
     int64_t pid, tid, cpu, period;
     double seconds;
     const char *rest; /* with the blanks before it */

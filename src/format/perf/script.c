@@ -1,22 +1,13 @@
 /* The output of `perf script`: a heading for each sample, then its call chain, leaf first. */
-#include <math.h>
-
+#include "format/perf/clock.h"
 #include "format/perf/events.h"
 #include "format/perf/layout.h"
 #include "format/perf/locations.h"
+#include "format/perf/samples.h"
 
 /* How perf starts a message. With 2>&1 it lands wherever the output's buffer ended, even within a line. */
 #define WARNING "Warning:"
 #define MAX_LOSSES 4
-
-/* Events turn up as the file goes on, and types must come before samples; so samples wait, added up. */
-struct tally_key {
-    uint32_t stack, labels, event;
-};
-
-struct tally {
-    int64_t samples, periods;
-};
 
 struct perf_script {
     const struct reading *reading;
@@ -24,18 +15,17 @@ struct perf_script {
     struct perf_layout layout;
     struct perf_locations locations;
     struct perf_events events;
-    struct interner keys, tasks;
+    struct perf_samples samples;
+    struct interner tasks;
     index_list labels; /* for each task */
-    ARRAY(struct tally) tallies;
-    double first_time, last_time; /* negative until there is one */
     size_t losses;
     bool has_loss_record;
     bool is_torn; /* a warning broke into a line, whose rest is yet to come */
 
     /* The sample being read. One that may be whole still takes frames, for files with doubled newlines. */
     enum { NO_SAMPLE, UNFINISHED, MAY_BE_WHOLE } state;
-    int64_t period;
-    struct tally_key key;
+    int64_t period, time;
+    struct perf_sample_key key;
     index_list frames;
     uint32_t heading_frame; /* stands in for a call chain; or NONE */
 };
@@ -51,17 +41,7 @@ static bool end_sample(struct perf_script *script, struct error *err)
                        ? script->heading_frame
                        : perf_locations_add(&script->locations, (struct perf_frame){0, {"", 0}, {"", 0}}));
     script->key.stack = builder_stack(script->reading->builder, script->frames.items, script->frames.count);
-
-    uint32_t index = intern(&script->keys, &script->key, sizeof script->key);
-
-    if (index == script->tallies.count)
-        array_push(&script->tallies, (struct tally){0});
-
-    struct tally *tally = &script->tallies.items[index];
-
-    tally->samples++;
-    return !__builtin_add_overflow(tally->periods, script->period, &tally->periods) ||
-           error_set(err, "the periods add up to more than 64 bits hold");
+    return perf_samples_add(&script->samples, script->key, script->period, script->time, err);
 }
 
 /* A stack that lacks its callers would be a wrong one. */
@@ -137,11 +117,9 @@ static bool start_sample(struct perf_script *script, const struct perf_heading *
     script->key.labels = find_labels(script, heading, core);
     script->frames.count = 0;
     script->heading_frame = frame ? perf_locations_add(&script->locations, *frame) : NONE;
-    if (heading->fields & PERF_TIME) {
-        script->first_time =
-            script->first_time < 0 ? heading->seconds : fmin(script->first_time, heading->seconds);
-        script->last_time = fmax(script->last_time, heading->seconds);
-    }
+    script->time = heading->fields & PERF_TIME ? perf_clock_nanos(heading) : NO_TIME;
+    if (!script->samples.epoch_shift && script->time != NO_TIME)
+        script->samples.epoch_shift = perf_clock_shift_of_heading(heading);
     return true;
 }
 
@@ -197,7 +175,7 @@ static bool looks_whole(const struct perf_script *script, const struct perf_line
     if (line->kind == PERF_LINE_FRAME || (is_heading && line->has_frame))
         return perf_frame_has_file(&line->frame) ||
                (!script->layout.has_objects &&
-                (!script->tallies.count || is_known_name(script, line->frame.symbol)));
+                (!script->samples.tallies.count || is_known_name(script, line->frame.symbol)));
     if (is_heading)
         return !script->layout.has_chains && *line->heading.rest &&
                perf_event_is_tracepoint(line->heading.event);
@@ -241,6 +219,8 @@ static bool add_line(struct perf_script *script, char *text, struct error *err)
         script->has_loss_record |= strstr(text, "PERF_RECORD_LOST") != NULL;
         return end_sample(script, err);
     case PERF_LINE_COMMENT:
+        if (!script->samples.epoch_shift)
+            script->samples.epoch_shift = perf_clock_shift_of_comment(text);
         return script->state != MAY_BE_WHOLE || end_sample(script, err);
     case PERF_LINE_BLANK:
     case PERF_LINE_EXTRA:
@@ -254,30 +234,6 @@ static bool add_line(struct perf_script *script, char *text, struct error *err)
     return skip_stray(script, text, err);
 }
 
-static void add_samples(struct perf_script *script)
-{
-    struct builder *builder = script->reading->builder;
-    struct profile *profile = builder->profile;
-    int64_t *values = xcalloc(1 + intern_count(&script->events.names), sizeof *values);
-
-    perf_events_add_types(&script->events, script->reading);
-    profile->duration_nanos = llround(fmin((script->last_time - script->first_time) * 1e9, 0x1p62));
-
-    uint32_t input =
-        builder_input(builder, (struct input){.name = builder_string(builder, script->reading->name),
-                                              .duration_nanos = profile->duration_nanos});
-
-    for (uint32_t i = 0; i < script->tallies.count; i++) {
-        const struct tally_key *key = intern_item(&script->keys, i);
-
-        values[0] = script->tallies.items[i].samples;
-        values[1 + key->event] = script->tallies.items[i].periods;
-        builder_sample(builder, (struct sample){key->stack, key->labels, input}, values);
-        values[1 + key->event] = 0;
-    }
-    free(values);
-}
-
 static struct perf_layout survey_stream(const struct stream *stream)
 {
     return perf_layout_survey((const char *)stream->at, MIN(stream_available(stream), READER_PEEK));
@@ -288,11 +244,8 @@ static bool read_perf_script(const struct reading *reading, struct error *err)
     if (!stream_want_until_cut(reading->stream, READER_PEEK, err))
         return false;
 
-    struct perf_script script = {.reading = reading,
-                                 .lines = {.stream = reading->stream},
-                                 .layout = survey_stream(reading->stream),
-                                 .first_time = -1,
-                                 .last_time = -1};
+    struct perf_script script = {
+        .reading = reading, .lines = {.stream = reading->stream}, .layout = survey_stream(reading->stream)};
     bool ok = true;
 
     perf_locations_init(&script.locations, reading->builder);
@@ -303,15 +256,16 @@ static bool read_perf_script(const struct reading *reading, struct error *err)
     ok = ok && reading_finish_lines(reading, &script.lines, err) && end_sample(&script, err);
     if (ok && script.has_loss_record && !script.losses)
         reading_warn(reading, PERF_LOSS_WARNING, "PERF_RECORD_LOST");
-    if (ok)
-        add_samples(&script);
+    if (ok) {
+        perf_events_add_types(&script.events, reading);
+        perf_samples_finish(&script.samples, reading);
+    }
     lines_free(&script.lines);
     perf_locations_free(&script.locations);
     perf_events_free(&script.events);
-    intern_free(&script.keys);
+    perf_samples_free(&script.samples);
     intern_free(&script.tasks);
     array_free(&script.labels);
-    array_free(&script.tallies);
     array_free(&script.frames);
     return ok;
 }
