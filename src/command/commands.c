@@ -57,6 +57,20 @@ static bool run_swap(struct session *session, const struct request *request, con
     return session_apply(session, &next, err);
 }
 
+static bool run_versus(struct session *session, const struct request *request, const struct console *console,
+                       struct error *err)
+{
+    struct settings next = session->settings;
+
+    next.query.input = request->argument;
+    next.query.base_input = CUT_REST;
+    next.query.base_time = "";
+    next.query.split = next.query.swapped = false;
+    return (*request->argument ||
+            error_set(err, "versus needs the name of an input, as in: versus web-09")) &&
+           session_apply(session, &next, err);
+}
+
 static bool run_help(struct session *session, const struct request *request, const struct console *console,
                      struct error *err)
 {
@@ -141,6 +155,10 @@ static const struct command rows[] = {
      .view = VIEW_COMPARE, .prompt_rows = 20, .has_formats = true, .compares = true},
     {"why", NULL, ARGS_FILTERS, "The few call paths that explain the change", report_why, .view = VIEW_WHY,
      .has_formats = true, .compares = true},
+    {"inputs", NULL, ARGS_FILTERS, "Each file or URL, and which of them differ from the others",
+     report_inputs, .view = VIEW_INPUTS, .has_formats = true},
+    {"versus", NULL, ARGS_TEXT, "Compare the inputs that match with the rest", .run = run_versus,
+     .view = VIEW_WHY},
     {"dot", NULL, ARGS_FILTERS, "The call graph in Graphviz's language", report_dot, .extension = "dot"},
     {"svg", NULL, ARGS_FILTERS, "The call graph as SVG", report_svg, .extension = "svg", .is_binary = true},
     {"png", NULL, ARGS_FILTERS, "The call graph as PNG", report_png, .extension = "png", .is_binary = true},

@@ -41,6 +41,7 @@ static const struct binding rows[] = {
     {"w", ACTION_FULL_NAMES, .help = "Full or short names"},
     {"p", ACTION_SIDE_PANE, .help = "The side pane of source, from 120 columns"},
     {"W", ACTION_COMMAND, "Why: the causes of the change", "why", "Comparing"},
+    {"F", ACTION_COMMAND, "Inputs: which file or URL differs from the others", .argument = "inputs"},
     {"d", ACTION_DIFFERENTIAL, .help = "Two flame graphs, or one coloured by change"},
     {"=", ACTION_CYCLE, "The next scale", .argument = "scale"},
     {"S", ACTION_CYCLE, "Compare flat or cum", .argument = "measure"},

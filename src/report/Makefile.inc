@@ -4,6 +4,7 @@ libpproftui_a_SOURCES += \
 	src/report/compare.c \
 	src/report/gate.c src/report/gate.h \
 	src/report/header.c src/report/header.h \
+	src/report/inputs.c src/report/inputs.h \
 	src/report/outline.c \
 	src/report/report.h \
 	src/report/settings.c src/report/settings.h \

@@ -19,6 +19,7 @@ libpproftui_a_SOURCES += \
 	src/ui/views/compare.c \
 	src/ui/views/events.c \
 	src/ui/views/help.c \
+	src/ui/views/inputs.c \
 	src/ui/views/instructions.c \
 	src/ui/views/log.c \
 	src/ui/views/source.c \

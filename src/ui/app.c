@@ -2,6 +2,7 @@
 
 #include "command/line.h"
 #include "profile/goroutines.h"
+#include "profile/series.h"
 #include "query/subject.h"
 #include "ui/terminal/editor.h"
 #include "ui/terminal/user_files.h"
@@ -16,6 +17,9 @@ static bool applies(const struct app *app, const struct view_ops *ops)
     const struct session *session = app->scene.session;
 
     if (ops->needs_events && !profile_has_events(session->profile))
+        return false;
+    if (ops->needs_inputs && (session->profile->inputs.count < 2 || session->settings.query.split ||
+                              profile_count_inputs(session->profile, SIDE_BASE)))
         return false;
     return ops->sides == SIDES_ANY ||
            (ops->sides == SIDES_TWO) == result_has_base(session->profile, &session->settings.query);
@@ -295,6 +299,9 @@ void app_init(struct app *app, struct session *session, struct host host)
         scene_pass(&app->scene, "sort", "cum");
     app_open(app,
              watching ? app->tabs.items[0].view : app_view(app, of_goroutines ? VIEW_STACKS : VIEW_STATS));
+    if (!watching && !result_has_base(session->profile, &session->settings.query) &&
+        !*session->settings.query.input && series_judge(session->profile, NULL) == INPUTS_REPLICAS)
+        app_open(app, app_view(app, VIEW_INPUTS));
     run_config(app);
 }
 

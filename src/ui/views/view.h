@@ -34,6 +34,7 @@ struct view_ops {
     bool is_text;      /* needs no samples */
     bool has_side_pane;
     bool needs_events;                              /* it applies only to single events */
+    bool needs_inputs;                              /* or only to several inputs, with no base beside them */
     bool shows_one_function;                        /* so a search that finds nothing in it opens another */
     enum view_id under_tab;                         /* if it has no tab: the one to light, or itself */
     enum banner_detail banner;                      /* above it, when comparing */
