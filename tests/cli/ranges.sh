@@ -66,7 +66,7 @@ expect_match out ' 4(\.00)?s .*wait4'
 describe 'an export has the range'
 run -proto -output=part.pb.gz -time=12s..14s noon.txt
 run -top part.pb.gz
-expect_text out 'Duration: 2s, Total samples = 1.20s'
+expect_text out 'Duration: 2s, Total samples = 1200ms'
 
 describe 'a range is a filter, with undo'
 run_script 'top\n' noon.txt
