@@ -55,6 +55,7 @@ libpproftui_a_SOURCES += \
 	src/format/request_log/scalars.c src/format/request_log/scalars.h \
 	src/format/request_log/search.c src/format/request_log/search.h \
 	src/format/speedscope/speedscope.c \
+	src/format/speedscope/tallies.c src/format/speedscope/tallies.h \
 	src/format/strace/ancestry.c src/format/strace/ancestry.h \
 	src/format/strace/arguments.c src/format/strace/arguments.h \
 	src/format/strace/calls.c src/format/strace/calls.h \

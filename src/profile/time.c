@@ -29,9 +29,8 @@ void builder_end_times(struct builder *builder, enum sample_clock clock)
         input->time_nanos = first;
     input->clock = clock;
     input->has_times = last != NO_TIME;
-    input->clock_start = clock == SINCE_EPOCH                          ? input->time_nanos
-                         : clock == SINCE_MIDNIGHT && input->has_times ? first
-                                                                       : 0;
+    if (clock != SINCE_START)
+        input->clock_start = clock == SINCE_EPOCH ? input->time_nanos : input->has_times ? first : 0;
     profile->time_nanos = input->time_nanos;
     profile->duration_nanos = input->duration_nanos;
 }

@@ -157,7 +157,8 @@ static const struct {
     {"jid", {"jid", "ctx.jid"}},
 };
 
-static const char *const time_fields[] = {"time", "timestamp", "@timestamp", "ts", "grpc.start_time"};
+#define START_FIELD "grpc.start_time"
+static const char *const time_fields[] = {"time", "timestamp", "@timestamp", "ts", START_FIELD};
 
 const char *request_label_key(const struct request_rules *rules, size_t label)
 {
@@ -303,6 +304,7 @@ static void read_time(const struct json_t *object, struct request *request)
         if (*text && !text_equal(time_fields[i], request->duration_key)) {
             request->time = log_parse_time(text);
             request->time_is_bad = request->time == NO_TIME;
+            request->time_is_start = !request->time_is_bad && text_equal(time_fields[i], START_FIELD);
         }
     }
 }

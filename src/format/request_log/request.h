@@ -44,6 +44,7 @@ struct request {
     bool name_is_local;   /* another group may have another request of this name */
     bool name_is_missing; /* a known format lacks the field of -log_name */
     bool time_is_bad;
+    bool time_is_start; /* a line is written, and dated, when its request ends */
 };
 
 enum line_kind {

@@ -39,7 +39,8 @@ struct log {
     ARRAY(struct event) events;
     struct tally tallies[REMARK_COUNT];
     size_t lines, cut_at;
-    unsigned layers; /* a bit for each */
+    size_t timed, timed_by_start; /* requests */
+    unsigned layers;              /* a bit for each */
     bool has_outcomes;
 };
 
@@ -66,6 +67,8 @@ static void add_request(struct log *log, const struct request *request, const ch
     for (size_t i = 0; i < REQUEST_LABELS; i++)
         if (request->labels[i] != NONE && log->label_keys[i] != NONE)
             labels[count++] = make_label(builder, log->label_keys[i], strings + request->labels[i]);
+    log->timed += request->time != NO_TIME;
+    log->timed_by_start += request->time_is_start;
     log->layers |= 1U << request->layer;
     log->has_outcomes |= request->outcome != STATUS_UNKNOWN;
     array_push(&log->events, (struct event){request->duration, request->time,
@@ -201,6 +204,8 @@ static void add_samples(const struct log *log)
         builder_sample_at(builder, (struct sample){stacks[event->endpoint], event->labels, 0}, values,
                           event->time);
     }
+    builder->profile->inputs.items[0].timing =
+        log->timed_by_start * 2 > log->timed ? FROM_ITS_TIME : UNTIL_ITS_TIME;
     builder_end_events(builder, SINCE_EPOCH);
     free(stacks);
 }

@@ -3,18 +3,12 @@
 
 #include "format/call_paths.h"
 #include "format/json_formats.h"
+#include "format/speedscope/tallies.h"
 
 #ifdef HAVE_JANSSON
 
 /* How many open frames a close may reach past. Each costs work, so there must be an end to it. */
 #define MAX_OVERLAP 32
-
-/* Each kind of unit in a file becomes a sample type. */
-enum quantity_kind { KIND_COUNT, KIND_SPACE, KIND_TIME, KINDS };
-
-static const struct {
-    const char *name, *unit;
-} types[KINDS] = {{"samples", "count"}, {"space", "bytes"}, {"time", "nanoseconds"}};
 
 static const struct weight_unit {
     const char *name;
@@ -26,20 +20,12 @@ static const struct weight_unit {
     {"seconds", KIND_TIME, 1e9},
 };
 
-/* Equal samples are added up before they are rounded. */
-struct tally {
-    struct sample sample;
-    double weights[KINDS];
-};
-
 struct importer {
     const struct reading *reading;
     index_list frames; /* the location of each */
     struct call_paths paths;
     index_list listed; /* the frames of one sample, leaf first */
-    struct interner tally_keys;
-    ARRAY(struct tally) tallies;
-    bool used[KINDS];
+    struct tallies tallies;
     double total;
     /* The first of each oddity, for a warning: */
     const char *unknown_unit;
@@ -47,6 +33,7 @@ struct importer {
     /* Of the profile being read: */
     const struct weight_unit *unit;
     uint32_t labels;
+    double now;         /* in its unit */
     uint32_t open;      /* the path of the frames that are open */
     uint32_t outliving; /* a frame that is still open though its caller has just closed, or NONE */
 };
@@ -78,6 +65,7 @@ static bool find_frame(const struct importer *importer, const struct json_t *ref
     return true;
 }
 
+/* From now on. */
 static bool charge(struct importer *importer, uint32_t stack, double weight, struct error *err)
 {
     if (!(weight >= 0))
@@ -86,13 +74,8 @@ static bool charge(struct importer *importer, uint32_t stack, double weight, str
     importer->total += weight;
     if (importer->total > JSON_MAX_TOTAL)
         return error_set(err, "the total is too large");
-
-    struct sample sample = {stack, importer->labels, 0};
-    uint32_t index = intern_pair(&importer->tally_keys, sample.stack, sample.labels);
-
-    if (index >= importer->tallies.count)
-        array_push(&importer->tallies, (struct tally){.sample = sample});
-    importer->tallies.items[index].weights[importer->unit->kind] += weight;
+    tallies_add(&importer->tallies, (struct sample){stack, importer->labels, 0}, importer->unit->kind, weight,
+                importer->now * importer->unit->scale);
     return json_check_stacks(importer->reading, err);
 }
 
@@ -124,9 +107,14 @@ static bool read_sampled(struct importer *importer, const struct json_t *profile
         return error_set(err, "it has no list of samples");
     if (json_count(weights) != count)
         return error_set(err, "%zu samples have %zu weights", count, json_count(weights));
+    importer->now = json_number(json_member(profile, "startValue"));
+    importer->now = isnan(importer->now) ? 0 : importer->now;
     for (size_t i = 0; i < count; i++) {
-        if (!read_sample(importer, json_item(samples, i), json_number(json_item(weights, i)), err))
+        double weight = json_number(json_item(weights, i));
+
+        if (!read_sample(importer, json_item(samples, i), weight, err))
             return error_wrap(err, "sample %zu", i + 1);
+        importer->now += weight;
         if (!progress_step(importer->reading->progress, "Indexing", i, count, err))
             return false;
     }
@@ -170,18 +158,18 @@ static bool close_frame(struct importer *importer, uint32_t location, struct err
     return error_set(err, "it closes a frame that is not open, or not among the innermost %d", MAX_OVERLAP);
 }
 
-static bool read_event(struct importer *importer, const struct json_t *event, double *now, struct error *err)
+static bool read_event(struct importer *importer, const struct json_t *event, struct error *err)
 {
     const char *type = json_text(json_member(event, "type"));
     double at = json_number(json_member(event, "at"));
     uint32_t location;
 
-    if (!(at >= *now))
+    if (!(at >= importer->now))
         return error_set(err, "its time is missing, or before that of the last");
     if (!find_frame(importer, json_member(event, "frame"), &location, err) ||
-        (at > *now && !charge_open_frames(importer, at - *now, err)))
+        (at > importer->now && !charge_open_frames(importer, at - importer->now, err)))
         return false;
-    *now = at;
+    importer->now = at;
     if (text_equal(type, "C"))
         return close_frame(importer, location, err);
     if (!text_equal(type, "O"))
@@ -193,20 +181,21 @@ static bool read_event(struct importer *importer, const struct json_t *event, do
 static bool read_evented(struct importer *importer, const struct json_t *profile, struct error *err)
 {
     const struct json_t *events = json_member(profile, "events");
-    double now = -INFINITY, end = json_number(json_member(profile, "endValue"));
+    double end = json_number(json_member(profile, "endValue"));
 
     if (!json_is_list(events))
         return error_set(err, "it has no list of events");
+    importer->now = -INFINITY;
     importer->open = importer->outliving = NONE;
     for (size_t i = 0; i < json_count(events); i++) {
-        if (!read_event(importer, json_item(events, i), &now, err))
+        if (!read_event(importer, json_item(events, i), err))
             return error_wrap(err, "event %zu", i + 1);
         if (!progress_step(importer->reading->progress, "Indexing", i, json_count(events), err))
             return false;
     }
     if (importer->open != NONE && importer->unclosed == NONE)
         importer->unclosed = call_paths_last_step(&importer->paths, importer->open).location;
-    return !(end > now) || charge_open_frames(importer, end - now, err);
+    return !(end > importer->now) || charge_open_frames(importer, end - importer->now, err);
 }
 
 static bool read_profile(struct importer *importer, const struct json_t *profile, struct error *err)
@@ -226,42 +215,18 @@ static bool read_profile(struct importer *importer, const struct json_t *profile
         importer->unit = &weight_units[0];
         importer->unknown_unit = unit;
     }
-    importer->used[importer->unit->kind] = true;
+    importer->tallies.used[importer->unit->kind] = true;
+    if (importer->unit->kind == KIND_TIME) {
+        tallies_cover(&importer->tallies,
+                      json_number(json_member(profile, "startValue")) * importer->unit->scale);
+        tallies_cover(&importer->tallies,
+                      json_number(json_member(profile, "endValue")) * importer->unit->scale);
+    }
     if (text_equal(type, "sampled"))
         return read_sampled(importer, profile, err);
     if (text_equal(type, "evented"))
         return read_evented(importer, profile, err);
     return error_set(err, "its type is neither sampled nor evented");
-}
-
-static void add_samples(const struct importer *importer)
-{
-    struct builder *builder = importer->reading->builder;
-    /* What rounding took from one sample goes to the next, which keeps the total. */
-    double carried[KINDS] = {0};
-    bool coarse = false;
-
-    builder_input(builder, (struct input){.name = builder_string(builder, importer->reading->name)});
-    for (int kind = 0; kind < KINDS; kind++)
-        if (importer->used[kind])
-            builder_type(builder, types[kind].name, types[kind].unit);
-    array_each (tally, &importer->tallies) {
-        int64_t values[KINDS] = {0};
-        size_t count = 0;
-
-        for (int kind = 0; kind < KINDS; kind++) {
-            double exact = tally->weights[kind] + carried[kind], whole = fmax(round(exact), 0);
-
-            carried[kind] = exact - whole;
-            coarse |= kind != KIND_TIME && fabs(carried[kind]) > 1e-6;
-            if (importer->used[kind])
-                values[count++] = (int64_t)whole;
-        }
-        builder_sample(builder, tally->sample, values);
-    }
-    if (coarse)
-        reading_warn(importer->reading,
-                     "fractional weights were rounded to whole numbers, keeping their total");
 }
 
 static const char *frame_name(const struct importer *importer, const struct json_t *frames, uint32_t location)
@@ -305,13 +270,12 @@ static bool read_speedscope(const struct reading *reading, const struct json_t *
         ok = read_profile(&importer, json_item(profiles, i), err) || error_wrap(err, "profile %zu", i + 1);
     if (ok) {
         warn_of_oddities(&importer, frames);
-        add_samples(&importer);
+        tallies_finish(&importer.tallies, reading);
     }
     array_free(&importer.frames);
-    array_free(&importer.tallies);
+    tallies_free(&importer.tallies);
     array_free(&importer.listed);
     call_paths_free(&importer.paths);
-    intern_free(&importer.tally_keys);
     return ok;
 }
 

@@ -72,7 +72,9 @@ static void describe(const struct reading *reading, const struct calls *calls)
             last = MAX(last, call->time + (calls->has_durations ? MAX(call->duration, 0) : 0));
         }
     }
+    /* The steps of -r need not begin at 0: the first lines may be gone. */
     builder_input(builder, (struct input){.name = builder_string(builder, reading->name),
+                                          .clock_start = first == INT64_MAX ? 0 : first,
                                           .duration_nanos = last > first ? last - first : 0});
 }
 

@@ -2,8 +2,14 @@
 #include <math.h>
 
 #include "format/v8/tree.h"
+#include "profile/time.h"
 
 #ifdef HAVE_JANSSON
+
+struct hit {
+    double time, micros;
+    uint32_t order, node;
+};
 
 struct recording {
     const struct reading *reading;
@@ -11,12 +17,8 @@ struct recording {
     bool is_old; /* it has a head and timestamps, and its start and end are in seconds */
     double span;
     struct v8_tree tree;
+    ARRAY(struct hit) timed; /* all the samples, or none */
     double hits, micros;
-};
-
-struct hit {
-    double time;
-    uint32_t order, node;
 };
 
 static int compare_hits(const void *left, const void *right)
@@ -37,10 +39,15 @@ static void time_hits(struct recording *recording, struct hit *hits, size_t coun
      */
     if (recording->is_old || end < last)
         end = count > 1 ? last + (last - first) / (double)(count - 1) : last;
-    for (size_t i = 0; i < count; i++)
-        recording->tree.nodes.items[hits[i].node].micros +=
-            (i + 1 < count ? hits[i + 1].time : end) - hits[i].time;
+
+    double start = recording->is_old ? first : fmin(first, 0);
+
+    for (size_t i = 0; i < count; i++) {
+        hits[i].micros = (i + 1 < count ? hits[i + 1].time : end) - hits[i].time;
+        hits[i].time -= start;
+    }
     recording->micros = end - first;
+    recording->timed.count = recording->micros > 0 ? count : 0;
 }
 
 static bool count_samples(struct recording *recording, const struct json_t *samples, struct error *err)
@@ -52,11 +59,13 @@ static bool count_samples(struct recording *recording, const struct json_t *samp
     if (json_count(times) && json_count(times) != count)
         return error_set(err, "corrupt: %zu samples have %zu %s", count, json_count(times), field);
 
-    struct hit *hits = xcalloc(count, sizeof *hits);
+    array_reserve(&recording->timed, count);
+
+    struct hit *hits = recording->timed.items;
     bool ok = true;
 
     for (uint32_t i = 0; ok && i < count; i++) {
-        hits[i].order = i;
+        hits[i] = (struct hit){.order = i};
         if (json_count(times))
             hits[i].time =
                 json_number(json_item(times, i)) + (i && !recording->is_old ? hits[i - 1].time : 0);
@@ -69,7 +78,6 @@ static bool count_samples(struct recording *recording, const struct json_t *samp
     recording->hits = (double)count;
     if (ok && json_count(times))
         time_hits(recording, hits, count);
-    free(hits);
     return ok;
 }
 
@@ -86,53 +94,99 @@ static bool count_hits(struct recording *recording, struct error *err)
     return true;
 }
 
-/* Nodes that differ only in their ids become one sample, or every report would walk the stack for each. */
-static void join_equal_paths(struct v8_tree *tree)
+/*
+ * Nodes that differ only in their ids become one, or every report would walk the stack for each. Returns a
+ * new array with the one that each has joined.
+ */
+static uint32_t *join_equal_paths(struct v8_tree *tree)
 {
     struct interner seen = {0};
     index_list firsts = {0};
+    uint32_t *joined = indices_new(tree->nodes.count);
 
-    array_each (node, &tree->nodes) {
+    for (uint32_t i = 0; i < tree->nodes.count; i++) {
+        struct v8_node *node = &tree->nodes.items[i];
         uint32_t index = intern(&seen, &node->path, sizeof node->path);
 
         if (index >= firsts.count) {
-            array_push(&firsts, (uint32_t)(node - tree->nodes.items));
+            array_push(&firsts, joined[i] = i);
             continue;
         }
-        tree->nodes.items[firsts.items[index]].hits += node->hits;
-        tree->nodes.items[firsts.items[index]].micros += node->micros;
-        node->hits = node->micros = 0;
+        joined[i] = firsts.items[index];
+        tree->nodes.items[joined[i]].hits += node->hits;
+        node->hits = 0;
     }
     intern_free(&seen);
     array_free(&firsts);
+    return joined;
+}
+
+/* Gives the first hit of each node, and the next hit of the same node in each `order`. A new array. */
+static uint32_t *chain_hits(struct recording *recording)
+{
+    uint32_t *joined = join_equal_paths(&recording->tree), *firsts = indices_new(recording->tree.nodes.count);
+
+    for (uint32_t i = (uint32_t)recording->timed.count; i-- > 0;) {
+        struct hit *hit = &recording->timed.items[i];
+
+        hit->order = firsts[joined[hit->node]];
+        firsts[joined[hit->node]] = i;
+    }
+    free(joined);
+    return firsts;
+}
+
+/* Rounding the running sum keeps the total. */
+static int64_t take_nanos(double *sum, double micros)
+{
+    int64_t before = llround(*sum);
+
+    *sum += micros * 1e3;
+    return llround(*sum) - before;
+}
+
+static void add_node(const struct recording *recording, const struct v8_node *node, struct sample sample,
+                     uint32_t first_hit, double *nanos)
+{
+    struct builder *builder = recording->reading->builder;
+
+    if (first_hit == NONE) {
+        int64_t wall = take_nanos(nanos, recording->micros * node->hits / recording->hits);
+
+        builder_sample(builder, sample, (int64_t[]){llround(node->hits), node->is_idle ? 0 : wall, wall});
+    }
+    for (uint32_t i = first_hit; i != NONE; i = recording->timed.items[i].order) {
+        const struct hit *hit = &recording->timed.items[i];
+        int64_t wall = take_nanos(nanos, hit->micros);
+
+        builder_sample_at(builder, sample, (int64_t[]){1, node->is_idle ? 0 : wall, wall},
+                          llround(hit->time * 1e3));
+    }
 }
 
 static bool add_samples(struct recording *recording, struct error *err)
 {
     const struct reading *reading = recording->reading;
     struct v8_tree *tree = &recording->tree;
+    uint32_t *first_hits = chain_hits(recording);
     double nanos = 0;
+    bool ok = true;
 
-    join_equal_paths(tree);
-    for (size_t i = 0; i < tree->nodes.count; i++) {
+    for (size_t i = 0; ok && i < tree->nodes.count; i++) {
         const struct v8_node *node = &tree->nodes.items[i];
-        int64_t before = llround(nanos); /* rounding the running sum keeps the total */
         struct sample sample = {0};
 
         if (node->hits == 0)
             continue;
-        if (!call_paths_stack(&tree->paths, node->path, reading->builder, &sample.stack, err) ||
-            !json_check_stacks(reading, err) ||
-            !progress_step(reading->progress, "Indexing", i, tree->nodes.count, err))
-            return false;
-        nanos += node->micros * 1e3;
-
-        int64_t wall = llround(nanos) - before;
-
-        builder_sample(reading->builder, sample,
-                       (int64_t[]){llround(node->hits), node->is_idle ? 0 : wall, wall});
+        ok = call_paths_stack(&tree->paths, node->path, reading->builder, &sample.stack, err) &&
+             json_check_stacks(reading, err) &&
+             progress_step(reading->progress, "Indexing", i, tree->nodes.count, err);
+        if (ok)
+            add_node(recording, node, sample, first_hits[i], &nanos);
     }
-    return true;
+    builder_end_timed_sums(reading->builder, SINCE_START);
+    free(first_hits);
+    return ok;
 }
 
 static bool weigh(struct recording *recording, struct error *err)
@@ -144,22 +198,21 @@ static bool weigh(struct recording *recording, struct error *err)
     span = recording->span = fmax(span, 0) * (recording->is_old ? 1e6 : 1);
     if (!(json_count(samples) ? count_samples(recording, samples, err) : count_hits(recording, err)))
         return false;
-    if (fmax(recording->hits, fmax(span, recording->micros) * 1e3) > JSON_MAX_TOTAL)
+
+    double length = recording->timed.count ? fmax(span, array_last(&recording->timed).time) : span;
+
+    if (fmax(recording->hits, fmax(length, recording->micros) * 1e3) > JSON_MAX_TOTAL)
         return error_set(err, "corrupt: its total is too large");
-    if (recording->micros == 0 && recording->hits > 0) {
+    if (recording->micros == 0 && recording->hits > 0)
         recording->micros = span;
-        array_each (node, &recording->tree.nodes)
-            node->micros = span * node->hits / recording->hits;
-    }
     builder_type(builder, "samples", "count");
     if (recording->micros > 0 || recording->hits == 0) {
         builder_type(builder, "cpu", "nanoseconds");
         builder_type(builder, "wall", "nanoseconds");
         builder->profile->default_type = builder_string(builder, "cpu");
     }
-    builder->profile->duration_nanos = llround(span * 1e3);
     builder_input(builder, (struct input){.name = builder_string(builder, recording->reading->name),
-                                          .duration_nanos = builder->profile->duration_nanos});
+                                          .duration_nanos = llround(length * 1e3)});
     return true;
 }
 
@@ -184,6 +237,7 @@ static bool read_v8(const struct reading *reading, const struct json_t *root, st
               weigh(&recording, err) && add_samples(&recording, err);
 
     v8_tree_free(&recording.tree);
+    array_free(&recording.timed);
     return ok;
 }
 

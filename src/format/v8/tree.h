@@ -12,7 +12,7 @@ struct v8_node {
     uint32_t visitor;  /* the node whose climb first passed here */
     uint32_t path;
     bool is_idle;
-    double hits, micros; /* for the caller to fill in */
+    double hits; /* for the caller to fill in */
 };
 
 /* Starts as zeros, but for the builder. */
