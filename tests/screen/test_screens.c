@@ -45,7 +45,7 @@ static const char requests[] =
 
 static const struct screen screens[] = {
     {"top", CPU, 80, 24, .keys = ""},
-    {"top-simultaneous-captures", CPU " " CPU, 80, 12, .keys = ""},
+    {"top-simultaneous-captures", CPU " " CPU, 80, 12, .keys = "1"},
     {"compare-different-lengths", "-diff_base=fixtures/strace/frames.txt " STRACE, 80, 14, .keys = "2"},
     {"compare", CPU_PAIR, 80, 24, .keys = ""},
     {"compare-by-flat-and-base", CPU_PAIR, 80, 16, .keys = "<Escape>Sss"},
