@@ -56,6 +56,7 @@ TESTS = $(check_PROGRAMS) \
 	tests/cli/go_trace.sh \
 	tests/cli/graphs.sh \
 	tests/cli/http.sh \
+	tests/cli/inputs.sh \
 	tests/cli/json.sh \
 	tests/cli/legacy.sh \
 	tests/cli/lengths.sh \

@@ -57,6 +57,10 @@ check_PROGRAMS += tests/unit/test_causes
 tests_unit_test_causes_SOURCES = tests/unit/test_causes.c
 tests_unit_test_causes_LDADD = $(TEST_LIBS)
 
+check_PROGRAMS += tests/unit/test_fleet
+tests_unit_test_fleet_SOURCES = tests/unit/test_fleet.c
+tests_unit_test_fleet_LDADD = $(TEST_LIBS)
+
 check_PROGRAMS += tests/unit/test_record
 tests_unit_test_record_SOURCES = tests/unit/test_record.c
 tests_unit_test_record_LDADD = $(TEST_LIBS)

@@ -10,6 +10,7 @@
 /* `why` runs for so many replicas, against so many others. The rest name the function that stood out most. */
 #define MOST_EXPLAINED 12
 #define MOST_PEERS 24
+#define MOST_OF 0.8
 
 const char *standing_name(enum standing standing)
 {
@@ -87,7 +88,7 @@ static void list_replicas(struct fleet *fleet, const struct outliers *outliers, 
                                                       level.total, level.total / lengths[i], level.ratio,
                                                       by_trend[level.trend + 1], NONE, 0});
     }
-    for (size_t i = outliers->oddities.count; i-- > 0;) { /* the most striking comes last, and stays */
+    for (size_t i = outliers->oddities.count; i-- > 0;) { /* the likeliest cause comes last, and stays */
         struct oddity oddity = outliers->oddities.items[i];
         struct replica *replica = &fleet->replicas.items[oddity.input];
 
@@ -103,13 +104,17 @@ static uint32_t input_of(const struct fleet *fleet, const struct replica *replic
     return (uint32_t)(replica->input - fleet->result->profile->inputs.items);
 }
 
-/* `why` does not know what replicas vary by, so its largest cause may be a sawtooth that they all have. */
+/* `why` does not know what replicas vary by, so its largest cause may be a sawtooth that they all have.
+ * It gets its way if its cause stood out too, and has most of what did. */
 static void adopt_cause(const struct fleet *fleet, struct replica *replica, const struct causes *causes,
                         const oddity_list *oddities)
 {
+    double least = MOST_OF * fabs(replica->change);
+
     array_each (cause, &causes->list) {
         array_each (oddity, oddities) {
-            if (oddity->input != input_of(fleet, replica) || oddity->excess * cause->change.delta <= 0 ||
+            if (oddity->input != input_of(fleet, replica) || fabs(oddity->excess) < least ||
+                oddity->excess * cause->change.delta <= 0 ||
                 !text_equal(result_label(fleet->result, oddity->node),
                             result_label(causes->result, cause->node)))
                 continue;

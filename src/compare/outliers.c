@@ -17,10 +17,14 @@
 /* Cost follows load only roughly: this many assumed spreads for each factor of e. */
 #define SPREAD_PER_LOAD 1.5
 #define LEAST_LOAD 0.1
-/* The assumed noise counts for as many inputs, while the real ones agree with it. */
+/* Under less load, an input says little about what load costs. */
+#define IDLE_LOAD 0.25
+/* The assumed noise counts for as many inputs, while the real ones agree with it. A few cannot refute it. */
 #define ASSUMED_INPUTS 10
+#define STUBBORN_INPUTS 4
 /* An input further out than this many times the median deviation has no say in what inputs vary by. */
 #define FAR_OUT 5
+#define USUAL_DEVIATION 0.675
 
 /* What the inputs vary by, in units of the assumed noise. */
 struct variation {
@@ -50,14 +54,14 @@ static struct variation measure_variation(const struct trial *trial, const doubl
     for (size_t i = 0; i < count; i++)
         trial->scratch[i] = fabs(deviations[i]);
 
-    double limit = FAR_OUT * fmax(survey_median(trial->scratch, count), 0.7);
+    double limit = FAR_OUT * fmax(survey_median(trial->scratch, count), USUAL_DEVIATION);
 
     for (size_t i = 0; i < count; i++) {
         squares += trial->scratch[i] <= limit ? deviations[i] * deviations[i] : 0;
         others += trial->scratch[i] <= limit;
     }
 
-    double assumed = ASSUMED_INPUTS / fmax(others > 0 ? squares / others : 1, 1);
+    double assumed = ASSUMED_INPUTS / fmax((squares + STUBBORN_INPUTS) / (others + STUBBORN_INPUTS), 1);
 
     return (struct variation){sqrt((squares + assumed) / (others + assumed)), others + assumed};
 }
@@ -94,17 +98,24 @@ static double deviation_of(const struct trial *trial, const struct survey_column
                             sqrt(spread * spread * (1 + doubt + unlike * unlike) + load.variance));
 }
 
+static double usual_per_load(const struct trial *trial)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < trial->survey->count; i++)
+        if (trial->loads[i].factor >= IDLE_LOAD)
+            trial->scratch[count++] = trial->rates[i] / trial->loads[i].factor;
+    return count ? survey_median(trial->scratch, count) : 0;
+}
+
 /* A cost may be fixed, follow the load, or be some of each. Only what lies beyond both is odd. */
 static void try_column(const struct trial *trial, const struct survey_column *column)
 {
     const struct survey *survey = trial->survey;
 
     survey_rates(survey, column, trial->rates);
-    for (size_t i = 0; i < survey->count; i++)
-        trial->scratch[i] = trial->rates[i] / fmax(trial->loads[i].factor, LEAST_LOAD);
 
-    double fixed = survey_median(trial->rates, survey->count),
-           per_load = survey_median(trial->scratch, survey->count);
+    double fixed = survey_median(trial->rates, survey->count), per_load = usual_per_load(trial);
 
     for (size_t i = 0; i < survey->count; i++) {
         trial->if_fixed[i] = deviation_of(trial, column, i, fixed);
@@ -124,8 +135,9 @@ static void try_column(const struct trial *trial, const struct survey_column *co
             fabs(excess) >= LEAST_SHARE * trial->usual_total * fmax(trial->loads[i].factor, 1) &&
             statistics_normal_p(deviation) <= trial->bar &&
             statistics_student_p(deviation / variation.scale, variation.degrees_of_freedom) <= trial->bar)
-            array_push(trial->oddities, (struct oddity){i, survey_node(survey, column),
-                                                        excess * survey->lengths[i], deviation});
+            array_push(trial->oddities,
+                       (struct oddity){i, survey_node(survey, column), survey_is_ending(survey, column),
+                                       excess * survey->lengths[i], deviation});
     }
 }
 
@@ -159,18 +171,33 @@ static bool try_columns(struct trial *trial, const struct progress *progress, st
     return ok;
 }
 
+/* Of the total. Where samples differ in worth, the large ones make the noise. */
+static double mean_quantum(const struct trial *trial)
+{
+    double sum = 0, weighted = 0;
+
+    array_each (column, &trial->survey->columns) {
+        if (survey_is_ending(trial->survey, column) && column->sum > 0) {
+            sum += column->sum;
+            weighted += column->sum * quantum_of(trial, column, column->cells.items[0].input);
+        }
+    }
+    return sum > 0 ? weighted / sum : 0;
+}
+
 static struct level *find_levels(struct trial *trial)
 {
     const struct survey *survey = trial->survey;
     struct level *levels = xcalloc(survey->count, sizeof *levels);
+    double least_quantum = mean_quantum(trial);
 
     for (size_t i = 0; i < survey->count; i++)
         trial->rates[i] = survey->runs.items[i].total / survey->lengths[i];
     trial->usual_total = survey_median(trial->rates, survey->count);
     for (size_t i = 0; i < survey->count; i++) {
         double rate = trial->rates[i], usual = trial->usual_total;
-        double quantum =
-            trial->whole->items[i].quantum * (1 / survey->lengths[i] + doubt_of_median(survey->count));
+        double quantum = fmax(trial->whole->items[i].quantum, least_quantum) *
+                         (1 / survey->lengths[i] + doubt_of_median(survey->count));
         bool is_beyond_noise = statistics_normal_p(survey_deviation(rate, usual, quantum, SPREAD_OF_TOTAL)) <=
                                FALSE_ALARMS / (double)survey->count;
 
@@ -187,7 +214,12 @@ static int compare_oddities(const void *left, const void *right, void *context)
 
     if (a->input != b->input)
         return ORDER(a->input, b->input);
-    return a->deviation != b->deviation ? ORDER(b->deviation, a->deviation) : ORDER(a->node, b->node);
+    if (a->is_own_work != b->is_own_work)
+        return ORDER(b->is_own_work, a->is_own_work);
+
+    int order = a->is_own_work ? ORDER(fabs(b->excess), fabs(a->excess)) : ORDER(b->deviation, a->deviation);
+
+    return order ? order : ORDER(a->node, b->node);
 }
 
 bool outliers_find(struct outliers *outliers, const struct result *result, const struct result *unfiltered,

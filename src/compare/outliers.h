@@ -7,6 +7,7 @@
 /* A function that stands out in one input. */
 struct oddity {
     uint32_t input, node;
+    bool is_own_work; /* of it and its library calls, rather than of all beneath it */
     double excess;    /* over what its load explains; negative for a lack */
     double deviation; /* in standard errors, unsigned */
 };
@@ -22,7 +23,7 @@ struct level {
 
 struct outliers {
     struct level *levels; /* for each input */
-    oddity_list oddities; /* input by input, the most striking first */
+    oddity_list oddities; /* input by input, the likeliest cause first */
     double median;        /* of the totals, each divided by its length */
 };
 

@@ -12,19 +12,25 @@
 #define FOLLOWS_WITHIN 2.5
 /* One function alone can claim at most this many times the load that all else shows. */
 #define MOST_LOAD_ALONE 3
+#define FEWEST_ACTIVE_VOTERS 3
 #define MOST_LOAD_VARIANCE 0.05
 
-double survey_median(const double *values, size_t count)
+static double middle_of(const double *values, size_t count, bool upper)
 {
     struct weighted *items = xcalloc(count, sizeof *items);
 
     for (size_t i = 0; i < count; i++)
-        items[i] = (struct weighted){values[i], 1};
+        items[i] = (struct weighted){upper ? -values[i] : values[i], 1};
 
     double median = statistics_weighted_median(items, count);
 
     free(items);
-    return median;
+    return upper ? -median : median;
+}
+
+double survey_median(const double *values, size_t count)
+{
+    return middle_of(values, count, false);
 }
 
 /* On this scale the noise is the same at any size: it is a root for few samples, and a logarithm for many. */
@@ -147,13 +153,14 @@ struct voter {
 struct electorate {
     ARRAY(struct voter) voters; /* with `has_runtime`, the last is all that has no own code */
     bool has_runtime;
+    bool by_upper_half;
     double own_share;
 };
 
 /* Takes the rates, if there are enough samples in most inputs. */
 static bool enrol(struct electorate *electorate, const struct survey *survey, const double *rates)
 {
-    double usual = survey_median(rates, survey->count);
+    double usual = middle_of(rates, survey->count, electorate->by_upper_half);
 
     if (usual < VOTING_SAMPLES * survey->quantum)
         return false;
@@ -163,10 +170,15 @@ static bool enrol(struct electorate *electorate, const struct survey *survey, co
     return true;
 }
 
+static size_t count_own(const struct electorate *electorate)
+{
+    return electorate->voters.count - electorate->has_runtime;
+}
+
 /* No function may outvote the next, or it would pass its own change off as load. The runtime breaks ties. */
 static void limit_weights(struct electorate *electorate)
 {
-    size_t count = electorate->voters.count - electorate->has_runtime;
+    size_t count = count_own(electorate);
     double first = 0, second = 0;
 
     for (size_t i = 0; i < count; i++) {
@@ -178,16 +190,16 @@ static void limit_weights(struct electorate *electorate)
             fmin(electorate->voters.items[i].weight, (count > 1 ? second : first) / (i < count ? 1 : 2));
 }
 
-static struct electorate gather_voters(const struct survey *survey, bool all_are_own)
+static struct electorate gather_voters(const struct survey *survey, bool all_are_own, bool by_upper_half)
 {
-    struct electorate electorate = {0};
+    struct electorate electorate = {.by_upper_half = by_upper_half};
     size_t count = survey->count;
     double *rates = xcalloc(3 * count, sizeof *rates), *small = rates + count, *runtime = small + count,
            own = 0;
 
     array_each (column, &survey->columns) {
         bool is_own = all_are_own || survey_is_own(survey, column);
-        bool may_vote = is_own && 2 * column->cells.count > count;
+        bool may_vote = is_own && 2 * column->cells.count >= count;
 
         if (!survey_is_ending(survey, column))
             continue;
@@ -223,7 +235,7 @@ static double median_ratio(const struct survey *survey, const struct electorate 
     bool is_snapshot = profile_type_is(survey->result->profile, survey->result->type, TYPE_SNAPSHOT);
     double most = HUGE_VAL;
 
-    if (votes.count == 1U + electorate->has_runtime && (electorate->has_runtime || is_snapshot))
+    if (count_own(electorate) == 1 && (electorate->has_runtime || is_snapshot))
         most = (is_snapshot ? 1 : MOST_LOAD_ALONE) *
                fmax(electorate->has_runtime ? array_last(&votes).value : 1, 1);
     array_push(&votes, (struct weighted){1, 1e-6 * sqrt(survey->quantum)}); /* a tie goes to the usual load */
@@ -251,15 +263,25 @@ static struct load load_of(const struct survey *survey, const struct electorate 
                      : (struct load){median, 0};
 }
 
+/* If half of the inputs lack most of the program, they stand by, and the others show what load is. */
+static struct electorate choose_voters(const struct survey *survey)
+{
+    struct electorate lower = gather_voters(survey, false, false), upper = gather_voters(survey, false, true);
+    bool half_are_idle = count_own(&upper) >= MAX(2 * count_own(&lower), FEWEST_ACTIVE_VOTERS);
+    struct electorate chosen = half_are_idle ? upper : lower;
+
+    dismiss(half_are_idle ? &lower : &upper);
+    if (chosen.own_share >= LEAST_OWN_SHARE)
+        return chosen;
+    dismiss(&chosen);
+    return gather_voters(survey, true, false);
+}
+
 struct load *survey_loads(const struct survey *survey)
 {
     struct load *loads = xcalloc(survey->count, sizeof *loads);
-    struct electorate electorate = gather_voters(survey, false);
+    struct electorate electorate = choose_voters(survey);
 
-    if (electorate.own_share < LEAST_OWN_SHARE) {
-        dismiss(&electorate);
-        electorate = gather_voters(survey, true);
-    }
     for (size_t input = 0; input < survey->count; input++)
         loads[input] = load_of(survey, &electorate, input);
     dismiss(&electorate);

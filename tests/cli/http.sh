@@ -133,6 +133,9 @@ expect_no_text err hush
 run -top "$@" "http://me:hush/4@$plain/refuse?token=hush5"
 expect_error "http://$plain/refuse: " '403 Forbidden: no entry for *** ***'
 expect_no_text err hush
+run -inputs -format=json "http://me:hush4@$plain/$file?token=hush5" "$plain/$file"
+expect_count out '"verdict": "usual"' 2
+expect_no_text out hush
 check 'a file of ours holds a secret' not grep -rq hush "$HOME"
 
 # refused TEXT FLAG...

@@ -239,6 +239,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         {"cpu", survives_random_keys, .initial_state = CPU},
         {"heap", survives_random_keys, .initial_state = HEAP},
+        {"fleet", survives_random_keys, .initial_state = "fixtures/fleet"},
         {"diff_base", survives_random_keys, .initial_state = "-diff_base=data/cpu-after.pb.gz " CPU},
         {"events", survives_random_keys, .initial_state = "fixtures/strace/build.txt"},
         {"events with a base", survives_random_keys,

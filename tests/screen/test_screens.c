@@ -43,9 +43,18 @@ static const char requests[] =
 #define STRACE "fixtures/strace/build.txt"
 #define CPU_PAIR "-diff_base=data/cpu-before.pb.gz data/cpu-after.pb.gz"
 
+/* The files have no dates, so only a key opens Inputs. */
+#define FLEET "fixtures/fleet"
+
 static const struct screen screens[] = {
     {"top", CPU, 80, 24, .keys = ""},
     {"top-simultaneous-captures", CPU " " CPU, 80, 12, .keys = "1"},
+    {"inputs-simultaneous-captures", CPU " " CPU, 80, 12, .keys = ""},
+    {"inputs", FLEET, 80, 16, .keys = "9"},
+    {"inputs-wide-ascii", FLEET, 130, 16, .keys = "<Down>Fj", .ascii = true},
+    {"inputs-narrow", FLEET, 50, 12, .keys = "inputs -price\n"},
+    {"inputs-one-against-the-rest", FLEET, 80, 16, .keys = "<Down>F\n"},
+    {"inputs-after-undo", FLEET, 80, 12, .keys = "<Down>Fj\nu"},
     {"compare-different-lengths", "-diff_base=fixtures/strace/frames.txt " STRACE, 80, 14, .keys = "2"},
     {"compare", CPU_PAIR, 80, 24, .keys = ""},
     {"compare-by-flat-and-base", CPU_PAIR, 80, 16, .keys = "<Escape>Sss"},

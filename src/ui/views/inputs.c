@@ -9,7 +9,7 @@
 #include "ui/widgets/label.h"
 
 /* The columns that a cause is left, before names take any more. */
-#define LEAST_CAUSE_WIDTH 24
+#define LEAST_CAUSE_WIDTH 22
 #define WIDE_FROM_COLUMNS 110
 
 enum { CELL_WHEN, CELL_LENGTH, CELL_TOTAL, CELL_RATE, CELL_RATIO, CELL_COUNT };
