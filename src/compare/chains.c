@@ -66,12 +66,13 @@ static bool add_rows(struct chains *chains, const struct progress *progress, str
         uint32_t index = chains->of_row[i] = intern(&chains->keys, key.items, key.count * sizeof *key.items);
 
         if (index >= chains->all.count)
-            array_push(&chains->all, (struct chain){.library = key.items[KEY_LIBRARY],
+            array_push(&chains->all, (struct chain){.value = row->value,
+                                                    .library = key.items[KEY_LIBRARY],
                                                     .owner = NONE,
                                                     .allocates = key.items[KEY_FLAGS] & ALLOCATES,
                                                     .collects = key.items[KEY_FLAGS] & COLLECTS});
-        pair_add(&chains->all.items[index].value, row->value);
-        pair_add(&chains->all.items[index].count, row->count);
+        else
+            pair_add(&chains->all.items[index].value, row->value);
     }
     array_free(&key);
     walk_free(&walk);

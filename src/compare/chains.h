@@ -6,7 +6,7 @@
 
 /* The own functions of a stack or, if it has none, all of its functions. */
 struct chain {
-    struct pair value, count;
+    struct pair value;
     uint32_t library; /* what the last function calls, or NONE */
     /*
      * The last function that both sides have, so that work keeps its owner when it is extracted or inlined.

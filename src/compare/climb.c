@@ -91,15 +91,15 @@ static bool surged(struct change change)
 }
 
 /* What a part would have gained if it had changed by the same factor as another. */
-static double delta_if_alike(struct change part, struct change other)
+static double delta_if_alike(struct change part, struct change model)
 {
-    return part.base * (other.base > 0 ? fmin(other.new / other.base, SURGE) - 1 : SURGE - 1);
+    return part.base * (model.base > 0 ? fmin(model.new / model.base, SURGE) - 1 : SURGE - 1);
 }
 
-static bool would_tell(struct finding part, struct finding other)
+static bool would_tell(struct finding part, struct finding model)
 {
     return fmax(part.samples[SIDE_BASE], part.samples[SIDE_NEW]) >= MEASURABLE &&
-           fabs(delta_if_alike(part.change, other.change)) >= TELLING * part.change.error;
+           fabs(delta_if_alike(part.change, model.change)) >= TELLING * part.change.error;
 }
 
 /* Whether the `rest` of a caller changed as the work `inside` it did, so that it does more of everything. */

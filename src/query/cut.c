@@ -201,13 +201,11 @@ static void slice(piece_list *pieces, struct cut *cut, const struct profile *who
 
 static void keep_last(piece_list *pieces, struct cut *cut, const struct profile *whole)
 {
-    struct piece last = pieces->items[0];
-
-    array_each (piece, pieces)
-        if (whole->inputs.items[piece->input].time_nanos >= whole->inputs.items[last.input].time_nanos)
-            last = *piece;
     cut->snapshots = pieces->count;
-    pieces->items[0] = last;
+    array_each (piece, pieces)
+        if (whole->inputs.items[piece->input].time_nanos >=
+            whole->inputs.items[pieces->items[0].input].time_nanos)
+            pieces->items[0] = *piece;
     pieces->count = 1;
 }
 

@@ -98,8 +98,8 @@ static void share_out(struct joining *joining, size_t sample, uint32_t first, ui
     const struct axis *axis = NULL;
     struct interval when = {0};
 
-    for (uint32_t index = first; index < end; index++) {
-        struct piece piece = joining->pieces[index];
+    for (uint32_t at = first; at < end; at++) {
+        struct piece piece = joining->pieces[at];
 
         if (piece.axis && piece.axis != axis)
             when = axis_of_sample(axis = piece.axis, sample);
@@ -110,7 +110,7 @@ static void share_out(struct joining *joining, size_t sample, uint32_t first, ui
 
         if (part < 0 || (is_counted[piece.side] && !joining->clips))
             continue;
-        add_sample(joining, sample, index, joining->clips ? part : 1, is_counted[piece.side]);
+        add_sample(joining, sample, at, joining->clips ? part : 1, is_counted[piece.side]);
         is_counted[piece.side] = true;
     }
 }
