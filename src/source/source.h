@@ -9,10 +9,10 @@ struct loader;
 
 struct source {
     const struct source_kind *kind;
-    const char *name;  /* borrowed */
-    char *archive;     /* the path before the colon, if it names something inside one */
+    const char *name;   /* borrowed */
+    char *archive;      /* the path before the colon, if it names something inside one */
     const char *inside; /* and what follows it */
-    string_list files; /* of a folder, a glob or a file, once a loading has started */
+    string_list files;  /* of a folder, a glob or a file, once a loading has started */
 };
 
 typedef ARRAY(struct source) source_list;

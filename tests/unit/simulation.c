@@ -137,7 +137,9 @@ static bool trips_gate(struct session *session)
     bool tripped;
 
     test_run(session, "fail_above=2%");
-    require_ok(gate_check(&(struct report){.cache = &session->cache, .settings = &session->settings}, &tripped, &finding), &finding);
+    require_ok(gate_check(&(struct report){.cache = &session->cache, .settings = &session->settings},
+                          &tripped, &finding),
+               &finding);
     return tripped;
 }
 
@@ -162,8 +164,8 @@ struct rates simulation_measure(const char *title, struct scenario scenario, con
         free(causes);
         test_session_free(session);
     }
-    print_message(
-        "%s, %d a side: anything flagged %.1f%%, total up %.1f%%, gate %.1f%%, exactly the right causes %.1f%%\n", title,
-        scenario.runs, rates.any, rates.total_up, rates.gate, rates.exact_causes);
+    print_message("%s, %d a side: anything flagged %.1f%%, total up %.1f%%, gate %.1f%%, exactly the right "
+                  "causes %.1f%%\n",
+                  title, scenario.runs, rates.any, rates.total_up, rates.gate, rates.exact_causes);
     return rates;
 }

@@ -103,8 +103,10 @@ static bool refuse_activity(void *refused, const char *activity, double done)
 
 static void each_long_step_of_a_report_can_be_cancelled(void **state)
 {
-    static const char *const steps[][2] = {{"why", "Pairing builds"}, {"why", "Scaling"}, {"why", "Tracing causes"}, {"why", "Weighing causes"},
-                                           {"compare", "Printing"}, {"tags", "Counting labels"}, {"tags", "Sorting"}, {"tags", "Printing"}};
+    static const char *const steps[][2] = {{"why", "Pairing builds"}, {"why", "Scaling"},
+                                           {"why", "Tracing causes"}, {"why", "Weighing causes"},
+                                           {"compare", "Printing"},   {"tags", "Counting labels"},
+                                           {"tags", "Sorting"},       {"tags", "Printing"}};
     text_buffer text = {0};
 
     for (int i = 0; i < 3000; i++)

@@ -50,7 +50,8 @@ static void a_line_that_moved_shows_only_what_it_gained(void **state)
 
 static void a_line_never_shows_more_than_its_function(void **state)
 {
-    struct session *session = test_session_on(test_merged("main.f@main.go:12;sort.Sort 2000", NULL, "main.f@main.go:11;fmt.Sprint 500"));
+    struct session *session = test_session_on(
+        test_merged("main.f@main.go:12;sort.Sort 2000", NULL, "main.f@main.go:11;fmt.Sprint 500"));
 
     assert_owned_contains(test_output(session, "scale=raw\nwhy"), "line  main.go:12\n");
     test_session_free(session);
@@ -58,14 +59,20 @@ static void a_line_never_shows_more_than_its_function(void **state)
 
 static void a_callee_is_blamed_however_many_callers_it_has(void **state)
 {
-    check_causes((struct scenario){5, .more = {{"main.main;main.a;main.copy", 40, 160}, {"main.main;main.b;main.copy", 15, 60}, {"main.main;main.a", 10, 10}}}, "+main.copy");
+    check_causes((struct scenario){5, .more = {{"main.main;main.a;main.copy", 40, 160},
+                                               {"main.main;main.b;main.copy", 15, 60},
+                                               {"main.main;main.a", 10, 10}}},
+                 "+main.copy");
 }
 
 static void a_recursion_with_cut_stacks_blames_the_function_that_works(void **state)
 {
-    check_causes((struct scenario){5, .more = {{"main.main;main.decode;main.value;main.object;runtime.makeslice", 20, 160},
-                                               {"main.value;main.object;main.value;main.object;runtime.makeslice", 10, 80},
-                                               {"main.main;main.decode;main.value;main.object;main.value;main.literal", 150, 150}}}, "+main.object");
+    check_causes(
+        (struct scenario){
+            5, .more = {{"main.main;main.decode;main.value;main.object;runtime.makeslice", 20, 160},
+                        {"main.value;main.object;main.value;main.object;runtime.makeslice", 10, 80},
+                        {"main.main;main.decode;main.value;main.object;main.value;main.literal", 150, 150}}},
+        "+main.object");
 }
 
 static void code_that_only_moved_is_no_cause(void **state)
@@ -74,8 +81,11 @@ static void code_that_only_moved_is_no_cause(void **state)
         {5, .more = {{"main.main;main.step;main.add", 200, 0}, {"main.main;main.step;main.enqueue", 0, 200}}},
         {5, .more = {{"main.main;main.step", 300, 100}, {"main.main;main.step;main.extracted", 0, 200}}},
         {5, .more = {{"main.main;main.step", 100, 300}, {"main.main;main.step;main.inlined", 200, 0}}},
-        {5, .more = {{"main.main;main.step;main.old", 200, 0}, {"main.main;main.step;main.wrapper;main.old", 0, 200}}},
-        {5, .more = {{"main.main;main.step", 50, 250}, {"main.main;main.step;main.shared", 200, 0}, {"main.main;main.other;main.shared", 60, 60}}},
+        {5, .more = {{"main.main;main.step;main.old", 200, 0},
+                     {"main.main;main.step;main.wrapper;main.old", 0, 200}}},
+        {5, .more = {{"main.main;main.step", 50, 250},
+                     {"main.main;main.step;main.shared", 200, 0},
+                     {"main.main;main.other;main.shared", 60, 60}}},
         {5, .more = {{"main.main;main.step;main.old", 200, 0}, {"main.worker;main.old", 0, 200}}},
     };
 
@@ -89,15 +99,23 @@ static void code_that_only_moved_is_no_cause(void **state)
 
 static void code_that_moved_and_grew_is_one_cause(void **state)
 {
-    check_causes((struct scenario){5, .more = {{"main.main;main.step;main.add", 80, 0}, {"main.main;main.step;main.enqueue", 0, 240}}}, "+main.enqueue");
-    check_causes((struct scenario){5, .more = {{"main.main;main.step;main.old", 80, 0}, {"main.main;main.step;main.wrapper;main.old", 0, 240}}}, "+main.old");
+    check_causes((struct scenario){5, .more = {{"main.main;main.step;main.add", 80, 0},
+                                               {"main.main;main.step;main.enqueue", 0, 240}}},
+                 "+main.enqueue");
+    check_causes((struct scenario){5, .more = {{"main.main;main.step;main.old", 80, 0},
+                                               {"main.main;main.step;main.wrapper;main.old", 0, 240}}},
+                 "+main.old");
 }
 
 static void a_renamed_pair_is_shown_as_such(void **state)
 {
-    struct session *session = simulate((struct scenario){5, .more = {{"main.main;main.step;main.add", 200, 0}, {"main.main;main.step;main.enqueue", 0, 200}}}, 1);
+    struct session *session =
+        simulate((struct scenario){5, .more = {{"main.main;main.step;main.add", 200, 0},
+                                               {"main.main;main.step;main.enqueue", 0, 200}}},
+                 1);
 
-    assert_owned_contains(test_output(session, "why"), "Renamed: main.add to main.enqueue\nWhy: 1 function renamed");
+    assert_owned_contains(test_output(session, "why"),
+                          "Renamed: main.add to main.enqueue\nWhy: 1 function renamed");
     assert_owned_contains(test_output(session, "compare"), "Renamed: main.add to main.enqueue\n");
     assert_owned_contains(test_output(session, "format=json\nwhy"), "\"renamed_to\": [\"main.enqueue\"]");
     test_session_free(session);
@@ -105,13 +123,18 @@ static void a_renamed_pair_is_shown_as_such(void **state)
 
 static void a_new_caller_of_old_code_is_the_cause(void **state)
 {
-    check_causes((struct scenario){5, .added = "main.main;main.audit;main.hash;crypto/sha256.block"}, "+main.audit");
-    check_causes((struct scenario){5, .more = {{"main.main;main.rank;main.hash;crypto/sha256.block", 0, 110}}}, "+main.rank");
+    check_causes((struct scenario){5, .added = "main.main;main.audit;main.hash;crypto/sha256.block"},
+                 "+main.audit");
+    check_causes(
+        (struct scenario){5, .more = {{"main.main;main.rank;main.hash;crypto/sha256.block", 0, 110}}},
+        "+main.rank");
 }
 
 static void a_second_call_of_the_same_function_is_the_callers_doing(void **state)
 {
-    check_causes((struct scenario){5, .more = {{"main.main;main.load@main.go:70;main.check", 120, 120}, {"main.main;main.load@main.go:75;main.check", 0, 120}}}, "+main.load");
+    check_causes((struct scenario){5, .more = {{"main.main;main.load@main.go:70;main.check", 120, 120},
+                                               {"main.main;main.load@main.go:75;main.check", 0, 120}}},
+                 "+main.load");
 }
 
 static void a_rare_function_that_grew_a_lot_is_found(void **state)
@@ -121,7 +144,9 @@ static void a_rare_function_that_grew_a_lot_is_found(void **state)
 
 static void library_calls_that_replace_each_other_name_their_caller(void **state)
 {
-    struct scenario scenario = {5, .more = {{"main.main;main.header;runtime.makemap", 60, 0}, {"main.main;main.header;runtime.growmap", 0, 100}, {"main.main;main.header", 500, 500}}};
+    struct scenario scenario = {5, .more = {{"main.main;main.header;runtime.makemap", 60, 0},
+                                            {"main.main;main.header;runtime.growmap", 0, 100},
+                                            {"main.main;main.header", 500, 500}}};
     struct session *session = simulate(scenario, 1);
     char *output = test_output(session, "why");
 
@@ -133,7 +158,8 @@ static void library_calls_that_replace_each_other_name_their_caller(void **state
 
 static void the_collector_goes_to_the_function_that_allocates(void **state)
 {
-    struct scenario scenario = {5, .changes = {{"gcDrain", 6}}, .more = {{"main.main;main.clone;runtime.mallocgc", 10, 90}}};
+    struct scenario scenario = {5, .changes = {{"gcDrain", 6}},
+                                .more = {{"main.main;main.clone;runtime.mallocgc", 10, 90}}};
     struct session *session = simulate(scenario, 1);
 
     assert_owned_contains(test_output(session, "why"), "of it in the garbage collector");
@@ -147,12 +173,18 @@ static void the_collector_goes_to_the_function_that_allocates(void **state)
 static void a_closure_and_its_parent_are_one_cause(void **state)
 {
     for (int base = 0; base <= 1; base++)
-        check_causes((struct scenario){5, .more = {{"main.main;main.sort;sort.Slice", base, 25}, {"main.main;main.sort;sort.Slice;main.sort.func1", 0, 150}}}, "+main.sort");
+        check_causes(
+            (struct scenario){5, .more = {{"main.main;main.sort;sort.Slice", base, 25},
+                                          {"main.main;main.sort;sort.Slice;main.sort.func1", 0, 150}}},
+            "+main.sort");
 }
 
 static void one_cause_is_not_split_among_its_callers(void **state)
 {
-    check_causes((struct scenario){5, .more = {{"main.main;main.walk;main.resolve", 80, 180}, {"main.main;main.walk;main.receiver;main.resolve", 4, 20}, {"main.main;main.walk", 60, 60}}}, "+main.resolve");
+    check_causes((struct scenario){5, .more = {{"main.main;main.walk;main.resolve", 80, 180},
+                                               {"main.main;main.walk;main.receiver;main.resolve", 4, 20},
+                                               {"main.main;main.walk", 60, 60}}},
+                 "+main.resolve");
 }
 
 int main(void)
