@@ -88,8 +88,11 @@ struct short_text inputs_ratio(const struct replica *replica)
 
 struct short_text inputs_change(const struct fleet_words *words, const struct replica *replica)
 {
+    /* It is an estimate, so it gets three digits. */
+    double step = pow(10, fmax(floor(log10(fabs(replica->change) + 1)) - 2, 0));
+
     return replica->cause == NONE ? (struct short_text){""}
-                                  : changes_delta(&words->totals, round(replica->change));
+                                  : changes_delta(&words->totals, round(replica->change / step) * step);
 }
 
 const char *inputs_remark(const struct replica *replica)

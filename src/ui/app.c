@@ -34,9 +34,13 @@ struct view *app_view(struct app *app, enum view_id id)
 
 static void list_tabs(struct app *app)
 {
+    /* A comparison fills the bar, so Inputs is then left to its key. */
+    bool compares = result_has_base(app->scene.session->profile, &app->scene.session->settings.query);
+
     app->tabs.count = 0;
     for (size_t i = 0; i < COUNT_OF(app->views); i++)
-        if (!app->views[i].ops->under_tab && applies(app, app->views[i].ops))
+        if (!app->views[i].ops->under_tab && !(compares && app->views[i].ops->needs_inputs) &&
+            applies(app, app->views[i].ops))
             array_push(&app->tabs, (struct tab){.view = &app->views[i]});
 }
 
