@@ -17,10 +17,12 @@ libpproftui_a_SOURCES += \
 	src/format/go_trace/event.c src/format/go_trace/event.h \
 	src/format/go_trace/generation.c src/format/go_trace/generation.h \
 	src/format/go_trace/order.c src/format/go_trace/order.h \
+	src/format/go_trace/samples.c src/format/go_trace/samples.h \
 	src/format/go_trace/tables.c src/format/go_trace/tables.h \
 	src/format/go_trace/threads.c src/format/go_trace/threads.h \
 	src/format/go_trace/trace.c \
 	src/format/go_trace/waits.c src/format/go_trace/waits.h \
+	src/format/go_trace/wall.c src/format/go_trace/wall.h \
 	src/format/legacy/contention.c \
 	src/format/legacy/cpu.c \
 	src/format/legacy/heap_counts.c src/format/legacy/heap_counts.h \

@@ -23,13 +23,13 @@ bool profile_has_events(const struct profile *profile)
 struct event_types profile_event_types(const struct profile *profile, uint32_t wanted)
 {
     if (!profile_has_events(profile))
-        return (struct event_types){NONE, NONE};
+        return (struct event_types){NONE, NONE, NONE};
 
     uint32_t type =
         units_is_time(profile_type_unit(profile, wanted)) ? wanted : profile_find_type(profile, "");
 
     return (struct event_types){units_is_time(profile_type_unit(profile, type)) ? type : NONE,
-                                profile_find_type(profile, FAILED_TYPE)};
+                                profile_find_type(profile, FAILED_TYPE), profile_find_type(profile, "wall")};
 }
 
 bool profile_is_other_event(const struct profile *profile, struct event_types types, size_t sample)
@@ -42,4 +42,22 @@ bool profile_is_other_event(const struct profile *profile, struct event_types ty
         if (values[type] && type != types.failed)
             return true;
     return false;
+}
+
+bool profile_is_other_measure(const struct profile *profile, struct event_types types, uint32_t type,
+                              size_t sample)
+{
+    const int64_t *values = profile_values(profile, sample);
+
+    return types.wall != NONE && !values[type] && (type == types.wall || !values[0]);
+}
+
+const char *profile_wall_hint(const struct profile *profile, uint32_t type)
+{
+    struct event_types types = profile_event_types(profile, type);
+
+    return types.wall != NONE && types.duration == type &&
+                   !profile_type_is(profile, type, TYPE_CPU | TYPE_WALL)
+               ? "sleeps are in sample_index=wall"
+               : "";
 }

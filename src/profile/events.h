@@ -1,6 +1,7 @@
 /*
  * A capture of single events, such as system calls or requests, is a profile with one sample for each. Its
- * first sample type counts them, so it is 1 in each; its types of time hold how long they took.
+ * first sample type counts them, so it is 1 in each; its types of time hold how long they took. A type of
+ * wall time measures the same span anew, with samples of its own where it differs; their first type is 0.
  */
 #ifndef PROFILE_EVENTS_H
 #define PROFILE_EVENTS_H
@@ -22,12 +23,18 @@ bool profile_has_events(const struct profile *profile);
 
 /* The sample types that describe an event; NONE for one that the profile lacks. */
 struct event_types {
-    uint32_t duration, failed;
+    uint32_t duration, failed, wall;
 };
 
 /* The duration is the `wanted` type if that is a time, or else the default one. */
 struct event_types profile_event_types(const struct profile *profile, uint32_t wanted);
 /* A capture may mix kinds of event, each with its own type of time. Whether this one is of another kind. */
 bool profile_is_other_event(const struct profile *profile, struct event_types types, size_t sample);
+/* Whether the sample is only of wall time while `type` is another, or the other way round. */
+bool profile_is_other_measure(const struct profile *profile, struct event_types types, uint32_t type,
+                              size_t sample);
+
+/* What to say beside a type of wait that leaves out some of the wall time; otherwise "". */
+const char *profile_wall_hint(const struct profile *profile, uint32_t type);
 
 #endif

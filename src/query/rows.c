@@ -64,6 +64,8 @@ static inline struct row row_of_sample(const struct result *result, size_t index
     enum side side = result_side(result, sample.input);
     bool counts = result->type != result->event_types.duration ||
                   !profile_is_other_event(profile, result->event_types, index);
+    int64_t count =
+        result->type == result->event_types.wall ? 1 : profile_values(profile, index)[result->count_type];
 
     return (struct row){stack.locations,
                         stack.depth,
@@ -72,7 +74,14 @@ static inline struct row row_of_sample(const struct result *result, size_t index
                         sample.input,
                         (uint32_t)index,
                         pair_on(side, profile_values(profile, index)[result->type]),
-                        pair_on(side, counts ? profile_values(profile, index)[result->count_type] : 0)};
+                        pair_on(side, counts ? count : 0)};
+}
+
+/* An export has the same rows in every type. */
+static bool is_left_out(const struct result *result, size_t sample)
+{
+    return result->event_types.wall != NONE && !result->query.keeps_lines &&
+           profile_is_other_measure(result->profile, result->event_types, result->type, sample);
 }
 
 static bool all_zero(const uint64_t *values, size_t count)
@@ -96,7 +105,7 @@ static bool gather_merged(struct result *result, const struct progress *progress
         struct row row = row_of_sample(result, i);
 
         ok = progress_step(progress, "Gathering", i, profile->samples.count, err);
-        if (all_zero(values, types))
+        if (all_zero(values, types) || is_left_out(result, i))
             continue;
 
         uint32_t group = intern_pair(&groups, profile->samples.items[i].stack, row.labels);
@@ -137,7 +146,8 @@ static bool gather(struct result *result, const struct progress *progress, struc
         return gather_merged(result, progress, err);
     array_reserve(&result->rows, count);
     for (size_t i = 0; i < count; i++) {
-        array_push(&result->rows, row_of_sample(result, i));
+        if (!is_left_out(result, i))
+            array_push(&result->rows, row_of_sample(result, i));
         if (!progress_step(progress, "Gathering", i, count, err))
             return false;
     }

@@ -70,6 +70,7 @@ void header_describe(text_buffer *lines, const struct report *report, const stru
         add_line(lines, "Type: mean_", profile_type_name(profile, result->type));
     else
         add_unless_empty(lines, "Type: ", profile_type_name(profile, result->type));
+    add_unless_empty(lines, "Note: ", profile_wall_hint(profile, result->type));
     add_unless_empty(lines, "Doc: ", profile_string(profile, profile->doc_url));
     if (profile->time_nanos)
         add_unless_empty(lines, "Time: ", date_format(profile->time_nanos, "%Y-%m-%d %H:%M:%S %Z").text);

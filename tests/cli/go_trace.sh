@@ -37,6 +37,22 @@ has_stack syscall 'main.\(\*service\).audit [^;]*main.go:42;os.WriteFile '
 has_stack net '^net/http.\(\*persistConn\).readLoop '
 has_stack cpu ';main.spin '
 
+has_stack wall 'main.\(\*service\).audit [^;]*main.go:43;runtime.Gosched [^;]*;<runnable> '
+has_stack wall ';time.Sleep '
+
+describe 'other waits point to wall'
+run -top trace
+expect_text out 'sleeps are in sample_index=wall'
+run -top -sample_index=wall trace
+expect_no_text out 'sleeps are'
+
+describe 'wall has events of its own'
+run -stats -by=reason -sample_index=wall trace
+expect_match out ' sleep$'
+expect_match out ' running$'
+run -tags trace
+expect_no_text out running
+
 describe 'labels'
 run -tags -sample_index=sync trace
 expect_match out ': chan receive$'

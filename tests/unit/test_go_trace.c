@@ -21,6 +21,7 @@ enum {
     SWITCH = 45,
     SWITCH_DESTROY,
     CREATE_BLOCKED,
+    STATUS_STACK,
 };
 /* The strings of every made-up generation. Stacks 1 and 2 are the functions with those numbers. */
 enum { WAITER = 1, WAKER, CHANNEL, NETWORK, SLEEP, PREEMPTED };
@@ -88,16 +89,22 @@ static struct profile *read_bytes(const void *bytes, size_t size, struct error *
     return profile;
 }
 
-static void describe_sample(text_buffer *text, const struct profile *profile, size_t index)
+static void describe_sample(text_buffer *text, const struct profile *profile, size_t index, bool of_wall)
 {
     struct sample sample = profile->samples.items[index];
     struct label_set labels = profile_labels(profile, sample.labels);
-    uint32_t leaf =
-        profile_location(profile, profile_stack(profile, sample.stack).locations[0])->lines[0].function;
+    struct stack stack = profile_stack(profile, sample.stack);
+    uint32_t wall = profile_find_type(profile, "wall");
 
-    assert_int_equal(profile_values(profile, index)[0], 1);
-    text_join(text, ", ", profile_string(profile, profile_function(profile, leaf)->name));
-    for (uint32_t type = 1; type < profile->types.count; type++)
+    if (!profile_values(profile, index)[of_wall ? wall : 0])
+        return;
+    for (uint32_t i = 0; i < stack.depth; i++) {
+        uint32_t function = profile_location(profile, stack.locations[i])->lines[0].function;
+
+        text_join(text, i ? " in " : ", ",
+                  profile_string(profile, profile_function(profile, function)->name));
+    }
+    for (uint32_t type = of_wall ? wall : 1; type < wall + of_wall; type++)
         if (profile_values(profile, index)[type])
             text_addf(text, " %s %lld+%lld", profile_type_name(profile, type),
                       (long long)profile_time(profile, index),
@@ -111,7 +118,7 @@ static void describe_sample(text_buffer *text, const struct profile *profile, si
 
 /* Ends the trace, and gives its samples as "leaf type start+length (reason) goroutine" and warnings, or its
  * error. */
-static char *outcome(void)
+static char *outcome_of(bool of_wall)
 {
     struct error err;
     text_buffer text = {0};
@@ -124,11 +131,44 @@ static char *outcome(void)
     if (!profile)
         return xstrdup(err.message);
     for (size_t i = 0; i < profile->samples.count; i++)
-        describe_sample(&text, profile, i);
+        describe_sample(&text, profile, i, of_wall);
     array_each (warning, &profile->warnings)
         text_join(&text, ", ", *warning);
     profile_free(profile);
     return text_take(&text);
+}
+
+static char *outcome(void)
+{
+    return outcome_of(false);
+}
+
+static void wall_covers_a_whole_life(void **state)
+{
+    begin_trace();
+    BATCH(1, STATUS, 0, 5, 1, GO_RUNNING, CREATE, 10, 6, 2, 1, DESTROY, 1);
+    BATCH(2, START, 15, 6, 1, BLOCK, 5, SLEEP, 1, UNBLOCK, 400, 6, 2, 2, START, 3, 6, 3);
+    BATCH(2, SYSCALL_BEGIN, 430, 1, 2, SYSCALL_END, 60, BLOCK, 2, CHANNEL, 1, UNBLOCK, 8, 6, 4, 2, START, 1,
+          6, 5, DESTROY, 4);
+    assert_owned_equal(
+        outcome_of(true),
+        "<running> in <no stack> wall 0+11 (running) g5, <runnable> in waker wall 10+5 (runnable) g6, "
+        "<running> in waiter wall 15+5 (running) g6, waiter wall 20+400 (sleep) g6, "
+        "<runnable> in waiter wall 420+3 (runnable) g6, <running> in waker wall 423+7 (running) g6, "
+        "waker wall 430+60 (system call) g6, <running> in waiter wall 490+2 (running) g6, "
+        "waiter wall 492+8 (chan send) g6, <runnable> in waiter wall 500+1 (runnable) g6, "
+        "<running> in waiter wall 501+4 (running) g6");
+}
+
+static void wall_has_the_waits_that_are_open_at_the_ends(void **state)
+{
+    begin_trace();
+    BATCH(1, STATUS, 0, 5, 1, GO_RUNNING, BLOCK, 10, SLEEP, 1, STATUS, 80, 6, UINT64_MAX, GO_WAITING);
+    end_generation();
+    BATCH(1, STATUS_STACK, 199, 6, UINT64_MAX, GO_WAITING, 2, STATUS_STACK, 1, 5, UINT64_MAX, GO_WAITING, 1);
+    assert_owned_equal(outcome_of(true),
+                       "<running> in waiter wall 0+10 (running) g5, waiter wall 10+190 (sleep) g5, "
+                       "waker wall 0+200 (waiting) g6");
 }
 
 static void each_wait_has_its_type(void **state)
@@ -362,6 +402,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_wait_has_its_type),
+        cmocka_unit_test(wall_covers_a_whole_life),
+        cmocka_unit_test(wall_has_the_waits_that_are_open_at_the_ends),
         cmocka_unit_test(a_wait_before_the_first_run_is_left_out),
         cmocka_unit_test(sequence_numbers_overrule_clocks),
         cmocka_unit_test(waits_span_generations),

@@ -2,7 +2,7 @@
 
 /*
  * `fields` has a letter for each number after the time: Goroutine, seQuence number, thread (M), sTatus,
- * Stack, Reason, or a dot for one that is of no use here.
+ * Stack, the stack of a New goroutine, Reason, or a dot for one that is of no use here.
  */
 static const struct layout {
     const char *fields;
@@ -14,7 +14,7 @@ static const struct layout {
     [11] = {.fields = ""},                                    /* ProcStop */
     [12] = {.fields = "..."},                                 /* ProcSteal */
     [13] = {.fields = ".."},                                  /* ProcStatus */
-    [14] = {"G.S", EFFECT_CREATE, GO_ABSENT, GO_RUNNABLE},    /* GoCreate */
+    [14] = {"GNS", EFFECT_CREATE, GO_ABSENT, GO_RUNNABLE},    /* GoCreate */
     [15] = {"G", EFFECT_CREATE, GO_ABSENT, GO_SYSCALL},       /* GoCreateSyscall */
     [16] = {"GQ", EFFECT_NUMBERED, GO_RUNNABLE, GO_RUNNING},  /* GoStart */
     [17] = {"", EFFECT_OWN, GO_RUNNING, GO_ABSENT},           /* GoDestroy */
@@ -47,7 +47,7 @@ static const struct layout {
     [44] = {.fields = "...."},                                /* UserLog */
     [45] = {"GQ", EFFECT_SWITCH, GO_RUNNING, GO_WAITING},     /* GoSwitch */
     [46] = {"GQ", EFFECT_SWITCH, GO_RUNNING, GO_ABSENT},      /* GoSwitchDestroy */
-    [47] = {"G.S", EFFECT_CREATE, GO_ABSENT, GO_WAITING},     /* GoCreateBlocked */
+    [47] = {"GNS", EFFECT_CREATE, GO_ABSENT, GO_WAITING},     /* GoCreateBlocked */
     [48] = {.fields = "GMTS", .effect = EFFECT_STATUS},       /* GoStatusStack */
     /* With GODEBUG=traceallocfree=1: a span, an object or a stack exists, is allocated, is freed. */
     [128] = {.fields = "..."},
@@ -78,6 +78,9 @@ static bool set_field(struct trace_event *event, char field, uint64_t value)
         return value >= GO_RUNNABLE && value <= GO_WAITING;
     case 'S':
         event->stack = value;
+        return true;
+    case 'N':
+        event->new_stack = value;
         return true;
     case 'R':
         event->reason = value;

@@ -38,7 +38,7 @@ struct trace_event {
     enum go_state from, to; /* in a switch, those of the thread's own goroutine */
     uint64_t ticks;         /* since the event before it in the batch */
     uint64_t goroutine, sequence, thread;
-    uint64_t stack, reason; /* ids in the generation's tables, or 0 */
+    uint64_t stack, new_stack, reason; /* ids in the generation's tables, or 0 */
 };
 
 /* Takes an event from a thread's batch, which must not be empty. False if it is unknown or malformed. */

@@ -23,7 +23,7 @@ static uint32_t find_goroutine(struct trace_order *order, uint64_t id)
     uint32_t index = intern(&order->goroutine_ids, &id, sizeof id);
 
     if (index >= order->goroutines.count)
-        array_push(&order->goroutines, (struct goroutine){.wait.goroutine = (int64_t)id});
+        array_push(&order->goroutines, (struct goroutine){.id = (int64_t)id});
     return index;
 }
 
@@ -70,9 +70,11 @@ static void change_state(struct player *player, uint32_t index, struct state_cha
 {
     struct goroutine *goroutine = goroutine_at(player, index);
 
+    change.goroutine = goroutine->id;
     /* As in go tool trace, what comes before a goroutine first runs does not count. */
     if (goroutine->has_run && goroutine->state != change.state)
-        waits_change(player->order->waits, &goroutine->wait, change);
+        waits_change(player->order->wall.samples, &goroutine->wait, change);
+    wall_change(&player->order->wall, &goroutine->life, change);
     goroutine->has_run = change.state == GO_RUNNING || (goroutine->has_run && change.state != GO_ABSENT);
     goroutine->state = change.state;
     release(player, index);
@@ -112,8 +114,14 @@ static void change_named(struct player *player, uint32_t runner, uint32_t named,
     struct goroutine *goroutine = goroutine_at(player, named);
 
     /* After events that were not played, the end of its wait is unknown. */
-    if (!event->sequence && goroutine->state != change.state)
-        goroutine->wait.kind = WAIT_NONE;
+    if (!event->sequence && goroutine->state != change.state) {
+        goroutine->wait.type = WAIT_NONE;
+        goroutine->life.state = GO_ABSENT;
+    }
+    /* A status is written when it is first needed, and has held since the trace began. */
+    if (event->effect == EFFECT_STATUS && !goroutine->generation &&
+        player->generation == player->order->first_generation)
+        change.time = player->order->start;
     goroutine->generation = player->generation;
     goroutine->sequence = event->sequence;
     change_state(player, named, change);
@@ -134,6 +142,10 @@ static bool play_event(struct player *player, uint32_t index, uint32_t named, st
     if (!tables_nanos(player->tables, thread->ticks, &change.time, err) ||
         !tables_stack(player->tables, event->stack, &change.stack, err) ||
         !tables_string(player->tables, event->reason, &change.reason, err))
+        return false;
+    change.own_stack = change.stack;
+    if (event->effect != EFFECT_OWN && event->effect != EFFECT_STATUS &&
+        !tables_stack(player->tables, event->new_stack, &change.own_stack, err))
         return false;
     if (!order->played++)
         order->start = order->now = change.time;
@@ -187,6 +199,10 @@ bool order_play(struct trace_order *order, const struct generation *generation, 
                 struct error *err)
 {
     struct player player = {.order = order, .tables = tables, .generation = generation->number};
+
+    order->first_generation = order->first_generation ? order->first_generation : generation->number;
+    order->last_generation = generation->number;
+
     bool ok = threads_open(&player.threads, generation, err) && play_threads(&player, err) &&
               count_unplayed(&player, err);
 
@@ -196,8 +212,17 @@ bool order_play(struct trace_order *order, const struct generation *generation, 
     return ok;
 }
 
+void order_end(struct trace_order *order)
+{
+    array_each (goroutine, &order->goroutines)
+        if (goroutine->generation == order->last_generation)
+            wall_change(&order->wall, &goroutine->life,
+                        (struct state_change){goroutine->id, order->now, GO_ABSENT, .own_stack = NONE});
+}
+
 void order_free(struct trace_order *order)
 {
+    wall_free(&order->wall);
     intern_free(&order->goroutine_ids);
     array_free(&order->goroutines);
 }

@@ -11,7 +11,7 @@ enum { HEADER_SIZE = 16, FIRST_WITH_END_MARK = 26 };
 struct trace {
     const struct reading *reading;
     struct generation generation;
-    struct waits waits;
+    struct trace_samples samples;
     struct trace_order order;
     size_t whole_generations;
     bool cut;
@@ -51,8 +51,8 @@ static bool read_cpu_samples(struct trace *trace, const struct trace_tables *tab
         if (!tables_nanos(tables, sample[TICKS], &time, err) ||
             !tables_stack(tables, sample[STACK], &stack, err))
             return false;
-        waits_add_cpu_sample(&trace->waits, sample[GOROUTINE] <= INT64_MAX ? (int64_t)sample[GOROUTINE] : 0,
-                             time, stack);
+        trace_samples_add_cpu(&trace->samples,
+                              sample[GOROUTINE] <= INT64_MAX ? (int64_t)sample[GOROUTINE] : 0, time, stack);
     }
     return true;
 }
@@ -86,7 +86,8 @@ static bool has_every_stack(const struct generation *generation, const struct tr
         struct wire data = batch_bytes(generation, batch);
 
         while (batch->kind == BATCH_EVENTS && data.at < data.end && trace_take_event(&data, &event))
-            if (!tables_stack(tables, event.stack, &stack, &ignored))
+            if (!tables_stack(tables, event.stack, &stack, &ignored) ||
+                !tables_stack(tables, event.new_stack, &stack, &ignored))
                 return false;
     }
     return true;
@@ -130,7 +131,7 @@ static bool read_generations(struct trace *trace, bool has_end_mark, struct erro
                      "stacks at its end; record it again, and let trace.Stop or the download finish");
 }
 
-static bool finish(const struct trace *trace, struct error *err)
+static bool finish(struct trace *trace, struct error *err)
 {
     struct builder *builder = trace->reading->builder;
     const struct trace_order *order = &trace->order;
@@ -140,8 +141,8 @@ static bool finish(const struct trace *trace, struct error *err)
     builder->profile->inputs.items[0].duration_nanos = duration;
     builder->profile->inputs.items[0].time_nanos =
         trace->has_wall_clock ? order->start + trace->epoch_shift : 0;
-    if (!waits_to_samples(&trace->waits, trace->has_wall_clock ? trace->epoch_shift : -order->start,
-                          trace->reading->progress, err))
+    if (!trace_samples_finish(&trace->samples, trace->has_wall_clock ? trace->epoch_shift : -order->start,
+                              trace->reading->progress, err))
         return false;
     builder_end_events(builder, trace->has_wall_clock ? SINCE_EPOCH : SINCE_START);
     if (trace->cut)
@@ -160,7 +161,7 @@ static bool read_trace(const struct reading *reading, struct error *err)
 {
     struct stream *stream = reading->stream;
     int64_t version = header_version((const char *)stream->at, stream_available(stream));
-    struct trace trace = {.reading = reading, .waits.builder = reading->builder};
+    struct trace trace = {.reading = reading};
 
     /* Go 1.24 writes the header of 1.23. */
     if (version != 22 && version != 23 && version != 25 && version != 26)
@@ -171,14 +172,16 @@ static bool read_trace(const struct reading *reading, struct error *err)
                          "syscall, net)",
                          version);
     stream->at += MIN(stream_available(stream), HEADER_SIZE);
-    trace.order = (struct trace_order){.waits = &trace.waits, .progress = reading->progress};
+    trace_samples_init(&trace.samples, reading->builder);
+    trace.order = (struct trace_order){.wall.samples = &trace.samples, .progress = reading->progress};
 
     bool ok = read_generations(&trace, version >= FIRST_WITH_END_MARK, err);
 
     generation_free(&trace.generation);
+    if (ok)
+        order_end(&trace.order);
     order_free(&trace.order);
     ok = ok && finish(&trace, err);
-    array_free(&trace.waits.ended);
     return ok;
 }
 

@@ -1,38 +1,27 @@
-/* Turns the changes of goroutines' states into samples: one for each wait that ends, and each CPU sample. */
+/* Turns the changes of goroutines' states into the waits that go tool trace counts. */
 #ifndef FORMAT_GO_TRACE_WAITS_H
 #define FORMAT_GO_TRACE_WAITS_H
 
-#include "base/progress.h"
 #include "format/go_trace/event.h"
-#include "profile/builder.h"
+#include "format/go_trace/samples.h"
 
-/* But for the first, these are the indices of sample types. */
-enum wait_kind { WAIT_NONE, WAIT_SCHED, WAIT_SYNC, WAIT_SYSCALL, WAIT_NET, WAIT_CPU, WAIT_KINDS };
+/* The type of a wait that does not count. */
+#define WAIT_NONE TRACE_EVENTS
 
 struct wait {
-    int64_t goroutine, start, length;
+    int64_t start;
     uint32_t stack, reason; /* NONE and EMPTY_STRING if there is none */
-    enum wait_kind kind;
-};
-
-/* The samples stay here to the end, since a CPU sample in the last generation still adds a sample type. */
-struct waits {
-    struct builder *builder;
-    ARRAY(struct wait) ended;
-    bool has_cpu;
+    enum trace_type type;
 };
 
 struct state_change {
+    int64_t goroutine, time;
     enum go_state state;
-    int64_t time;
     uint32_t stack, reason;
+    uint32_t own_stack; /* NONE if the event has only that of the goroutine that woke or made this one */
 };
 
 /* Ends the wait that a goroutine is in, if any, and makes `current` the one that the change begins. */
-void waits_change(struct waits *waits, struct wait *current, struct state_change change);
-void waits_add_cpu_sample(struct waits *waits, int64_t goroutine, int64_t time, uint32_t stack);
-/* Gives the profile its sample types and samples, with `shift` added to each time. */
-bool waits_to_samples(const struct waits *waits, int64_t shift, const struct progress *progress,
-                      struct error *err);
+void waits_change(struct trace_samples *samples, struct wait *current, struct state_change change);
 
 #endif

@@ -16,7 +16,7 @@ static const char *explain_type(const char *name, const char *unit)
     static const char *const meanings[][2] = {
         {"cpu", "Time spent running on a processor; waiting is not counted"},
         {"samples", "How often the profiler found the program there"},
-        {"wall", "Time on the clock, running or waiting"},
+        {"wall", "Time on the clock, running, waiting or asleep"},
         {"inuse_space", "Bytes still held when the profile was taken: look here for leaks"},
         {"inuse_objects", "Objects still held when the profile was taken"},
         {"alloc_space", "Bytes ever allocated, freed or not: work for the collector"},

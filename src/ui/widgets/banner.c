@@ -54,6 +54,8 @@ void banner_draw_profile(struct pen pen, const struct scene *scene)
         draw_item(&pen, ROLE_TEXT, program);
     pen_text(&pen, ROLE_DIM, *total ? " · " : "");
     pen_clipped(&pen, ROLE_TEXT, total);
+    if (scene->result)
+        draw_item(&pen, ROLE_DIM, profile_wall_hint(profile, scene->result->type));
     if (scene->result && scene->result->type != 0 && profile_type_is(profile, 0, TYPE_SAMPLES)) {
         char samples[48];
 
