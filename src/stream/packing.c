@@ -3,6 +3,8 @@
 #include "base/library.h"
 #include "base/text.h"
 
+#define ZSTD_MAGIC "\x28\xb5\x2f\xfd"
+
 enum packing { PACKING_ZSTD, PACKING_LZ4, PACKING_XZ, PACKING_BZIP2 };
 
 static const struct signature {
@@ -10,7 +12,7 @@ static const struct signature {
     size_t size;
     enum packing packing;
 } signatures[] = {
-    {"zstd", "\x28\xb5\x2f\xfd", 4, PACKING_ZSTD},
+    {"zstd", ZSTD_MAGIC, 4, PACKING_ZSTD},
     {"zstd", "\x50\x2a\x4d\x18", 4, PACKING_ZSTD}, /* pzstd begins with a skippable frame */
     {"lz4", "\x04\x22\x4d\x18", 4, PACKING_LZ4},
     {"lz4", "\x02\x21\x4c\x18", 4, PACKING_LZ4}, /* lz4 -l */
@@ -39,20 +41,48 @@ bool archive_detect(const struct stream *stream)
 
 #include "stream/libarchive.h"
 
+/* libarchive refuses a larger zstd window, and has no option to allow more. */
+#define MAX_WINDOW_LOG 27
+#define MAX_WINDOW ((size_t)1 << MAX_WINDOW_LOG)
+
 struct unpacker {
     struct stream packed;
     struct archive *archive;
     const char *name;
     size_t unpadded_size; /* of the packed bytes so far, without zeros at their end */
-    bool started, input_failed, failed;
+    size_t unpacked_size;
+    uint8_t header[6]; /* of a zstd frame, up to its window */
+    bool is_narrowed, started, input_failed, failed;
     struct error input_error, failure;
 };
+
+/* Not knowing the size of a pipe, zstd --long=31 asks for a window of 2 GiB. No match reaches back past the
+ * start, so a smaller window gives the same bytes until it is full (RFC 8878, 3.1.1.1.2). */
+static bool narrow_window(struct unpacker *unpacker)
+{
+    enum { FLAGS = 4, WINDOW = 5, HAS_NO_WINDOW = 0x20, LARGEST = (MAX_WINDOW_LOG - 10) << 3 };
+    const struct stream *packed = &unpacker->packed;
+
+    if (!stream_starts_with(packed, ZSTD_MAGIC, FLAGS) || stream_available(packed) <= WINDOW ||
+        packed->at[FLAGS] & HAS_NO_WINDOW || packed->at[WINDOW] <= LARGEST)
+        return false;
+    memcpy(unpacker->header, packed->at, WINDOW);
+    unpacker->header[WINDOW] = LARGEST;
+    return true;
+}
 
 static la_ssize_t give_packed(struct archive *archive, void *context, const void **bytes)
 {
     struct unpacker *unpacker = context;
     struct stream *packed = &unpacker->packed;
 
+    if (!unpacker->unpadded_size && narrow_window(unpacker)) {
+        unpacker->is_narrowed = true;
+        unpacker->unpadded_size = sizeof unpacker->header;
+        packed->at += sizeof unpacker->header;
+        *bytes = unpacker->header;
+        return sizeof unpacker->header;
+    }
     if (!stream_want(packed, 1, &unpacker->input_error)) {
         unpacker->input_failed = true;
         return ARCHIVE_FATAL;
@@ -76,6 +106,13 @@ static bool fail_as_cut(const struct unpacker *unpacker, struct error *err)
                           unpacker->packed.total);
 }
 
+static bool refuse_window(struct error *err)
+{
+    return error_set_kind(err, ERROR_UNSUPPORTED,
+                          "packed by zstd --long with a window past the limit of 128MB; "
+                          "unpack it first with zstd -d --long=31");
+}
+
 static bool explain(const struct unpacker *unpacker, struct error *err)
 {
     const char *reason = libarchive->archive_error_string(unpacker->archive);
@@ -85,10 +122,8 @@ static bool explain(const struct unpacker *unpacker, struct error *err)
     /* libarchive has no error code for an early end, only these wordings. */
     if (reason && (strcasestr(reason, "truncated") || strstr(reason, "No progress")))
         return fail_as_cut(unpacker, err);
-    if (reason && strstr(reason, "requires too much memory")) /* libarchive has no option to allow more */
-        return error_set_kind(err, ERROR_UNSUPPORTED,
-                              "packed by zstd --long with a window past the limit of 128MB; "
-                              "unpack it first with zstd -d --long=31");
+    if (reason && strstr(reason, "requires too much memory"))
+        return refuse_window(err);
     if (!reason)
         return error_set(err, "cut off or corrupt %s data", unpacker->name);
     return error_set(err, "corrupt %s data: %s", unpacker->name, reason);
@@ -140,6 +175,9 @@ static bool unpack(struct unpacker *unpacker, uint8_t *into, size_t *got, struct
 
     if (count < 0 || unpacker->input_failed)
         return explain(unpacker, err);
+    unpacker->unpacked_size += (size_t)count;
+    if (unpacker->is_narrowed && unpacker->unpacked_size > MAX_WINDOW)
+        return refuse_window(err);
     *got = (size_t)count;
     return count || check_end(unpacker, err);
 }

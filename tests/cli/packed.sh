@@ -62,6 +62,17 @@ done
 
 describe 'zstd --long=31'
 run -top long.zstd
+expect_output plain
+
+describe 'zstd --long=31 with more than the window that is allowed'
+{
+    printf '\050\265\057\375\000\250'
+    for _ in $(seq 1024); do
+        printf '\002\000\020\000' # a block of 128 kB of zeros
+    done
+    printf '\013\000\000\000' # the last, with one more
+} >longer.zstd
+run -top longer.zstd
 expect_error 'limit of 128MB' 'zstd -d --long=31'
 expect_no_text err corrupt
 
