@@ -92,12 +92,39 @@ static void handle(int number, struct sigaction *previous)
     sigaction(number, &action, previous);
 }
 
-static void handle_if_default(int number)
+static bool is_handled_by(int number, void (*handler)(int))
 {
     struct sigaction current;
 
-    if (sigaction(number, NULL, &current) == 0 && current.sa_handler == SIG_DFL)
+    return sigaction(number, NULL, &current) == 0 && current.sa_handler == handler;
+}
+
+static void handle_if_default(int number)
+{
+    if (is_handled_by(number, SIG_DFL))
         handle(number, NULL);
+}
+
+static void raise_flag_or_die(int number)
+{
+    if (raised[number])
+        clean_up_and_die(number);
+    raised[number] = 1;
+}
+
+void signals_postpone(int number)
+{
+    if (is_handled_by(number, SIG_DFL) || is_handled_by(number, clean_up_and_die))
+        sigaction(number, &(struct sigaction){.sa_handler = raise_flag_or_die, .sa_flags = SA_RESTART}, NULL);
+}
+
+void signals_resume(int number)
+{
+    if (!is_handled_by(number, raise_flag_or_die))
+        return;
+    handle(number, NULL);
+    if (raised[number])
+        clean_up_and_die(number);
 }
 
 /* The handlers can stay: with nothing to clean up, they act as the default does. */

@@ -12,6 +12,11 @@ void signals_catch(int number);
 bool signals_take(int number);
 bool signals_pending(int number);
 
+/* Until resumed, the signal is pending where it would have ended the program; a second one still does. */
+void signals_postpone(int number);
+/* Ends the program if it came meanwhile. */
+void signals_resume(int number);
+
 /* Until released, a fatal signal or a lack of memory writes `reset` to the terminal and restores `modes`. */
 void signals_guard_terminal(int fd, const struct termios *modes, const char *reset);
 void signals_release_terminal(void);

@@ -110,7 +110,7 @@ int plain_prompt(struct session *session, FILE *terminal)
 
 struct meter {
     double next;
-    bool shown;
+    bool is_wanted, shown;
 };
 
 static bool show_meter(void *context, const char *activity, double done)
@@ -118,24 +118,38 @@ static bool show_meter(void *context, const char *activity, double done)
     struct meter *meter = context;
     double now = progress_clock();
 
-    if (now >= meter->next) {
+    if (meter->is_wanted && now >= meter->next) {
         fprintf(stderr, done < 0 ? "\r%-30s     " : "\r%-30s %3.0f%%", activity, done * 100);
         meter->next = now + PATIENCE;
         meter->shown = true;
     }
-    return true;
+    return !signals_pending(SIGINT);
+}
+
+static bool has_url(const struct sources *sources)
+{
+    for (int side = 0; side < SIDE_COUNT; side++)
+        array_each (name, &sources->sides[side])
+            if (fetch_is_url(*name))
+                return true;
+    return false;
 }
 
 bool plain_open(const struct invocation *invocation, struct error *err)
 {
-    struct meter meter = {.next = progress_clock() + PATIENCE};
+    struct meter meter = {.next = progress_clock() + PATIENCE, .is_wanted = isatty(STDERR_FILENO)};
 
-    invocation->session->progress = (struct progress){isatty(STDERR_FILENO) ? show_meter : NULL, &meter};
+    if (has_url(&invocation->session->sources)) /* to tell where finished downloads are */
+        signals_postpone(SIGINT);
+    invocation->session->progress = (struct progress){show_meter, &meter};
 
     bool ok = flags_open(invocation, err);
 
     invocation->session->progress = (struct progress){0};
     if (meter.shown)
         fprintf(stderr, "\r%35s\r", "");
+    if (signals_pending(SIGINT))
+        plain_tell_copies(invocation->session);
+    signals_resume(SIGINT);
     return ok;
 }

@@ -90,6 +90,17 @@ for command in open diff_base; do
     rescued damaged
 done
 
+describe 'Ctrl-C tells where a finished download is'
+PPROF_TMPDIR=$scratch/interrupted env --default-signal=INT "$PPROFTUI" -top "$plain/stall" "$plain/$file" >out 2>err &
+for _ in $(seq 600); do
+    [ -s interrupted/pprof.download.001.pb.gz ] || sleep 0.1
+done
+kill -s INT $!
+wait $!
+status=$?
+expect_status 130
+expect_text err "saved $scratch/interrupted/pprof.download.001.pb.gz"
+
 describe 'an execution trace'
 gzip -dc "$srcdir/tests/fixtures/go_trace/go1.26.trace.gz" >trace
 run -top -seconds=2 "$plain/trace"
