@@ -80,6 +80,13 @@ static bool set_log_field(struct invocation *invocation, const char *name, const
     return true;
 }
 
+static bool set_log_dump(struct invocation *invocation, const char *name, const char *value,
+                         struct error *err)
+{
+    invocation->session->sources.log.wants_dump = true;
+    return true;
+}
+
 static bool set_mode(struct invocation *invocation, const char *name, const char *value, struct error *err)
 {
     invocation->repl |= text_equal(name, "repl");
@@ -131,6 +138,7 @@ static const struct flag rows[] = {
     {"log_status", true, "The field with a request's HTTP status, gRPC code or job status", set_log_field},
     {"log_labels", true, "Further fields of a JSON log to keep as labels, separated by commas",
      set_log_field},
+    {"log_dump", false, "Open the goroutine dump in a log, not its requests", set_log_dump},
     {"add_comment", true, "A comment to add to the profile, which proto saves", set_comment},
     {"symbolize", true,
      "none, local, fastlocal, remote, force, demangle=none|templates|full; join with colons", set_symbolize},
@@ -398,6 +406,8 @@ char *flags_describe(const struct session *session, const struct settings *setti
         add_word(&line, "-log_status=", sources->log.status);
     if (sources->log.labels)
         add_word(&line, "-log_labels=", sources->log.labels);
+    if (sources->log.wants_dump)
+        add_word(&line, "-", "log_dump");
     if (sources->comment)
         add_word(&line, "-add_comment=", sources->comment);
     if (sources->symbolize)

@@ -8,6 +8,7 @@
 /* The values of -log_name, -log_duration, -log_status and -log_labels: borrowed, or NULL. */
 struct log_fields {
     const char *name, *duration, *status, *labels;
+    bool wants_dump; /* -log_dump */
 };
 
 /* What a reader gets. It adds the sample types, at least one input, and the samples. */

@@ -162,7 +162,19 @@ describe 'several batches lose no line, and count them all'
 run -top -sample_index=requests long.log
 expect_text out 'of 15000 total'
 expect_text err '(line 15001)'
-expect_text err 'tail -n +15001'
+expect_text err '-log_dump'
+
+describe 'a goroutine dump among requests, wherever it lies'
+run -traces "$srcdir/tests/fixtures/go-panic.txt"
+keep dump
+{ head -n 15000 long.log && cat "$srcdir/tests/fixtures/go-panic.txt" rails.log; } |
+    sed 's/^/shop-1  | /' | gzip >both.log.gz
+run -traces -log_dump both.log.gz
+expect_output dump
+run -top -log_dump rails.log
+expect_error 'holds no goroutine dump'
+run -top -log_dump cpu-before.pb.gz
+expect_text out 'Type: cpu'
 
 describe 'a goroutine dump after a log with no requests'
 { echo starting && repeat 9000 '{"msg":"all is well"}' && cat "$srcdir/tests/fixtures/go-panic.txt"; } >panic.log

@@ -95,6 +95,8 @@ static bool finish(struct log *log, struct error *err)
 
     const struct traceback *last = find_last_dump(log, &dumps);
 
+    if (!last && log->reading->log.wants_dump)
+        return error_set_kind(err, ERROR_FOREIGN, "holds no goroutine dump for -log_dump to open");
     if (!last)
         return reading_decline(err);
     array_each (goroutine, &last->snapshot.goroutines) {
@@ -157,4 +159,13 @@ static enum claim detect_go_dump(const char *head, size_t size)
                : CLAIM_NO;
 }
 
-const struct reader go_dump_reader = {"Go goroutine dump", detect_go_dump, .read = read_go_dump};
+static bool is_chosen(const struct reading *reading)
+{
+    const struct stream *stream = reading->stream;
+
+    return reading->log.wants_dump &&
+           !foreign_is_binary((const char *)stream->at, MIN(stream_available(stream), READER_PEEK));
+}
+
+const struct reader go_dump_reader = {"Go goroutine dump", detect_go_dump, .read = read_go_dump,
+                                      .is_chosen = is_chosen};

@@ -232,7 +232,7 @@ static void describe_remark(const struct log *log, enum remark remark, text_buff
         text_addf(out, "a time that is neither RFC 3339 nor a count from 1970 in %zu request%s", count,
                   plural);
     else
-        text_addf(out, "it holds a goroutine dump too; tail -n +%zu makes that a file to open", tally->line);
+        text_addf(out, "it holds a goroutine dump too, which -log_dump opens");
     text_addf(out, " (%sline %zu)", count > 1 ? "first in " : "", tally->line);
 }
 
