@@ -1,11 +1,15 @@
 libpproftui_a_SOURCES += \
 	src/analysis/assembly.c src/analysis/assembly.h \
+	src/analysis/bursts.c src/analysis/bursts.h \
 	src/analysis/calltree.c src/analysis/calltree.h \
 	src/analysis/calltree_search.c src/analysis/calltree_search.h \
+	src/analysis/chart.c src/analysis/chart.h \
 	src/analysis/edges.c src/analysis/edges.h \
 	src/analysis/extract.c src/analysis/extract.h \
 	src/analysis/paths.c src/analysis/paths.h \
 	src/analysis/routines.c src/analysis/routines.h \
+	src/analysis/shape.c src/analysis/shape.h \
 	src/analysis/stats.c src/analysis/stats.h \
+	src/analysis/surges.c src/analysis/surges.h \
 	src/analysis/tags.c src/analysis/tags.h \
-	src/analysis/trend.c src/analysis/trend.h
+	src/analysis/timeline.c src/analysis/timeline.h

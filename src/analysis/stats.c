@@ -27,6 +27,40 @@ bool stats_has_failed(const struct stats *stats, uint32_t row)
            profile_values(result->profile, result->rows.items[row].sample)[result->event_types.failed];
 }
 
+bool stats_find_range(const struct stats *stats, const struct timed_event *event, struct interval *range,
+                      struct error *err)
+{
+    const struct result *result = stats->result;
+    const struct row *row = &result->rows.items[event->row];
+    const struct input *piece = &result->profile->inputs.items[row->input];
+    int64_t time = profile_time(result->profile, row->sample);
+    struct axis axis = {0};
+
+    if (time == NO_TIME)
+        return error_set(err, "the capture does not say when this event happened");
+    if (!cut_find_axis(&axis, result->loaded, &result->query, err))
+        return false;
+
+    bool found = false;
+
+    /* A cut has moved the start of the input. */
+    for (uint32_t i = 0; !found && i < result->loaded->inputs.count; i++) {
+        const struct input *input = &result->loaded->inputs.items[i];
+        int64_t *starts;
+
+        if (input->name != piece->name || axis.starts[i] == NO_TIME)
+            continue;
+        starts = xcalloc(result->profile->inputs.count, sizeof *starts);
+        starts[row->input] = axis.starts[i] + (piece->clock_start - input->clock_start);
+        *range = axis_of_sample(&(struct axis){result->profile, .starts = starts}, row->sample);
+        *range = (struct interval){MAX(range->from, 0), MAX(range->to, MAX(range->from, 0) + 1)};
+        free(starts);
+        found = true;
+    }
+    axis_free(&axis);
+    return found || error_set(err, "this event is of the base, and time= is of the new side");
+}
+
 int stats_order_keys(const char *left, const char *right)
 {
     int order = ORDER(text_ends_with(left, "_id"), text_ends_with(right, "_id"));
@@ -58,12 +92,8 @@ string_list stats_list_keys(const struct profile *profile)
     return keys;
 }
 
-static bool check_applies(const struct profile *profile, const char *by, struct error *err)
+bool stats_check_key(const struct profile *profile, const char *by, struct error *err)
 {
-    if (!profile_has_events(profile))
-        return error_set(err, "this profile has sums, not single events, so it cannot tell how long each one "
-                              "took; that takes a Go execution trace, strace output or a request log");
-
     string_list keys = *by ? stats_list_keys(profile) : (string_list){0};
     bool ok = !*by || string_list_has(&keys, by);
     text_buffer choices = {0};
@@ -71,11 +101,20 @@ static bool check_applies(const struct profile *profile, const char *by, struct 
     array_each (key, &keys)
         text_join(&choices, ", ", *key);
     if (!ok)
-        error_format(err, "by: there is no label '%s'; these events have %s", by,
+        error_format(err, "by: there is no label '%s'; these %s have %s", by,
+                     profile_has_events(profile) ? "events" : "samples",
                      keys.count ? text_of(&choices) : "none");
     array_free(&choices);
     string_list_free(&keys);
     return ok;
+}
+
+static bool check_applies(const struct profile *profile, const char *by, struct error *err)
+{
+    if (!profile_has_events(profile))
+        return error_set(err, "this profile has sums, not single events, so it cannot tell how long each one "
+                              "took; that takes a Go execution trace, strace output or a request log");
+    return stats_check_key(profile, by, err);
 }
 
 static uint32_t group_of_leaf(struct stats *stats, uint32_t node)
@@ -91,13 +130,7 @@ static uint32_t group_of_leaf(struct stats *stats, uint32_t node)
 static uint32_t group_of_labels(struct stats *stats, uint32_t labels)
 {
     const struct profile *profile = stats->result->profile;
-    struct label_set set = profile_labels(profile, labels);
-    const struct label *found = NULL;
-
-    array_each (label, &set)
-        if (!found && text_equal(profile_string(profile, label->key), stats->by))
-            found = label;
-
+    const struct label *found = tags_find_label(profile, labels, stats->by);
     char *name = found ? tags_spell_label(profile, found) : xformat("(no %s)", stats->by);
     uint32_t group = intern_string(&stats->names, name);
 

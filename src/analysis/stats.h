@@ -69,6 +69,11 @@ uint32_t stats_leaf(const struct stats *stats, uint32_t row);
 bool stats_has_failed(const struct stats *stats, uint32_t row);
 /* NAN if the event never ended, and the capture cannot tell how long it lasted. */
 long double stats_duration(const struct stats *stats, const struct timed_event *event);
+/* When it happened, as `time` counts. */
+bool stats_find_range(const struct stats *stats, const struct timed_event *event, struct interval *range,
+                      struct error *err);
+/* Fails, and lists the keys, unless `by` is one of them or "". */
+bool stats_check_key(const struct profile *profile, const char *by, struct error *err);
 /* By name, but ids last, since they say least about a group and take most room. */
 int stats_order_keys(const char *left, const char *right);
 /* The keys of the profile's labels, in that order. */

@@ -167,6 +167,16 @@ char *tags_term(const struct tag_table *table, const struct result *result, cons
                      value->high);
 }
 
+const struct label *tags_find_label(const struct profile *profile, uint32_t labels, const char *key)
+{
+    struct label_set set = profile_labels(profile, labels);
+
+    array_each (label, &set)
+        if (text_equal(profile_string(profile, label->key), key))
+            return label;
+    return NULL;
+}
+
 char *tags_spell_label(const struct profile *profile, const struct label *label)
 {
     const char *unit = profile_string(profile, profile->label_units[label->key]);

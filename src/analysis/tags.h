@@ -36,6 +36,8 @@ char *tags_term(const struct tag_table *table, const struct result *result, cons
                 const struct tag_value *value);
 char *tags_term_for_label(const struct profile *profile, const struct label *label);
 char *tags_term_for_any(const struct profile *profile, uint32_t key, bool numeric);
+/* The first of the set with this key, or NULL. */
+const struct label *tags_find_label(const struct profile *profile, uint32_t labels, const char *key);
 /* A new string: the label's value, with a number unrounded. */
 char *tags_spell_label(const struct profile *profile, const struct label *label);
 

@@ -14,6 +14,7 @@ libpproftui_a_SOURCES += \
 	src/command/session.c src/command/session.h \
 	src/command/session_sources.c \
 	src/command/source_commands.c src/command/source_commands.h \
+	src/command/time_commands.c src/command/time_commands.h \
 	src/command/view_id.h \
 	src/command/watch.c src/command/watch.h \
 	src/command/web.c src/command/web.h

@@ -8,6 +8,7 @@
 #include "command/keys.h"
 #include "command/run_report.h"
 #include "command/source_commands.h"
+#include "command/time_commands.h"
 #include "command/web.h"
 #include "report/export/export.h"
 #include "report/graph/graphs.h"
@@ -136,7 +137,8 @@ static const struct command rows[] = {
      .has_formats = true},
     {"tree", NULL, ARGS_FILTERS, "Each function with its callers and callees", report_tree,
      .view = VIEW_TREE},
-    {"outline", NULL, ARGS_FILTERS, "The whole call tree as indented text", .report = report_outline},
+    {"outline", NULL, ARGS_FILTERS, "The whole call tree as indented text", .report = report_outline,
+     .shows_last = true},
     {"flame", NULL, ARGS_FILTERS, "Open the flame graph", .run = run_flame, .view = VIEW_FLAME},
     {"peek", NULL, ARGS_FUNCTION, "The callers and callees of matching functions", report_peek,
      .view = VIEW_CALLS},
@@ -155,6 +157,12 @@ static const struct command rows[] = {
      .view = VIEW_COMPARE, .prompt_rows = 20, .has_formats = true, .compares = true},
     {"why", NULL, ARGS_FILTERS, "The few call paths that explain the change", report_why, .view = VIEW_WHY,
      .has_formats = true, .compares = true},
+    {"timeline", NULL, ARGS_STATS, "Functions over time, with bursts and what keeps growing", report_timeline,
+     .view = VIEW_TIMELINE, .has_formats = true},
+    {"during", NULL, ARGS_TEXT, "during FROM..TO: what ran in that time; nothing returns to all of it",
+     .run = run_during},
+    {"burst", NULL, ARGS_TEXT, "Compare the largest burst, or FROM..TO, with the rest of the time",
+     .run = run_burst, .view = VIEW_WHY},
     {"inputs", NULL, ARGS_FILTERS, "Each file or URL, and which of them differ from the others",
      report_inputs, .view = VIEW_INPUTS, .has_formats = true},
     {"versus", NULL, ARGS_TEXT, "Compare the inputs that match with the rest", .run = run_versus,
@@ -169,7 +177,7 @@ static const struct command rows[] = {
     {"web", NULL, ARGS_FILTERS, "Open the call graph in a browser", report_svg, .run = run_web,
      .extension = "svg", .is_binary = true},
     {"flamesvg", NULL, ARGS_FILTERS, "A flame graph as SVG, coloured by change if there is a base",
-     report_flamesvg, .extension = "svg", .is_binary = true},
+     report_flamesvg, .extension = "svg", .shows_last = true, .is_binary = true},
     {"swap", NULL, ARGS_NONE, "Exchange the base and the new side", .run = run_swap},
     {"diff_base", NULL, ARGS_SOURCE, "Compare with this file, folder or glob; nothing clears it",
      .run = run_base},
@@ -182,7 +190,7 @@ static const struct command rows[] = {
     {"raw", NULL, ARGS_FILTERS, "Export every record of the filtered profile as text", report_raw,
      .extension = "txt"},
     {"folded", NULL, ARGS_FILTERS, "Export folded stacks, as flamegraph.pl reads them", report_folded,
-     .extension = "folded"},
+     .extension = "folded", .shows_last = true},
     {"callgrind", NULL, ARGS_FILTERS, "Export the call graph for KCachegrind", report_callgrind,
      .extension = "callgrind"},
     {"open", NULL, ARGS_PATHS, "Open other files, a folder or a URL", .run = run_open},

@@ -44,7 +44,8 @@ struct command {
     bool clears_filters;   /* also those of the last report command, which a view still shows */
     bool has_formats;
     bool compares;
-    bool is_binary; /* never written to a terminal, nor beside another report; needs an extension */
+    bool shows_last; /* of a series of snapshots, which a report with one of pprof's names adds up */
+    bool is_binary;  /* never written to a terminal, nor beside another report; needs an extension */
 };
 
 struct command_table {

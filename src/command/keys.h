@@ -64,6 +64,10 @@ enum action {
     ACTION_ROOT,
     ACTION_CYCLE,   /* the option that the row names, to its next value */
     ACTION_COMMAND, /* the command that the row names */
+    ACTION_WHY,
+    ACTION_SHORTER,
+    ACTION_LONGER,
+    ACTION_MEANWHILE,
     ACTION_SORT,
     ACTION_SAMPLE_TYPE,
     ACTION_GRANULARITY,

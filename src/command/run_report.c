@@ -20,6 +20,25 @@ static void note_why_empty(const struct session *session, const struct console *
                       profile_type_with_data(result->profile));
 }
 
+static void note_sum(const struct session *session, const struct request *request,
+                     const struct console *console)
+{
+    static const char text[] = "this adds up snapshots that were taken one after another, as pprof does; "
+                               "timeline shows how they change, and time= or input= chooses one";
+    const struct result *result = session->cache.recent[0];
+
+    if (!result || result->query.last_snapshot || result->profile->inputs.count < 2 ||
+        request->command->view == VIEW_TIMELINE || request->command->view == VIEW_INPUTS ||
+        request->command->compares || request->command->report == report_comments ||
+        !session_shows_last(session, &result->query))
+        return;
+    if (console->has_views && !*request->settings.output &&
+        !request->command->extension) /* the view does not */
+        fprintf(console->out, "(%s)\n", text);
+    else
+        console_notef(console, "%s", text);
+}
+
 /* The Log is no place for a file's contents, nor a terminal for binary ones. */
 static bool needs_file(const struct command *command, const struct console *console)
 {
@@ -87,11 +106,15 @@ bool run_report(struct session *session, const struct request *request, const st
     if (settings.format != FORMAT_TEXT && !command->has_formats)
         return error_set(err, "%s has no other format than text", command->name);
     settings.query.split |= splits && command->compares;
+    settings.query.last_snapshot =
+        (command->shows_last || command->compares || result_has_base(profile, &settings.query)) &&
+        session_shows_last(session, &settings.query);
     if (!(*settings.output || needs_file(command, console)
               ? write_file(session, request, report, console, err)
               : command->report(&report, err)))
         return false;
     note_why_empty(session, console);
+    note_sum(session, request, console);
     if (request->likely_meant)
         console_notef(console, "did you mean -%s? Any other word after a dash is a pattern to ignore",
                       request->likely_meant);

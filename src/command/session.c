@@ -1,6 +1,7 @@
 #include "command/session.h"
 
 #include "compare/comparison.h"
+#include "profile/series.h"
 
 void session_init(struct session *session)
 {
@@ -96,4 +97,27 @@ const char *session_binding(const struct session *session, int code)
         if (session->bindings.items[i].code == code)
             return session->bindings.items[i].command;
     return NULL;
+}
+
+bool session_shows_last(const struct session *session, const struct query *query)
+{
+    const struct profile *profile = session->profile;
+    uint32_t type = profile_find_type(profile, query->sample_index);
+
+    if (type == NONE || profile->inputs.count < 2 || cut_makes_base(query))
+        return false;
+
+    bool has_readings = series_has_readings(profile, type);
+
+    if (watch_has_series(session))
+        return has_readings || !*query->time;
+    if (!has_readings || result_has_base(profile, query)) /* each is then a run */
+        return false;
+
+    bool *chosen = xcalloc(profile->inputs.count, sizeof *chosen);
+    bool is_series = cut_choose_inputs(profile, query, chosen, &(struct error){0}) &&
+                     series_judge(profile, chosen) == INPUTS_SERIES;
+
+    free(chosen);
+    return is_series;
 }

@@ -68,6 +68,9 @@ void session_start_from(struct session *session, const struct settings *flagged)
 /* The command that `bind` gave a key, or NULL. */
 const char *session_binding(const struct session *session, int code);
 
+/* Whether the new side is a series of which the query is to see only the last. */
+bool session_shows_last(const struct session *session, const struct query *query);
+
 static inline bool session_is_watching(const struct session *session)
 {
     return session->settings.watch > 0;

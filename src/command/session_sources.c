@@ -214,7 +214,8 @@ bool session_set_base(struct session *session, const char *source, bool add, boo
 
 bool session_pin_base(struct session *session, struct error *err)
 {
-    struct loaded pinned = {.sides[SIDE_BASE] = session->parts.items[0].profile,
+    struct loaded pinned = {.sides[SIDE_BASE] = watch_has_series(session) ? session->watch.latest
+                                                                          : session->parts.items[0].profile,
                             .files[SIDE_BASE] = session->source_files[SIDE_NEW]};
 
     return change_base(session, &pinned, MERGE_NEW_AS_BASE, false, false, err);

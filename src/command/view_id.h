@@ -18,6 +18,7 @@
     ROW(VIEW_STATS, stats_view) \
     ROW(VIEW_EVENTS, events_view) \
     ROW(VIEW_WHY, why_view) \
+    ROW(VIEW_TIMELINE, timeline_view) \
     ROW(VIEW_INPUTS, inputs_view) \
     ROW(VIEW_HELP, help_view)
 /* clang-format on */

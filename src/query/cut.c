@@ -60,12 +60,17 @@ static bool find_axis(struct axis *axis, const struct profile *whole, enum side 
     return ok;
 }
 
+bool cut_choose_inputs(const struct profile *whole, const struct query *query, bool *chosen,
+                       struct error *err)
+{
+    return choose_inputs(whole, SIDE_NEW, "input", query->input, chosen, err);
+}
+
 bool cut_find_axis(struct axis *axis, const struct profile *whole, const struct query *query,
                    struct error *err)
 {
     bool *chosen = xcalloc(whole->inputs.count, sizeof *chosen);
-    bool ok = choose_inputs(whole, SIDE_NEW, "input", query->input, chosen, err) &&
-              find_axis(axis, whole, SIDE_NEW, chosen, err);
+    bool ok = cut_choose_inputs(whole, query, chosen, err) && find_axis(axis, whole, SIDE_NEW, chosen, err);
 
     free(chosen);
     return ok;
@@ -117,7 +122,7 @@ static bool choose_base(struct choice choices[SIDE_COUNT], struct axis *axis, co
     return true;
 }
 
-static bool has_whole_file(struct interval range, struct interval file)
+bool cut_keeps_file(struct interval range, struct interval file)
 {
     int64_t shared = MIN(range.to, file.to) - MAX(range.from, file.from);
 
@@ -148,7 +153,7 @@ static void add_pieces(piece_list *pieces, struct cut *cut, const struct profile
         } else if (!whole->inputs.items[input].has_times || !whole->inputs.items[input].duration_nanos) {
             struct interval file = axis_of_input(choice.axis, input);
 
-            if (has_whole_file(choice.range, file) == choice.is_outside)
+            if (cut_keeps_file(choice.range, file) == choice.is_outside)
                 continue;
             cut->whole_files += side == SIDE_NEW && file.from < file.to;
             piece.axis = NULL;
@@ -199,30 +204,42 @@ static void slice(piece_list *pieces, struct cut *cut, const struct profile *who
     }
 }
 
+/* Inputs with the same date are one snapshot. */
 static void keep_last(piece_list *pieces, struct cut *cut, const struct profile *whole)
 {
-    cut->snapshots = pieces->count;
+    int64_t latest = INT64_MIN;
+    struct interner dates = {0};
+    size_t kept = 0;
+
+    array_each (piece, pieces) {
+        int64_t date = whole->inputs.items[piece->input].time_nanos;
+
+        if (piece->side == SIDE_NEW) {
+            intern(&dates, &date, sizeof date);
+            latest = MAX(latest, date);
+        }
+    }
     array_each (piece, pieces)
-        if (whole->inputs.items[piece->input].time_nanos >=
-            whole->inputs.items[pieces->items[0].input].time_nanos)
-            pieces->items[0] = *piece;
-    pieces->count = 1;
+        if (piece->side == SIDE_BASE || whole->inputs.items[piece->input].time_nanos == latest)
+            pieces->items[kept++] = *piece;
+    pieces->count = kept;
+    cut->snapshots = intern_count(&dates);
+    intern_free(&dates);
 }
 
 static bool join(struct cut *cut, const struct profile *whole, piece_list *pieces, const struct query *query,
-                 uint32_t type, const struct progress *progress, struct error *err)
+                 const struct progress *progress, struct error *err)
 {
     size_t counts[SIDE_COUNT];
     double new = length_of(whole, pieces, SIDE_NEW, &counts[SIDE_NEW]),
            base = length_of(whole, pieces, SIDE_BASE, &counts[SIDE_BASE]);
-    bool is_snapshot = profile_type_is(whole, type, TYPE_SNAPSHOT);
 
     if (!counts[SIDE_NEW])
         return error_set(err, "time=%.80s: no file was captured then", query->time);
     if (!counts[SIDE_BASE] && cut_makes_base(query))
         return error_set(err, "%s leaves nothing for the base",
                          *query->base_time ? "base_time" : "base_input");
-    if (query->last_snapshot && is_snapshot && !counts[SIDE_BASE])
+    if (query->last_snapshot)
         keep_last(pieces, cut, whole);
     if (query->comparing && counts[SIDE_BASE] && new > 0)
         slice(pieces, cut, whole);
@@ -252,28 +269,27 @@ static bool join(struct cut *cut, const struct profile *whole, piece_list *piece
     return ok;
 }
 
-bool cut_make(struct cut *cut, const struct profile *whole, const struct query *query, uint32_t type,
+bool cut_make(struct cut *cut, const struct profile *whole, const struct query *query,
               const struct progress *progress, struct error *err)
 {
     *cut = (struct cut){.by_time = *query->time || *query->base_time,
                         .is_one_capture = *query->base_time && !*query->base_input &&
                                           !profile_count_inputs(whole, SIDE_BASE)};
-    if (!cut->by_time && !*query->input && !*query->base_input &&
-        !(query->last_snapshot && profile_type_is(whole, type, TYPE_SNAPSHOT)))
+    if (!cut->by_time && !*query->input && !*query->base_input && !query->last_snapshot)
         return true;
 
     struct choice choices[SIDE_COUNT] = {{.inputs = xcalloc(whole->inputs.count, sizeof(bool))},
                                          {.inputs = xcalloc(whole->inputs.count, sizeof(bool))}};
     struct axis axes[SIDE_COUNT] = {0};
     piece_list pieces = {0};
-    bool ok = choose_inputs(whole, SIDE_NEW, "input", query->input, choices[SIDE_NEW].inputs, err) &&
+    bool ok = cut_choose_inputs(whole, query, choices[SIDE_NEW].inputs, err) &&
               choose_range(&choices[SIDE_NEW], &axes[SIDE_NEW], whole, SIDE_NEW, "time", query->time, err) &&
               choose_base(choices, &axes[SIDE_BASE], whole, query, err);
 
     cut->range = choices[SIDE_NEW].range;
     for (enum side side = 0; ok && side < SIDE_COUNT; side++)
         add_pieces(&pieces, cut, whole, choices[side], side);
-    ok = ok && join(cut, whole, &pieces, query, type, progress, err);
+    ok = ok && join(cut, whole, &pieces, query, progress, err);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         free(choices[side].inputs);
         axis_free(&axes[side]);

@@ -22,11 +22,17 @@ struct cut {
     size_t snapshots;      /* how many there were, if only the last is kept */
 };
 
-bool cut_make(struct cut *cut, const struct profile *whole, const struct query *query, uint32_t type,
+bool cut_make(struct cut *cut, const struct profile *whole, const struct query *query,
               const struct progress *progress, struct error *err);
 /* The axis that `time` refers to: of the new side or, if its clocks differ, of what `input` keeps of it. */
 bool cut_find_axis(struct axis *axis, const struct profile *whole, const struct query *query,
                    struct error *err);
+
+/* Sets `chosen` for each input: whether it is of the new side, and `input` keeps it. */
+bool cut_choose_inputs(const struct profile *whole, const struct query *query, bool *chosen,
+                       struct error *err);
+/* Whether a file without times inside is in the range. */
+bool cut_keeps_file(struct interval range, struct interval file);
 
 /* Whether the query takes a base out of the new side, if none is loaded. */
 static inline bool cut_makes_base(const struct query *query)

@@ -35,7 +35,7 @@ struct query {
     const char *sample_index;
     const char *filters[FILTER_COUNT];
     const char *time, *base_time, *input, *base_input; /* see cut.h */
-    bool last_snapshot;                                /* of several, keep only the last */
+    bool last_snapshot;                                /* of the new side, keep only the latest */
     bool whole_events;                                 /* a range of time clips no event */
     const char *tagroot, *tagleaf;
     const char *unit; /* numeric labels become frames and rows in this unit */

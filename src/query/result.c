@@ -274,7 +274,7 @@ bool result_run(const struct profile *profile, const struct query *query, const 
         .loaded = profile, .query = *query, .new_scale = 1, .count_scale = 1, .references = 1};
 
     bool ok = result_find_type(profile, query->sample_index, &result->type, err) &&
-              cut_make(&result->cut, profile, query, result->type, progress, err);
+              cut_make(&result->cut, profile, query, progress, err);
 
     if (ok) {
         result->profile = profile = result->cut.profile ? result->cut.profile : profile;

@@ -12,6 +12,7 @@ libpproftui_a_SOURCES += \
 	src/report/slowest.c \
 	src/report/stats.c src/report/stats.h \
 	src/report/table.c src/report/table.h \
+	src/report/timeline.c src/report/timeline.h \
 	src/report/values.c src/report/values.h \
 	src/report/why.c src/report/why.h \
 	src/report/export/callgrind.c \

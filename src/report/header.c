@@ -108,6 +108,8 @@ char *header_describe_cut(const struct result *result)
 {
     size_t whole = result->cut.whole_files;
 
+    if (result->cut.snapshots > 1)
+        return xformat("the last of %zu snapshots", result->cut.snapshots);
     return whole ? xformat("%zu file%s without times inside count%s whole", whole, text_plural(whole),
                            whole == 1 ? "s" : "")
                  : xstrdup("");

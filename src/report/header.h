@@ -15,7 +15,7 @@ void header_summarize(text_buffer *lines, const struct report *report, const str
                       const struct value_format *format, const struct ranking *ranking,
                       enum header_style style);
 void header_list_filters(text_buffer *lines, const struct result *result);
-/* A new string, perhaps empty: how what is shown goes beyond the range of time. */
+/* A new string, perhaps empty: how what is shown differs from the range of time. */
 char *header_describe_cut(const struct result *result);
 /* The base name of the main binary, or "". */
 const char *header_program(const struct profile *profile, const char *given);

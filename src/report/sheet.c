@@ -224,6 +224,24 @@ void sheet_list(struct sheet *sheet, const string_list *texts, const char *separ
     array_free(&joined);
 }
 
+void sheet_numbers(struct sheet *sheet, const long double *numbers, size_t count)
+{
+    bool is_json = sheet->format == FORMAT_JSON;
+
+    if (start_cell(sheet)) {
+        putc(is_json ? '[' : '"', sheet->out);
+        for (size_t i = 0; i < count; i++) {
+            fputs(!i ? "" : is_json ? ", " : ";", sheet->out);
+            if (isfinite(numbers[i]))
+                put_number(sheet->out, numbers[i]);
+            else if (is_json)
+                fputs("null", sheet->out);
+        }
+        putc(is_json ? ']' : '"', sheet->out);
+    }
+    end_cell(sheet);
+}
+
 void sheet_end_rows(struct sheet *sheet)
 {
     fputs(sheet->format == FORMAT_JSON ? "\n  ]" : "\n", sheet->out);

@@ -46,6 +46,8 @@ void sheet_number(struct sheet *sheet, long double number, const char *readable)
 void sheet_optional(struct sheet *sheet, long double number, const char *readable);
 /* Only JSON has lists; the others join the texts. */
 void sheet_list(struct sheet *sheet, const string_list *texts, const char *separator);
+/* Likewise, for scripts alone. What is not finite is null, or nothing between the semicolons of CSV. */
+void sheet_numbers(struct sheet *sheet, const long double *numbers, size_t count);
 /* Only if another table follows. */
 void sheet_end_rows(struct sheet *sheet);
 void sheet_close(struct sheet *sheet);

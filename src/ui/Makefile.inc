@@ -34,6 +34,9 @@ libpproftui_a_SOURCES += \
 	src/ui/views/flame/flame.c \
 	src/ui/views/flame/layout.c src/ui/views/flame/layout.h \
 	src/ui/views/flame/paint.c src/ui/views/flame/paint.h \
+	src/ui/views/timeline/draw.c \
+	src/ui/views/timeline/state.c src/ui/views/timeline/state.h \
+	src/ui/views/timeline/timeline.c \
 	src/ui/widgets/banner.c src/ui/widgets/banner.h \
 	src/ui/widgets/change_columns.c src/ui/widgets/change_columns.h \
 	src/ui/widgets/code.c src/ui/widgets/code.h \
@@ -44,4 +47,5 @@ libpproftui_a_SOURCES += \
 	src/ui/widgets/list.c src/ui/widgets/list.h \
 	src/ui/widgets/scene.c src/ui/widgets/scene.h \
 	src/ui/widgets/search.c src/ui/widgets/search.h \
-	src/ui/widgets/watch_columns.c src/ui/widgets/watch_columns.h
+	src/ui/widgets/strip.c src/ui/widgets/strip.h \
+	src/ui/widgets/watch_state.c src/ui/widgets/watch_state.h

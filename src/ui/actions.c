@@ -49,10 +49,21 @@ static void next_sort(struct app *app)
     struct scene *scene = &app->scene;
     struct view *view = app->current;
 
-    if (!(view->bound && view->ops->next_sort ? view->ops->next_sort(scene) : view_sort_by_growth(scene)))
+    if (view->bound && view->ops->next_sort)
+        view->ops->next_sort(scene);
+    else
         cycle(scene, scene_compares(scene) ? "order" : "sort");
-    else if (!scene->wanted_command)
-        app_open(app, view);
+}
+
+/* With nothing else to compare with, a time is compared with the rest. Two files are each other's base. */
+static void ask_why(struct scene *scene)
+{
+    const struct profile *profile = scene->session->profile;
+    const struct query *query = &scene->settings.query;
+    bool of_time =
+        scene->has_time && !result_has_base(profile, query) && (*query->time || profile->inputs.count != 2);
+
+    scene->wanted_command = xstrdup(of_time ? "burst" : "why");
 }
 
 static void next_granularity(struct scene *scene)
@@ -235,6 +246,9 @@ static void run_app_action(struct app *app, enum action action, const char *argu
             toggle_help(app);
         else
             scene->wanted_command = xstrdup(argument);
+        break;
+    case ACTION_WHY:
+        ask_why(scene);
         break;
     case ACTION_SAMPLE_TYPE:
         next_sample_type(scene);

@@ -10,6 +10,10 @@
 /* Log keeps this many samples of `traces`. */
 #define LOG_ROW_LIMIT 500
 
+/* A series opens on Timeline from so many on. Fewer files are more often runs of one job. */
+#define FEWEST_SNAPSHOTS 3
+#define FEWEST_FILES 8
+
 #define BLANK_VIEW(its_id, its_ops) {.id = (its_id), .ops = &(its_ops)},
 
 static bool applies(const struct app *app, const struct view_ops *ops)
@@ -17,6 +21,10 @@ static bool applies(const struct app *app, const struct view_ops *ops)
     const struct session *session = app->scene.session;
 
     if (ops->needs_events && !profile_has_events(session->profile))
+        return false;
+    if (ops->needs_time && !scene_has_time(session))
+        return false;
+    if (ops->needs_inputs && watch_has_series(session))
         return false;
     if (ops->needs_inputs && (session->profile->inputs.count < 2 || session->settings.query.split ||
                               profile_count_inputs(session->profile, SIDE_BASE)))
@@ -187,7 +195,7 @@ static bool refresh(struct app *app, struct error *err)
 bool app_poll_watch(struct app *app)
 {
     struct session *session = app->scene.session;
-    bool ends = !session_is_watching(session) && session->watch.trend.captures.count;
+    bool ends = !session_is_watching(session) && session->watch.captures;
     struct error err;
 
     if (ends)
@@ -195,6 +203,7 @@ bool app_poll_watch(struct app *app)
     if (!ends && !(session_is_watching(session) && watch_poll(session)))
         return false;
     refresh(app, &err);
+    list_tabs(app);
     if (app->current->ops->is_text) { /* it does not depend on the profile, and must keep its place */
         prepare_banner(app, &err);
         app->current->bound = true;
@@ -202,6 +211,22 @@ bool app_poll_watch(struct app *app)
         app_open(app, app->current);
     }
     return true;
+}
+
+bool app_catch_up(struct app *app)
+{
+    struct scene *scene = &app->scene;
+    struct course *course = &scene->course;
+    struct error err;
+
+    if (!scene->has_time || course->has_failed || app->picking)
+        return false;
+    if (!course->timeline.result)
+        return scene_need_course(scene, &err) || course->has_failed;
+    array_each (burst, &course->bursts)
+        if (!burst->cause && app->current->id == VIEW_TIMELINE)
+            return burst_find_cause(burst, &course->timeline, &scene->session->progress, &err);
+    return false;
 }
 
 bool app_run(struct app *app, const char *line)
@@ -289,6 +314,23 @@ static void run_config(struct app *app)
     free(path);
 }
 
+static enum view_id opening_view(const struct session *session)
+{
+    const struct profile *profile = session->profile;
+    const struct query *query = &session->settings.query;
+    bool is_one = !result_has_base(profile, query) && !*query->input;
+    enum arrangement arrangement = is_one ? series_judge(profile, NULL) : INPUTS_SINGLE;
+
+    if (session_is_watching(session))
+        return result_has_base(profile, query) ? VIEW_COMPARE : VIEW_TIMELINE;
+    if (arrangement == INPUTS_REPLICAS)
+        return VIEW_INPUTS;
+    if (arrangement == INPUTS_SERIES && !profile_has_events(profile) &&
+        profile->inputs.count >= (session_shows_last(session, query) ? FEWEST_SNAPSHOTS : FEWEST_FILES))
+        return VIEW_TIMELINE;
+    return profile_counts_goroutines(profile) ? VIEW_STACKS : VIEW_STATS;
+}
+
 void app_init(struct app *app, struct session *session, struct host host)
 {
     *app = (struct app){.host = host, .views = {EACH_VIEW(BLANK_VIEW)}, .side_pane = true};
@@ -298,17 +340,7 @@ void app_init(struct app *app, struct session *session, struct host host)
     editor_open_fed();
     log_opening(&app->scene);
     list_tabs(app);
-
-    bool of_goroutines = profile_counts_goroutines(session->profile), watching = session_is_watching(session);
-
-    /* All goroutines wait in the same few leaves, so only cum shows whose they are. */
-    if (of_goroutines && watching)
-        scene_pass(&app->scene, "sort", "cum");
-    app_open(app,
-             watching ? app->tabs.items[0].view : app_view(app, of_goroutines ? VIEW_STACKS : VIEW_STATS));
-    if (!watching && !result_has_base(session->profile, &session->settings.query) &&
-        !*session->settings.query.input && series_judge(session->profile, NULL) == INPUTS_REPLICAS)
-        app_open(app, app_view(app, VIEW_INPUTS));
+    app_open(app, app_view(app, opening_view(session)));
     run_config(app);
 }
 

@@ -55,6 +55,9 @@ void app_draw(struct app *app, struct canvas *canvas);
 /* Keeps a watch going, or ends it. Returns whether the screen has changed. */
 bool app_poll_watch(struct app *app);
 
+/* A piece of the work that a screen need not wait for. Returns whether the screen has changed. */
+bool app_catch_up(struct app *app);
+
 /* For the app's own parts. */
 /* The first tab, if that view does not apply. */
 struct view *app_view(struct app *app, enum view_id id);

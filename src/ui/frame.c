@@ -7,30 +7,54 @@
 #include "ui/widgets/columns.h"
 #include "ui/widgets/compare_banner.h"
 #include "ui/widgets/label.h"
-#include "ui/widgets/watch_columns.h"
+#include "ui/widgets/strip.h"
+#include "ui/widgets/watch_state.h"
 
 #define MAX_CANDIDATE_ROWS 8
+/* From Top to Log. */
+#define LASTING_TABS 8
+
+static bool is_lit(const struct app *app, const struct tab *tab)
+{
+    return tab->view == app->current || tab->view->id == app->current->ops->under_tab;
+}
+
+/* Those that come and go need their names more than the last few of those that are always there. */
+static size_t first_unnamed(const struct app *app, int needed, int room)
+{
+    size_t first = LASTING_TABS;
+
+    while (needed >= room && first > LASTING_TABS / 2) {
+        const struct tab *tab = &app->tabs.items[--first];
+
+        needed -= is_lit(app, tab) ? 0 : 1 + (int)strlen(tab->view->ops->name);
+    }
+    return needed < room ? first : 0;
+}
 
 static void draw_tabs(struct app *app, struct pen pen)
 {
     int needed = 0;
 
     array_each (tab, &app->tabs)
-        needed += 4 + (int)strlen(tab->view->ops->name);
+        needed += 3 + (int)strlen(tab->view->ops->name);
 
-    bool roomy = needed <= pen_room(&pen), named = needed - (int)app->tabs.count < pen_room(&pen);
+    bool roomy = needed + (int)app->tabs.count <= pen_room(&pen);
+    size_t unnamed = first_unnamed(app, needed, pen_room(&pen));
 
     for (size_t i = 0; i < app->tabs.count; i++) {
         struct tab *tab = &app->tabs.items[i];
         const char *name = tab->view->ops->name;
+        int key = i < 10 ? '0' + (int)(i + 1) % 10 : tab->view->ops->key;
 
         tab->x = pen.x;
-        if (tab->view == app->current || tab->view->id == app->current->ops->under_tab) {
-            pen_format(&pen, ROLE_HEADING, "[%zu %s]", (i + 1) % 10, name);
+        if (is_lit(app, tab)) {
+            pen_format(&pen, ROLE_HEADING, "[%c %s]", key, name);
+        } else if (unnamed && (i < unnamed || i >= LASTING_TABS)) {
+            pen_format(&pen, ROLE_DIM, " %c ", key);
+            pen_format(&pen, ROLE_TEXT, roomy ? "%s " : "%s", name);
         } else {
-            pen_format(&pen, ROLE_DIM, named || pen.end > 40 ? " %zu " : " %zu", (i + 1) % 10);
-            if (named)
-                pen_format(&pen, ROLE_TEXT, roomy ? "%s " : "%s", name);
+            pen_format(&pen, ROLE_DIM, !unnamed && pen.end > 40 ? " %c " : " %c", key);
         }
         tab->end = pen.x;
         tab->y = pen.y;
@@ -222,11 +246,17 @@ void app_draw(struct app *app, struct canvas *canvas)
         compare_banner_draw(&area, &app->scene, app->current->ops->banner);
     else
         banner_draw_profile(area_pen(area_take_top(&area, rows >= 9), 0), &app->scene);
-    if (watch_is_on(&app->scene))
+    if (app->scene.session->watch.captures)
         watch_draw_state(area_pen(area_take_top(&area, rows >= 8), 0), &app->scene);
     draw_tabs(app, area_pen(area_take_top(&area, rows >= 7), 0));
     if (banner_has_filters(&app->scene))
         banner_draw_filters(area_pen(area_take_top(&area, rows >= 8), 0), &app->scene);
+    if (app->scene.has_time && rows >= 14 && app->current->id != VIEW_HELP &&
+        (app->current->id != VIEW_TIMELINE || *app->scene.settings.query.time)) {
+        struct view_selection selection = app_selection(app);
+
+        strip_draw(area_pen(area_take_top(&area, 1), 0), &app->scene, selection.label, selection.function);
+    }
     draw_hints(app, area_pen(area_take_bottom(&area, rows >= 10), 0));
     draw_prompt(app, area_pen(area_take_bottom(&area, rows >= 3 || app->focus != FOCUS_VIEW), 0));
     if (message && rows >= 12 && canvas_measure(message) >= area.width) {

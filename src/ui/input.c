@@ -91,7 +91,7 @@ static void view_key(struct app *app, struct key key)
 static void prompt_key(struct app *app, struct key key)
 {
     bool busy = editor_is_busy(), empty = !*editor_text() && !busy;
-    bool is_view_key = (key.code >= '0' && key.code <= '9') || key.code == '/' || key.code == '?';
+    bool is_view_key = key.code > 0 && key.code < KEY_CODE_UP && strchr("0123456789/?WTF", key.code);
 
     if (key.code == KEY_CODE_ESCAPE && busy)
         editor_clear();

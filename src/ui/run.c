@@ -8,6 +8,7 @@
 #include "ui/terminal/typeahead.h"
 
 #define PROGRESS_INTERVAL 0.1 /* seconds */
+#define KEY_POLL_INTERVAL 0.005
 #define WATCH_POLL_MS 50
 
 /* How the user, or a terminal that cannot be drawn on, has cut the start short. */
@@ -20,6 +21,8 @@ struct screen {
     struct canvas canvas;
     double next_progress;
     struct typeahead typeahead;
+    enum terminal_event pending; /* what stopped the catching up */
+    struct key pending_key;
     enum ending ending;
     struct error failure;
 };
@@ -128,14 +131,42 @@ static bool load(struct screen *screen, const struct invocation *invocation)
 
 static enum terminal_event next_event(struct screen *screen, struct key *key, int milliseconds)
 {
-    enum terminal_event event =
-        typeahead_take(&screen->typeahead, key) ? TERMINAL_KEY : terminal_read(key, milliseconds);
+    enum terminal_event event = screen->pending;
 
+    if (event != TERMINAL_NOTHING)
+        *key = screen->pending_key;
+    screen->pending = TERMINAL_NOTHING;
+    if (event == TERMINAL_NOTHING)
+        event = typeahead_take(&screen->typeahead, key) ? TERMINAL_KEY : terminal_read(key, milliseconds);
     if (milliseconds) /* queued keys and the drawing after them are one wait for the user */
         screen->next_progress = progress_clock() + PATIENCE;
     if (event == TERMINAL_REDRAW)
         terminal_prepare(&screen->canvas);
     return event;
+}
+
+static bool is_left_alone(void *context, const char *activity, double done)
+{
+    struct screen *screen = context;
+
+    if (screen->pending == TERMINAL_NOTHING && progress_clock() >= screen->next_progress) {
+        screen->pending = next_event(screen, &screen->pending_key, 0);
+        screen->next_progress = progress_clock() + KEY_POLL_INTERVAL;
+    }
+    return screen->pending == TERMINAL_NOTHING;
+}
+
+/* Any key comes first. */
+static bool catch_up(struct app *app, struct screen *screen)
+{
+    screen->session->progress = (struct progress){is_left_alone, screen};
+    screen->next_progress = 0;
+
+    bool changed = is_left_alone(screen, "", 0) && app_catch_up(app);
+
+    screen->session->progress = (struct progress){show_progress, screen};
+    screen->next_progress = progress_clock() + PATIENCE;
+    return changed;
 }
 
 /* Waits for something to happen, and then takes all keys that are queued, so that they cost one redraw. */
@@ -203,7 +234,7 @@ static void explore(struct screen *screen)
             terminal_prepare(&screen->canvas);
             app_draw(&app, &screen->canvas);
             show(screen, &screen->canvas);
-        } while (handle_events(&app, screen));
+        } while (catch_up(&app, screen) || handle_events(&app, screen));
     }
     app_free(&app);
 }
@@ -211,7 +242,10 @@ static void explore(struct screen *screen)
 int ui_run(const struct invocation *invocation, FILE *keys)
 {
     struct session *session = invocation->session;
-    struct screen screen = {.session = session, .keys = keys, .next_progress = progress_clock() + PATIENCE};
+    struct screen screen = {.session = session,
+                            .keys = keys,
+                            .next_progress = progress_clock() + PATIENCE,
+                            .pending = TERMINAL_NOTHING};
 
     session->progress = (struct progress){show_start, &screen};
     if (load(&screen, invocation) && open_terminal(&screen) && pick(&screen))

@@ -108,6 +108,10 @@ void driver_resize(struct driver *driver, int width, int height)
 {
     canvas_resize(&driver->canvas, width, height);
     app_draw(&driver->app, &driver->canvas);
+    while (app_catch_up(&driver->app)) {
+        canvas_resize(&driver->canvas, width, height);
+        app_draw(&driver->app, &driver->canvas);
+    }
 }
 
 void driver_press(struct driver *driver, struct key key)

@@ -288,7 +288,7 @@ press Down Space
 see 'paused'
 cp heap-after.pb.gz watched
 press Space
-see '^›.* \+54.22MB .*▁.*█ main.*remember'
+see '^›main.*remember +▇+ +54.22MB +step'
 rm watched
 see 'still showing .*No such file'
 see '54.22MB'

@@ -122,13 +122,16 @@ static bool act_events(struct view *view, struct scene *scene, enum action actio
 {
     struct events *events = view->state;
 
-    if (action != ACTION_ENTER || !events->run.count)
+    if ((action != ACTION_ENTER && action != ACTION_MEANWHILE) || !events->run.count)
         return false;
 
     const struct timed_event *event = &events->run.items[view->list.cursor];
 
-    scene_say(scene, ROLE_TEXT, "%s  %s", slowest_time(&scene->stats, event, true).text,
-              join(events, slowest_labels(&scene->stats, event), "  "));
+    if (action == ACTION_MEANWHILE)
+        view_show_meanwhile(scene, event);
+    else
+        scene_say(scene, ROLE_TEXT, "%s  %s", slowest_time(&scene->stats, event, true).text,
+                  join(events, slowest_labels(&scene->stats, event), "  "));
     return true;
 }
 
@@ -139,7 +142,7 @@ static void clear_events(struct view *view)
 
 const struct view_ops events_view = {
     .name = "Events",
-    .hints = "Backspace:back,Enter:all labels,←→:scroll,/:search,y:copy stack",
+    .hints = "Backspace:back,Enter:all labels,M:meanwhile,←→:scroll,/:search,y:copy stack",
     .state_size = sizeof(struct events),
     .needs_events = true,
     .under_tab = VIEW_STATS,

@@ -258,6 +258,7 @@ const struct view_ops inputs_view = {
     .name = "Inputs",
     .hints = "Enter:compare with the rest,/:search,t:type",
     .state_size = sizeof(struct inputs),
+    .key = 'F',
     .needs_inputs = true,
     .banner = BANNER_SIDES,
     .bind = bind_inputs,

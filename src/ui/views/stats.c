@@ -221,27 +221,15 @@ static void select_stats(const struct view *view, const struct scene *scene, str
                  run->count);
 }
 
-/* From the functions through each label, and back. */
-static char *next_grouping(const struct stats *stats)
-{
-    string_list keys = stats_list_keys(stats->result->profile);
-    size_t next = 0;
-
-    while (*stats->by && next < keys.count && stats_order_keys(keys.items[next], stats->by) <= 0)
-        next++;
-
-    char *command = xformat("by=%s", next < keys.count ? keys.items[next] : "");
-
-    string_list_free(&keys);
-    return command;
-}
-
 static bool act_stats(struct view *view, struct scene *scene, enum action action)
 {
     const struct stats_group *group = group_at(view, scene, view->list.cursor);
 
     if (action == ACTION_GRANULARITY) {
-        scene->wanted_command = next_grouping(&scene->stats);
+        view_next_label(scene);
+    } else if (action == ACTION_MEANWHILE && group && group->sides[SIDE_NEW].count) {
+        view_show_meanwhile(scene, group->sides[SIDE_NEW].items);
+        return true;
     } else if (action == ACTION_ENTER && group) {
         bool of_base = view->list.cursor % lines_each(scene) == SIDE_BASE || !group->sides[SIDE_NEW].count;
 
@@ -254,7 +242,7 @@ static bool act_stats(struct view *view, struct scene *scene, enum action action
     return action == ACTION_GRANULARITY || action == ACTION_ENTER;
 }
 
-static bool next_figure(struct scene *scene)
+static void next_figure(struct scene *scene)
 {
     enum figure figure = stats_order(&scene->stats, &scene->settings);
 
@@ -262,7 +250,6 @@ static bool next_figure(struct scene *scene)
         figure = (figure + 1) % FIGURES;
     while (!stats_knows(&scene->stats, figure));
     scene->wanted_command = xformat("stats_sort=%s", figure_names[figure]);
-    return true;
 }
 
 static const char *stats_text(const struct view *view, const struct scene *scene, size_t line)
@@ -282,7 +269,7 @@ static void clear_stats(struct view *view)
 
 const struct view_ops stats_view = {
     .name = "Stats",
-    .hints = "Enter:slowest,a:by label,s:sort,f:focus,i:ignore,t:type,/:search,u:undo,m:mine",
+    .hints = "Enter:slowest,a:by label,s:sort,f:focus,i:ignore,t:type,M:meanwhile,/:search,u:undo,m:mine",
     .state_size = sizeof(struct stats_state),
     .needs_events = true,
     .banner = BANNER_SIDES,

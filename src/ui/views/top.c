@@ -2,7 +2,6 @@
 #include "ui/views/view.h"
 #include "ui/widgets/columns.h"
 #include "ui/widgets/label.h"
-#include "ui/widgets/watch_columns.h"
 
 struct top {
     index_list nodes;    /* those on show */
@@ -12,32 +11,6 @@ struct top {
     int opened; /* how often that row was opened: first the count goes, then the fraction */
 };
 
-static int most_growth_first(const void *left, const void *right, void *context)
-{
-    int64_t(*keys)[2] = context;
-    const int64_t *a = keys[*(const uint32_t *)left], *b = keys[*(const uint32_t *)right];
-
-    return a[0] != b[0] ? ORDER(b[0], a[0]) : ORDER(a[1], b[1]);
-}
-
-/* A leak may begin too small for the fraction, so all nodes are ranked before the count applies. */
-static struct ranking rank_by_growth(const struct scene *scene, struct trimming trimming)
-{
-    struct ranking ranking = ranking_make(scene->result, &(struct trimming){.sort = trimming.sort});
-    int64_t(*keys)[2] = xcalloc(scene->result->nodes.count, sizeof *keys);
-
-    array_each (node, &ranking.nodes) {
-        keys[*node][0] = trend_growth(&scene->session->watch.trend, result_label(scene->result, *node),
-                                      (enum sort_key)trimming.sort);
-        keys[*node][1] = node - ranking.nodes.items;
-    }
-    array_sort(&ranking.nodes, most_growth_first, keys);
-    if (trimming.node_count > 0)
-        ranking.nodes.count = MIN(ranking.nodes.count, (size_t)trimming.node_count);
-    free(keys);
-    return ranking;
-}
-
 static void rank(struct top *top, const struct scene *scene)
 {
     struct trimming trimming = settings_trimming(&scene->settings, 0);
@@ -46,8 +19,7 @@ static void rank(struct top *top, const struct scene *scene)
     trimming.node_count = top->opened >= 1 ? 0 : trimming.node_count;
     trimming.node_fraction = top->opened >= 2 ? 0 : trimming.node_fraction;
 
-    struct ranking ranking = watch_is_on(scene) && scene->by_growth ? rank_by_growth(scene, trimming)
-                                                                    : ranking_make(scene->result, &trimming);
+    struct ranking ranking = ranking_make(scene->result, &trimming);
 
     top->nodes.count = top->sums.count = 0;
     array_each (node, &ranking.nodes) {
@@ -88,8 +60,6 @@ static bool bind_top(struct view *view, struct scene *scene, struct error *err)
     uint32_t node = scene->selection_is_chosen ? scene_selected_node(scene) : NONE;
     bool counted = scene->settings.trimming.node_count > 0;
 
-    if (!trend_prepare(&scene->session->watch.trend, &scene->settings.query, &scene->session->progress, err))
-        return false;
     top->opened = 0;
     rank(top, scene);
     /* A selection from another view may be too small to be listed, but "top 10" means ten rows. */
@@ -102,21 +72,17 @@ static bool bind_top(struct view *view, struct scene *scene, struct error *err)
 static void draw_titles(struct pen pen, const struct scene *scene, int width)
 {
     bool by_cum = scene->settings.trimming.sort == SORT_CUM;
-    bool by_growth = watch_is_on(scene) && scene->by_growth;
 
     pen.x++;
-    columns_value_title(&pen, scene, "flat", !by_cum && !by_growth);
+    columns_value_title(&pen, scene, "flat", !by_cum);
     if (width >= 50)
         columns_percent_title(&pen, "flat%");
-    if (width >= 70 && !watch_is_on(scene))
+    if (width >= 70)
         columns_percent_title(&pen, "sum%");
-    columns_value_title(&pen, scene, "cum", by_cum && !by_growth);
-    if (width >= (watch_is_on(scene) ? 100 : 60))
+    columns_value_title(&pen, scene, "cum", by_cum);
+    if (width >= 60)
         columns_percent_title(&pen, "cum%");
-    if (watch_is_on(scene))
-        watch_draw_titles(&pen, scene, columns_bar_width(width) * 3 / 2);
-    else
-        columns_bar(&pen, 0, 0, 0, columns_bar_width(width));
+    columns_bar(&pen, 0, 0, 0, columns_bar_width(width));
     pen_format(&pen, ROLE_DIM, " %s", view_subject(scene));
 }
 
@@ -131,15 +97,12 @@ static void draw_row(struct view *view, struct scene *scene, size_t row, int wid
     columns_value(&pen, scene, flat);
     if (width >= 50)
         columns_percent(&pen, flat, result->total, true);
-    if (width >= 70 && !watch_is_on(scene))
+    if (width >= 70)
         columns_percent(&pen, top->sums.items[row], result->total, false);
     columns_value(&pen, scene, cum);
-    if (width >= (watch_is_on(scene) ? 100 : 60))
+    if (width >= 60)
         columns_percent(&pen, cum, result->total, false);
-    if (watch_is_on(scene))
-        watch_draw_row(&pen, scene, result_label(result, node), columns_bar_width(width) * 3 / 2);
-    else
-        columns_bar(&pen, flat, cum, result->total, columns_bar_width(width));
+    columns_bar(&pen, flat, cum, result->total, columns_bar_width(width));
     pen_text(&pen, ROLE_TEXT, " ");
     pen.skip = view->list.shift;
     label_draw(&pen, scene, result_label(result, node), row == view->list.cursor);

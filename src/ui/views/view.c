@@ -1,6 +1,6 @@
 #include "ui/views/view.h"
 
-#include "ui/widgets/watch_columns.h"
+#include "query/range.h"
 
 void view_select_node(const struct scene *scene, uint32_t node, struct view_selection *selection)
 {
@@ -31,12 +31,29 @@ bool view_find_row(struct view *view, const struct scene *scene, int step)
     return false;
 }
 
-bool view_sort_by_growth(struct scene *scene)
+void view_next_label(struct scene *scene)
 {
-    bool is_next = watch_is_on(scene) && !scene->by_growth && !scene_compares(scene);
+    string_list keys = stats_list_keys(scene->session->profile);
+    const char *by = scene->settings.by;
+    size_t next = 0;
 
-    scene->by_growth |= is_next;
-    return is_next;
+    while (*by && next < keys.count && stats_order_keys(keys.items[next], by) <= 0)
+        next++;
+    scene->wanted_command = xformat("by=%s", next < keys.count ? keys.items[next] : "");
+    string_list_free(&keys);
+}
+
+void view_show_meanwhile(struct scene *scene, const struct timed_event *event)
+{
+    struct interval range;
+    struct error err;
+
+    if (!stats_find_range(&scene->stats, event, &range, &err)) {
+        scene_say(scene, ROLE_WARM, "%s", err.message);
+        return;
+    }
+    scene->wanted_command = xformat("during %s", range_spell(range).text);
+    scene->wanted_view = timeline_running_type(scene->session->profile) ? VIEW_TOP : VIEW_STATS;
 }
 
 void view_draw_match_count(struct pen *pen, const struct scene *scene)

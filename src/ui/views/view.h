@@ -35,6 +35,8 @@ struct view_ops {
     bool has_side_pane;
     bool needs_events;                              /* it applies only to single events */
     bool needs_inputs;                              /* or only to several inputs, with no base beside them */
+    bool needs_time;                                /* or only where scene_has_time */
+    char key;                                       /* that opens it when the digits have run out */
     bool shows_one_function;                        /* so a search that finds nothing in it opens another */
     enum view_id under_tab;                         /* if it has no tab: the one to light, or itself */
     enum banner_detail banner;                      /* above it, when comparing */
@@ -51,8 +53,8 @@ struct view_ops {
     /* In place of row_text: moves to a match. A step of 0 takes the nearest, which may be where the cursor
      * is. */
     bool (*find)(struct view *view, struct scene *scene, int step);
-    /* In place of view_sort_by_growth. False leaves it to the app, which cycles the option. */
-    bool (*next_sort)(struct scene *scene);
+    /* In place of the app, which cycles the option. */
+    void (*next_sort)(struct scene *scene);
     /* In place of the list's own. Returns whether the cursor was there already. */
     bool (*click)(struct view *view, int x, int y);
     void (*clear)(struct view *view);
@@ -66,9 +68,10 @@ EACH_VIEW(DECLARE_VIEW)
 void view_select_node(const struct scene *scene, uint32_t node, struct view_selection *selection);
 /* The search of a view that has `row_text`. */
 bool view_find_row(struct view *view, const struct scene *scene, int step);
-/* During a watch the orders are growth in flat, cum, growth in cum, flat. Returns whether it is growth's
- * turn. */
-bool view_sort_by_growth(struct scene *scene);
+/* Rows go from functions through each label, and back. */
+void view_next_label(struct scene *scene);
+/* Sets the range to an event of the scene's stats. */
+void view_show_meanwhile(struct scene *scene, const struct timed_event *event);
 
 /* At the end of a row: which of the functions that peek or list matched is on show. */
 void view_draw_match_count(struct pen *pen, const struct scene *scene);

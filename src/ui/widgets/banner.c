@@ -33,6 +33,11 @@ static char *describe_total(const struct scene *scene)
             text_addf(&text, " (%.1f cores)",
                       units_convert((double)total, format.from, "ns").value / duration);
     }
+
+    char *note = header_describe_cut(result);
+
+    text_addf(&text, *note ? " · %s" : "%s", note);
+    free(note);
     return text_take(&text);
 }
 
@@ -40,8 +45,10 @@ void banner_draw_profile(struct pen pen, const struct scene *scene)
 {
     const struct session *session = scene->session;
     const struct profile *profile = session->profile;
-    size_t count = profile_count_inputs(profile, SIDE_NEW);
-    const char *source = profile_string(profile, profile->inputs.items[0].name);
+    const struct profile *shown =
+        scene->result && scene->result->cut.snapshots ? scene->result->profile : profile;
+    size_t count = profile_count_inputs(shown, SIDE_NEW);
+    const char *source = profile_string(shown, shown->inputs.items[0].name);
     const char *name = strstr(source, "://") ? strstr(source, "://") + 3 : path_base(source);
     char *title =
         xformat(count > 1 ? "%s +%zu" : "%s", text_equal(name, "-") ? "standard input" : name, count - 1);

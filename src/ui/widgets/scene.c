@@ -7,7 +7,7 @@
 
 void scene_init(struct scene *scene, struct session *session)
 {
-    *scene = (struct scene){.by_growth = true, .session = session, .settings = session->settings};
+    *scene = (struct scene){.session = session, .settings = session->settings};
     scene_select(scene, "", "");
 }
 
@@ -21,8 +21,19 @@ static void drop_result(struct scene *scene)
     scene->result = NULL;
 }
 
+static void drop_course(struct course *course)
+{
+    chart_free(&course->total);
+    chart_free(&course->part);
+    free(course->part_label);
+    bursts_free(&course->bursts);
+    timeline_free(&course->timeline);
+    *course = (struct course){0};
+}
+
 void scene_free(struct scene *scene)
 {
+    drop_course(&scene->course);
     drop_result(scene);
     code_free(&scene->code);
     free(scene->selected_label);
@@ -65,8 +76,6 @@ void scene_follow(struct scene *scene, const struct request *request, const stru
 
     if (set && !option_takes_terms(set))
         passing->holds[set - options.items] = false;
-    if (set == option_find("sort"))
-        scene->by_growth = false;
     if (set == option_find("by"))
         passing->events_of = NULL;
     if (!command || !(command->view || command->clears_filters) || *wanted->output)
@@ -98,9 +107,8 @@ static void combine_terms(struct scene *scene, const struct option *filter)
 }
 
 /* A report's unit depends on its smallest row. On screen it must stay put between views and filters. */
-static struct value_format steady_format(const struct scene *scene)
+static struct value_format steady_format(const struct scene *scene, const struct result *result)
 {
-    const struct result *result = scene->result;
     struct value_format format = values_each(result, &scene->settings);
     bool is_time = units_is_time(format.from);
     double total =
@@ -110,6 +118,55 @@ static struct value_format steady_format(const struct scene *scene)
     if (text_equal(format.to, "minimum") && (is_time || units_is_size(format.from)))
         format.to = units_convert(fmax(fmin(total / 2, handiest), total / 10000), format.from, "auto").unit;
     return format;
+}
+
+struct value_format scene_time_format(const struct scene *scene)
+{
+    const struct timeline *timeline = &scene->course.timeline;
+
+    return timeline->of_snapshots ? values_each(timeline->result, &scene->settings)
+                                  : steady_format(scene, timeline->result);
+}
+
+bool scene_has_time(const struct session *session)
+{
+    const struct query *query = &session->settings.query;
+
+    return session_is_watching(session) ||
+           (!query->split && !profile_count_inputs(session->profile, SIDE_BASE) &&
+            timeline_applies(session->profile, query));
+}
+
+static void refresh_course(struct scene *scene)
+{
+    const struct profile *profile = scene->session->profile;
+    const struct timeline *timeline = &scene->course.timeline;
+
+    scene->has_time = scene_has_time(scene->session);
+    if (timeline->profile == profile) {
+        struct query query = timeline_query(profile, &scene->settings.query);
+
+        if (query_equal(&query, &timeline->query))
+            return;
+    }
+    drop_course(&scene->course);
+}
+
+bool scene_need_course(struct scene *scene, struct error *err)
+{
+    const struct session *session = scene->session;
+    struct course *course = &scene->course;
+
+    if (course->timeline.result)
+        return true;
+    if (!timeline_open(&course->timeline, session->profile, &scene->settings.query,
+                       session_is_watching(session), &session->progress, err)) {
+        drop_course(course);
+        course->has_failed = err->kind != ERROR_CANCELLED;
+        return false;
+    }
+    course->bursts = bursts_find(&course->timeline);
+    return true;
 }
 
 bool scene_refresh(struct scene *scene, struct error *err)
@@ -126,6 +183,8 @@ bool scene_refresh(struct scene *scene, struct error *err)
     }
     if (result_has_base(scene->session->profile, &settings->query))
         settings->query = query_comparing(&settings->query);
+    settings->query.last_snapshot = session_shows_last(scene->session, &settings->query);
+    refresh_course(scene);
     if (!scene->result || scene->result->loaded != scene->session->profile ||
         !query_equal(&scene->result->query, &settings->query)) {
         drop_result(scene);
@@ -137,7 +196,8 @@ bool scene_refresh(struct scene *scene, struct error *err)
             return false;
     }
 
-    scene->format = scene_compares(scene) ? changes_format(scene->result, settings) : steady_format(scene);
+    scene->format =
+        scene_compares(scene) ? changes_format(scene->result, settings) : steady_format(scene, scene->result);
     return true;
 }
 

@@ -6,6 +6,7 @@
 #include "command/commands.h"
 #include "report/changes.h"
 #include "report/stats.h"
+#include "report/timeline.h"
 #include "ui/terminal/canvas.h"
 #include "ui/widgets/code.h"
 #include "ui/widgets/search.h"
@@ -24,6 +25,15 @@ struct log_entry {
     enum role role;
 };
 
+/* The capture over time. It outlives a change of the range. */
+struct course {
+    struct timeline timeline;
+    burst_list bursts;
+    bool has_failed;
+    struct chart total, part; /* of the strip, as it was last drawn */
+    char *part_label;
+};
+
 struct scene {
     struct session *session;
     struct passing passing;
@@ -34,6 +44,8 @@ struct scene {
     struct code code;
     struct causes causes; /* see scene_need_causes */
     struct stats stats;   /* see scene_need_stats */
+    struct course course; /* see scene_need_course */
+    bool has_time;        /* as of the last refresh */
 
     /* By name, so that it outlives any result. */
     char *selected_label, *selected_function;
@@ -45,7 +57,6 @@ struct scene {
     struct view_search search;
     bool view_has_focus, full_names;
     bool differential;           /* one flame graph, coloured by change */
-    bool by_growth;              /* the order of Top during a watch, until another is asked for */
     struct interner shown_names; /* since the drawing began, and what each stood for */
     ARRAY(const char *) shown_originals;
 
@@ -71,8 +82,15 @@ bool scene_refresh(struct scene *scene, struct error *err);
 bool scene_need_paths(struct scene *scene, struct error *err);
 /* Likewise. */
 bool scene_need_stats(struct scene *scene, struct error *err);
+/* Likewise. */
+bool scene_need_course(struct scene *scene, struct error *err);
 /* Likewise, for a scene that compares. */
 bool scene_need_causes(struct scene *scene, struct error *err);
+
+/* Whether Timeline and the strip apply. With a base of its own, the inputs are runs rather than times. */
+bool scene_has_time(const struct session *session);
+/* For the values of the scene's timeline, whose type may be another than the result's. */
+struct value_format scene_time_format(const struct scene *scene);
 
 void scene_select(struct scene *scene, const char *label, const char *function);
 /* The node with that label; else the heaviest of that function; else NONE. */
