@@ -84,7 +84,7 @@ TESTS = $(check_PROGRAMS) \
 AM_TESTS_ENVIRONMENT = export PPROFTUI='$(abs_builddir)/pproftui' srcdir='$(abs_srcdir)';
 
 EXTRA_DIST = setup data doc packaging proto/profile.proto tests/cli tests/fixtures tests/bench \
-	tests/fuzz/run tests/fuzz/seeds \
+	tests/fuzz/run tests/fuzz/seeds tests/fuzz/findings \
 	tests/screen/saved tests/screen/terminal.sh
 
 # A folder in EXTRA_DIST also brings its namesake in the build, where make check leaves its logs.

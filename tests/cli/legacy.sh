@@ -99,6 +99,13 @@ top threads
 expect_row 2 2 '0+1030 \[app\]'
 expect_row 0 3 '0+1020 \[app\]'
 expect_no_text out 100f
+keep whole
+
+describe "a stray line with an address adds no frame to a thread"
+awk '{ print } /Thread 7f0[12]/ { print "0x1999 0xzz" }' threads >strayed
+top strayed
+expect_output whole
+expect_text err '2 lines'
 
 describe "a Java heap"
 top -unit=B java

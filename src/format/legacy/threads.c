@@ -49,12 +49,16 @@ static bool read_line(void *context, const char *line, struct error *err)
         return is_header(line) || text_starts_with(line, "---- no stack trace for") ||
                error_set(err, "expected the heading of a thread, not \"%.60s\"", line);
     }
-    for (const char *at = line; parser->in_thread && (at = strstr(at, "0x"));) {
-        uint64_t address;
+    /* A stray line must add nothing, so the first round only checks. */
+    for (int adds = 0; parser->in_thread && adds <= 1; adds++) {
+        for (const char *at = line; (at = strstr(at, "0x"));) {
+            uint64_t address;
 
-        if (!take_address(&at, &address))
-            return lines_stray(err, "expected an address, not \"%.60s\"", at);
-        add_frame(parser, address);
+            if (!take_address(&at, &address))
+                return lines_stray(err, "expected an address, not \"%.60s\"", at);
+            if (adds)
+                add_frame(parser, address);
+        }
     }
     return true;
 }
