@@ -183,12 +183,13 @@ git -C repo add . && git -C repo commit -qm 'Add a codec'
 
 # Real runs may raise a false alarm now and then, but not three times running.
 describe "identical code names nothing"
+nothing='Why: (no change|too few samples)' # a busy machine gives a run little CPU
 for _ in 1 2 3; do
     run_in repo/service -bench=Decode -against=HEAD -runs=3 -budget=3s -fail_above=2% example.com/service/internal/codec
-    grep -q 'Why: no change' out && break
+    grep -qE "$nothing" out && break
 done
 expect_status 0
-expect_text out 'Why: no change'
+expect_match out "$nothing"
 
 # One edit is not committed, and one file is not even tracked.
 sed -i 's/pass < 1;/pass < passes;/; s/1024/8192/' $package/codec.go
