@@ -34,7 +34,7 @@ void trace_samples_init(struct trace_samples *samples, struct builder *builder);
 /* Goroutine 0 and the empty reason are left out. */
 uint32_t trace_samples_labels(struct trace_samples *samples, int64_t goroutine, uint32_t reason);
 /* Any but one of TRACE_WALL is also an event. */
-void trace_samples_add(struct trace_samples *samples, struct trace_sample sample);
+void trace_samples_add(struct trace_samples *samples, struct trace_sample added);
 void trace_samples_add_cpu(struct trace_samples *samples, int64_t goroutine, int64_t time, uint32_t stack);
 /* Adds `shift` to each time. */
 bool trace_samples_finish(struct trace_samples *samples, int64_t shift, const struct progress *progress,
