@@ -149,6 +149,9 @@ for length in $(seq $((size + 1)) $((2 * size - 3))); do
     expect_stacks 'main;load 7' short
     expect_text err 'cut off in line'
 done
+printf '%16s 12 1.000000: 7 cycles: 40 load (/bin/shop)\n%9s' shop '' >short
+expect_stacks 'load 7' short
+expect_text err 'cut off in line 2'
 printf '%s' "$(cat both)" >unended
 expect_stacks 'main;load 14' unended
 expect_empty err

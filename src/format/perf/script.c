@@ -184,7 +184,7 @@ static bool looks_whole(const struct perf_script *script, const struct perf_line
 
 static bool add_line(struct perf_script *script, char *text, struct error *err)
 {
-    bool is_cut_indent = script->lines.is_unended && *text == '\t';
+    bool is_cut_indent = script->lines.is_unended && (*text == '\t' || *text == ' ');
     struct perf_line line;
 
     perf_layout_read(&script->layout, text, &line);
@@ -197,8 +197,10 @@ static bool add_line(struct perf_script *script, char *text, struct error *err)
     }
     if (line.kind == PERF_LINE_LOSS && script->losses++ < MAX_LOSSES)
         reading_warn(script->reading, PERF_LOSS_WARNING, text);
-    if (line.kind == PERF_LINE_BLANK && is_cut_indent)
-        return skip_stray(script, text, err);
+    if (line.kind == PERF_LINE_BLANK && is_cut_indent) {
+        script->lines.cut_at = script->lines.number;
+        return true;
+    }
     if (line.kind != PERF_LINE_BLANK && line.kind != PERF_LINE_LOSS && line.kind != PERF_LINE_EXTRA &&
         (script->is_torn || (script->lines.is_unended && !looks_whole(script, &line)))) {
         script->is_torn = false;
