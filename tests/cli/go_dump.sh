@@ -52,6 +52,19 @@ done
 run -folded -tagfocus=state=mine log
 expect_no_text out main.export
 
+# The first form is as Go 1.26 wrote it.
+for form in '[select labels:{%s}]' '[select] {%s}'; do
+    describe "punctuation and escapes in $form"
+    # shellcheck disable=SC2059
+    goroutine 7 "$(printf "$form" '"a\"b": "c,d", "k]: {": "v}]:", "\u00e9\U0001f600": "x\\", "z": " labels:{"')" \
+        main.export >log
+    run -tags log
+    expect_empty err
+    for text in ' a"b: Total' '): c,d' ' k]: {: Total' '): v}]:' ' é😀: Total' "): x\\" '):  labels:{' '): select'; do
+        expect_text out "$text"
+    done
+done
+
 for prefix in "$time " "[pod/shop-1/app] $time " 'shop-1  | ' "$(printf '\033[36mshop_1 |\033[0m ')" \
     "$time stderr F " 'Jan  1 10:00:00 box shop[12]: ' '[   12.345678] box shop[12]: ' \
     'Jan  1 10:00:00 box shop: ' 'shop-7d9f app ' 'E0101 10:00:00.1  12 log.go:31] '; do
