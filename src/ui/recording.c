@@ -42,8 +42,9 @@ static void redraw(struct display *display, const char *line)
     for (size_t next;
          safe[length] && length + (int)(next = text_decode(safe + length, &(uint32_t){0})) < columns - 2;)
         length += (int)next;
-    fprintf(stderr, "\r%.*s%*s", length, safe, MAX(display->width - length, 0), "");
-    display->width = length;
+    /* That echo comes after the padding, so the padding too must be wiped. */
+    display->width = MAX(length, MIN(display->width, columns - 3));
+    fprintf(stderr, "\r%.*s%*s", length, safe, display->width - length, "");
     free(safe);
 }
 

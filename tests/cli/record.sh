@@ -125,6 +125,14 @@ for signal in INT:130 TERM:143; do
 done
 check "temporary files were left" test -z "$(ls -A temporary)"
 
+if command -v script >/dev/null; then
+    describe "on a terminal, the line of progress is wiped as far as the cursor went"
+    script -qec "'$PPROFTUI' -why -runs=1 -record_base='sleep 1; $old' -record_new='sleep 1; $new'" /dev/null </dev/null >out
+    tr '\r' '\n' <out | awk '/^\[|^ +$/ { print length }' >widths
+    check "no progress was shown" test -s widths
+    check "a line is narrower than the one before" sort -c -n widths
+fi
+
 # Containers often may not sample.
 if perf record -o probe.data true >/dev/null 2>&1; then
     describe "perf.data as what is written"
