@@ -157,7 +157,10 @@ static bool is_known_library(const char *name)
            text_starts_with(name, "operator delete") ||
            is_one_of(name, strlen(name),
                      "_start start_thread clone clone3 malloc calloc realloc free _int_malloc _int_free "
-                     "memcpy memmove memset memcmp strlen strcmp");
+                     "memcpy memmove memset memcmp strlen strcmp "
+                     /* Go's assembly has some symbols without a package. */
+                     "aeshashbody callRet cmpbody countbody gcWriteBarrier gogo gosave_systemstack_switch "
+                     "indexbody indexbytebody memeqbody");
 }
 
 static void survey(struct ownership *ownership)

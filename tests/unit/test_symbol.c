@@ -56,6 +56,16 @@ static void go_code_is_own_outside_goroot_and_dependencies(void **state)
     check_guesses(guesses, COUNT_OF(guesses));
 }
 
+static void without_files_gos_assembly_is_not_own(void **state)
+{
+    static const struct guess guesses[] = {{true, "main.main", ""},
+                                           {true, "parse_row", ""},
+                                           {false, "cmpbody", ""},
+                                           {false, "gcWriteBarrier", ""}};
+
+    check_guesses(guesses, COUNT_OF(guesses));
+}
+
 static void an_installed_main_module_is_own(void **state)
 {
     static const struct guess guesses[] = {
@@ -280,6 +290,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(go_code_is_own_outside_goroot_and_dependencies),
+        cmocka_unit_test(without_files_gos_assembly_is_not_own),
         cmocka_unit_test(an_installed_main_module_is_own),
         cmocka_unit_test(other_languages_go_by_folder),
         cmocka_unit_test(java_and_dotnet_go_by_name),
