@@ -86,24 +86,26 @@ static bool index_chains(struct chains *chains, const struct progress *progress,
     uint32_t *last_chain = indices_new(chains->result->nodes.count);
     bool ok = true;
 
-    for (uint32_t chain = 0; ok && chain < chains->all.count; chain++) {
-        struct index_span functions = chains_functions(chains, chain);
+    array_each (chain, &chains->all) {
+        uint32_t index = (uint32_t)(chain - chains->all.items);
+        struct index_span functions = chains_functions(chains, index);
 
         array_each (node, &functions) {
-            if (last_chain[*node] == chain)
+            if (chains->through && chains_on_both_sides(chains, *node))
+                chain->owner = *node;
+            if (last_chain[*node] == index)
                 continue;
-            last_chain[*node] = chain;
+            last_chain[*node] = index;
             if (chains->through) {
-                chains->through[chains->ends[*node]++] = chain;
+                chains->through[chains->ends[*node]++] = index;
             } else {
                 chains->ends[*node + 1]++;
-                pair_add(&chains->sums[*node], chains->all.items[chain].value);
+                pair_add(&chains->sums[*node], chain->value);
             }
         }
-        for (size_t at = 0; chains->through && at < functions.count; at++)
-            if (chains_on_both_sides(chains, functions.items[at]))
-                chains->all.items[chain].owner = functions.items[at];
-        ok = progress_step(progress, "Tracing causes", chain, chains->all.count, err);
+        ok = progress_step(progress, "Tracing causes", index, chains->all.count, err);
+        if (!ok)
+            break;
     }
     free(last_chain);
     return ok;

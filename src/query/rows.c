@@ -131,6 +131,29 @@ static bool gather_merged(struct result *result, const struct progress *progress
     return ok;
 }
 
+/* Samples that differ only in their times, which a comparison has no use for. Its runs stay apart. */
+static bool gather_by_run(struct result *result, const struct progress *progress, struct error *err)
+{
+    const struct profile *profile = result->profile;
+    struct interner groups = {0};
+    bool ok = true;
+
+    for (size_t i = 0; ok && i < profile->samples.count; i++) {
+        struct row row = row_of_sample(result, i);
+        uint32_t group = intern(&groups, &profile->samples.items[i], sizeof(struct sample));
+
+        if (group >= result->rows.count) {
+            array_push(&result->rows, row);
+        } else {
+            pair_add(&result->rows.items[group].value, row.value);
+            pair_add(&result->rows.items[group].count, row.count);
+        }
+        ok = progress_step(progress, "Gathering", i, profile->samples.count, err);
+    }
+    intern_free(&groups);
+    return ok;
+}
+
 /* Single events stay apart, unless those of a base are to cancel them. */
 static bool adds_up_equal_samples(const struct result *result)
 {
@@ -144,6 +167,8 @@ static bool gather(struct result *result, const struct progress *progress, struc
 
     if (adds_up_equal_samples(result))
         return gather_merged(result, progress, err);
+    if (result->query.comparing && result->profile->times.count && !profile_has_events(result->profile))
+        return gather_by_run(result, progress, err);
     array_reserve(&result->rows, count);
     for (size_t i = 0; i < count; i++) {
         if (!is_left_out(result, i))
