@@ -5,7 +5,7 @@ check_PROGRAMS += tests/unit/test_symbol
 
 check_LIBRARIES = tests/unit/libsupport.a
 tests_unit_libsupport_a_SOURCES = tests/unit/support.c tests/unit/support.h \
-	tests/unit/simulation.c tests/unit/simulation.h
+	tests/unit/simulation.c tests/unit/simulation.h tests/unit/courses.c tests/unit/courses.h
 TEST_LIBS = tests/unit/libsupport.a $(LDADD) $(CMOCKA_LIBS)
 
 tests_unit_test_base_SOURCES = tests/unit/test_base.c
@@ -64,6 +64,10 @@ tests_unit_test_fleet_LDADD = $(TEST_LIBS)
 check_PROGRAMS += tests/unit/test_record
 tests_unit_test_record_SOURCES = tests/unit/test_record.c
 tests_unit_test_record_LDADD = $(TEST_LIBS)
+
+check_PROGRAMS += tests/unit/test_timeline
+tests_unit_test_timeline_SOURCES = tests/unit/test_timeline.c
+tests_unit_test_timeline_LDADD = $(TEST_LIBS)
 
 check_PROGRAMS += tests/unit/test_stats
 tests_unit_test_stats_SOURCES = tests/unit/test_stats.c

@@ -4,6 +4,8 @@
 
 /* Chance seldom reaches this many standard deviations. */
 #define DEVIATIONS 4
+/* Fewer snapshots may fail to fall by mere chance. */
+#define TELLING_COUNT 10
 /* Growth takes this many separate rises, */
 #define FEWEST_RISES 3
 /* this share of it in the last third of the time, and no more than this in any quarter. */
@@ -51,7 +53,8 @@ static double sampling_noise(struct series series, double a, double b)
 
 /*
  * The least change that is more than chance. Falls show how much a reading moves by itself. Those moves may
- * add up, but only as far as sampling goes; and objects that stay are not sampled anew, so they make no noise.
+ * add up, but only as far as sampling goes; and objects that stay are not sampled anew, so they make no
+ * noise.
  */
 static double least_change(struct series series, double a, double b)
 {
@@ -60,12 +63,15 @@ static double least_change(struct series series, double a, double b)
     double wander = sqrt(2 * moves.down_squares);
 
     wander = series.quantum > 0 ? fmin(wander, sampling_noise(series, a, b)) : wander / 2;
+    if (series.count < TELLING_COUNT)
+        wander = fmax(wander, 0.6 * sampling_noise(series, a, b));
     return DEVIATIONS * fmax(fmax(jitter, wander), series.quantum * 0.99);
 }
 
 static struct shape growth(struct series series, size_t from, size_t to, double rise)
 {
-    return (struct shape){SHAPE_GROWING, rise * 1e9 / (double)(series.times[to].from - series.times[from].from)};
+    return (struct shape){SHAPE_GROWING,
+                          rise * 1e9 / (double)(series.times[to].from - series.times[from].from)};
 }
 
 /* The floor is the lowest that the reading is ever to be again. */
@@ -161,7 +167,7 @@ static bool has_step(struct series series)
     /* Noise moves up and down by far more, all told, than it gets anywhere. */
     return change > LEAST_CHANGE * fmax(first, last) && change > DEVIATIONS * series.quantum &&
            (change > DEVIATIONS * sampling_noise(series, first, last) ||
-            change > 2 * (moves.up_sum - fmax(last - first, 0)));
+            (series.count >= TELLING_COUNT && change > 2 * (moves.up_sum - fmax(last - first, 0))));
 }
 
 static struct series tail_of(struct series series, size_t first)
@@ -169,26 +175,39 @@ static struct series tail_of(struct series series, size_t first)
     return (struct series){series.values + first, series.times + first, series.count - first, series.quantum};
 }
 
-struct shape shape_find(const double *values, const struct interval *times, size_t count, double quantum)
+static struct shape find_teeth_or_growth(struct series series, bool may_lack_teeth)
 {
-    struct series series = {values, times, count, quantum};
     struct moves moves = count_moves(series);
     index_list troughs = find_troughs(series, moves);
+    double fall = LEAST_FALL * (moves.high - moves.low);
     struct shape shape = {0};
 
     if (troughs.count >= 3)
         shape = find_rising_troughs(series, moves, &troughs);
     else if (troughs.count == 2 ||
-             (troughs.count && values[count - 1] - values[*troughs.items] > LEAST_FALL * (moves.high - moves.low) &&
-              values[0] < moves.high - LEAST_FALL * (moves.high - moves.low)))
+             (troughs.count && series.values[series.count - 1] - series.values[*troughs.items] > fall &&
+              series.values[0] < moves.high - fall))
         shape.kind = SHAPE_SAWTOOTH;
-    /* A leak may follow a step that dwarfs it. */
-    for (size_t sixths = 0; sixths <= 3 && shape.kind == SHAPE_LEVEL; sixths++)
-        if (!troughs.count || *troughs.items <= count * sixths / 6)
-            shape = find_rising_floor(tail_of(series, count * sixths / 6));
+    else if (!troughs.count && may_lack_teeth)
+        shape = find_rising_floor(series);
+    array_free(&troughs);
+    return shape;
+}
+
+struct shape shape_find(const double *values, const struct interval *times, size_t count, double quantum)
+{
+    struct series series = {values, times, count, quantum};
+    struct shape shape = find_teeth_or_growth(series, true);
+
+    /* A leak may follow a step that dwarfs it. The last tooth of a sawtooth is no leak, though. */
+    for (size_t sixths = 1; sixths <= 3 && shape.kind != SHAPE_GROWING; sixths++) {
+        struct shape late =
+            find_teeth_or_growth(tail_of(series, count * sixths / 6), shape.kind != SHAPE_SAWTOOTH);
+
+        shape = late.kind == SHAPE_GROWING ? late : shape;
+    }
     if (shape.kind == SHAPE_LEVEL && has_step(series))
         shape.kind = SHAPE_STEP;
-    array_free(&troughs);
     return shape;
 }
 

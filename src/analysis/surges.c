@@ -8,10 +8,15 @@
 #define LEAST_EVIDENCE 16
 /* Its rise, over the greatest that any other stretch of its length has. */
 #define LEAST_LEAD 1.75
+/* And over the standard deviation that such stretches have beyond counting. Real load has long tails. */
+#define LEAST_DEVIATIONS 8
+/* A window has two surges if this share of it, in one piece, has less than this share of its rise. */
+#define LEAST_LULL 0.15
+#define MOST_IN_LULL 0.25
 /* What lasts longer than this share of the time is usual. */
 #define MOST_SHARE 0.4
-/* At an end of the capture, the share of its rise that it must still have at its inner edge. */
-#define LEAST_EDGE 0.6
+/* At an end of the capture, the share of its rise by which it must drop at its inner edge. */
+#define LEAST_EDGE 0.65
 /* A surge this many times smaller is still a peer. */
 #define PEER_RATIO 3
 #define MOST_CANDIDATES 16
@@ -105,6 +110,47 @@ static struct surge best_window(const struct search *search)
     return best;
 }
 
+/* The stretch of the window that lies furthest below the rate. */
+static struct surge find_lull(const struct search *search, struct surge window, double rate)
+{
+    struct surge lull = {window.from, window.from, .evidence = 0};
+    size_t from = window.from;
+
+    for (size_t to = from + 1; to <= window.to; to++) {
+        struct part part = free_part(search, from, to);
+        double lack = rate * part.length - part.value;
+
+        if (lack > lull.evidence)
+            lull = (struct surge){from, to, .evidence = lack};
+        from = lack > 0 ? from : to;
+    }
+    return lull;
+}
+
+/* Two surges and the lull between them may together have more evidence than either. */
+static struct surge without_lulls(const struct search *search, struct surge window)
+{
+    for (;;) {
+        struct part all = free_part(search, 0, search->signal.count),
+                    in = free_part(search, window.from, window.to);
+        double usual = rate_of((struct part){all.value - in.value, all.length - in.length});
+        struct surge lull = find_lull(search, window, usual + MOST_IN_LULL * (rate_of(in) - usual)),
+                     side = {0};
+        struct part low = free_part(search, lull.from, lull.to),
+                    high = {in.value - low.value, in.length - low.length};
+
+        if (low.length <= LEAST_LULL * in.length ||
+            log_likelihood(low) + log_likelihood(high) - log_likelihood(in) <=
+                LEAST_EVIDENCE / 2.0 * search->signal.quantum)
+            return window;
+        try_window(search, window.from, lull.from, &side);
+        try_window(search, lull.to, window.to, &side);
+        if (side.evidence <= LEAST_EVIDENCE * search->signal.quantum)
+            return window;
+        window = side;
+    }
+}
+
 /* The rate of the nearest free slots on one side; negative if there are none. */
 static double flank_rate(const struct search *search, struct surge surge, bool after)
 {
@@ -136,7 +182,40 @@ static double greatest_rise(const struct search *search, struct surge surge, dou
     return most;
 }
 
-/* A ramp or a drift has a neighbourhood that is nearly as high, or at an end, no sharp edge. */
+/* From neighbouring stretches as long as the surge, so that a drift does not count. Counting is allowed twice
+ * its variance, as a few pairs tell little. */
+static double extra_deviation(const struct search *search, struct surge surge)
+{
+    size_t slots = surge.to - surge.from, pairs = 0;
+    double variance = 0;
+
+    for (size_t from = 0; from + 2 * slots <= search->signal.count; from += slots / 4 + 1) {
+        struct part a = free_part(search, from, from + slots),
+                    b = free_part(search, from + slots, from + 2 * slots);
+
+        if (search->takens[from + 2 * slots] != search->takens[from] || a.length <= 0 || b.length <= 0)
+            continue;
+        variance += pow(rate_of(a) - rate_of(b), 2) -
+                    2 * search->signal.quantum * (rate_of(a) / a.length + rate_of(b) / b.length);
+        pairs++;
+    }
+    return variance > 0 ? sqrt(variance / 2 / (double)pairs) : 0;
+}
+
+/* At an end of the capture, a warm-up fades away, where a surge stops. */
+static bool fades(struct signal signal, struct surge surge, double usual)
+{
+    size_t edge = (surge.to - surge.from + 2) / 3, margin = signal.count / 50;
+    double rise = rate_of(whole_part(signal, surge.from, surge.to)) - usual;
+    bool at_start = surge.from <= margin;
+    size_t at = at_start ? surge.to : surge.from;
+    double before = rate_of(whole_part(signal, at - MIN(at, edge), at));
+    double after = rate_of(whole_part(signal, at, MIN(at + edge, signal.count)));
+
+    return (at_start || surge.to + margin >= signal.count) && fabs(before - after) < LEAST_EDGE * rise;
+}
+
+/* A ramp or a drift has a neighbourhood that is nearly as high. */
 static bool stands_out(const struct search *search, struct surge surge)
 {
     struct signal signal = search->signal;
@@ -144,13 +223,10 @@ static bool stands_out(const struct search *search, struct surge surge)
     double usual = rate_of(free_part(search, 0, signal.count)), rate = rate_of(in);
     double before = flank_rate(search, surge, false), after = flank_rate(search, surge, true);
     double around = fmax(usual, fmax(before, after));
-    size_t edge = (surge.to - surge.from + 2) / 3, margin = signal.count / 50;
-    struct part inner = surge.from <= margin                ? whole_part(signal, surge.to - edge, surge.to)
-                        : surge.to + margin >= signal.count ? whole_part(signal, surge.from, surge.from + edge)
-                                                            : in;
 
     return rate >= LEAST_RATIO * around && rate - around >= signal.least_rise &&
-           rate_of(inner) - around >= LEAST_EDGE * (rate - around) &&
+           !fades(signal, surge, usual) &&
+           rate - usual >= LEAST_DEVIATIONS * extra_deviation(search, surge) &&
            rate - usual >= LEAST_LEAD * greatest_rise(search, surge, in.length, usual);
 }
 
@@ -193,6 +269,7 @@ static struct surge take_candidates(struct search *search, surge_list *found)
 
         if (best.evidence <= LEAST_EVIDENCE * search->signal.quantum)
             break;
+        best = without_lulls(search, best);
         if (free_part(search, best.from, best.to).length > MOST_SHARE * length)
             return best;
         for (size_t slot = best.from; slot < best.to; slot++)

@@ -16,6 +16,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from course import measure_course
 from floor import measure_floor
 from generate import write_heap_profile
 from screen import measure_screen
@@ -144,6 +145,8 @@ def main() -> int:
             figures = [row for profile in profiles for row in screen_rows(pproftui, profile)]
             print()
             print_table([SCREEN_COLUMNS, *figures])
+            print()
+            print_table([SCREEN_COLUMNS, *map(list, measure_course(pproftui, Path(scratch)))])
 
     return int(any(row[-1] == "DIFFERS" for row in rows))
 

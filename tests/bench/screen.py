@@ -31,6 +31,7 @@ WORK_QUIET_SECONDS = 0.5
 class Paint:
     size: int
     seconds: float
+    first_seconds: float  # until what was expected came
 
 
 class Terminal:
@@ -46,12 +47,13 @@ class Terminal:
 
     def paint(self, start: float, quiet: float, expected: bytes = b"") -> Paint:
         """Reads until `expected` has come and the output pauses. The time is that of the last byte."""
-        output, end = b"", start
+        output, end, first = b"", start, 0.0
         while chunk := self.read(quiet if output and expected in output else GIVE_UP_SECONDS):
             output, end = output + chunk, time.perf_counter()
+            first = first or (end - start if expected in output else 0.0)
         if not output or expected not in output:
             sys.exit(f"bench: the UI did not paint {expected.decode() or 'anything'}")
-        return Paint(len(output), end - start)
+        return Paint(len(output), end - start, first)
 
     def press(self, keys: bytes, quiet: float = WORK_QUIET_SECONDS) -> Paint:
         start = time.perf_counter()
@@ -60,7 +62,7 @@ class Terminal:
 
 
 @contextmanager
-def launch(command: list[str]) -> Iterator[tuple[Terminal, Paint]]:
+def launch(command: list[str], expected: bytes = b"(pprof)") -> Iterator[tuple[Terminal, Paint]]:
     """Starts the UI with no config or history, and yields it with its first screen."""
     ours, theirs = pty.openpty()
     fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", ROWS, COLUMNS, 0, 0))
@@ -71,7 +73,7 @@ def launch(command: list[str]) -> Iterator[tuple[Terminal, Paint]]:
         os.close(theirs)
         try:
             terminal = Terminal(ours)
-            yield terminal, terminal.paint(start, WORK_QUIET_SECONDS, b"(pprof)")
+            yield terminal, terminal.paint(start, WORK_QUIET_SECONDS, expected)
         finally:
             process.kill()
             process.wait()

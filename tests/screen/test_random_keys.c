@@ -2,6 +2,7 @@
  * Seeded random keys, clicks, commands and sizes. Most faults are for the sanitizers to catch.
  * FIRST_SEED and SEEDS choose other runs; TRACE_KEYS=1 prints each step.
  */
+#include "../unit/courses.h"
 #include "driver.h"
 
 #define DEFAULT_SEEDS 6
@@ -42,6 +43,11 @@ static const char *const lines[] = {
     "stats 2 by=path -max",
     "stats by=pid",
     "slowest",
+    "timeline",
+    "timeline by=pid",
+    "burst",
+    "during 1s..2s",
+    "during",
     "by=errno",
     "sample_index=2",
     "outline",
@@ -86,7 +92,7 @@ static const char *const lines[] = {
     "日本語",
 };
 
-static const char view_keys[] = "112233344455566778999990jjjjkkhhllgG[]*H/nNfixrmuuURstaIc%wpeyWd=XAb :?";
+static const char view_keys[] = "TM+<112233344455566778999990jjjjkkhhllgG[]*H/nNfixrmuuURstaIc%wpeyWd=XAb :?";
 
 static const char *const named_keys[] = {
     "Up",      "Down",      "Down",   "Left",  "Right", "Home",      "End",    "PageUp", "PageDown",
@@ -212,15 +218,26 @@ static void step(struct walker *walker)
     }
 }
 
-/* The state is a command line, or NULL for the nasty profile. */
+/* By a command line, or by the name of a made-up profile. */
+static struct session *open_subject(const char *subject, uint64_t seed)
+{
+    struct load_plan plan = {10, 20, .bursts = {{4, 5, 150}}, .file_period = seed % 2 ? 0 : 1};
+
+    if (text_equal(subject, "bursts"))
+        return test_session_on(simulate_course(plan, seed));
+    if (text_equal(subject, "snapshots"))
+        return test_session_on(simulate_heaps(12, seed));
+    return text_equal(subject, "nasty") ? test_session(nasty) : driver_session(subject);
+}
+
 static void survives_random_keys(void **state)
 {
     unsigned long first = from_environment("FIRST_SEED", 1), count = from_environment("SEEDS", DEFAULT_SEEDS);
 
     for (unsigned long seed = first; seed < first + count; seed++) {
-        struct session *session = *state ? driver_session(*state) : test_session(nasty);
+        struct session *session = open_subject(*state, seed);
         struct walker walker = {.driver = driver_start(session, 80, 24, seed % 4 == 0),
-                                .random = seed * 1000 + (*state ? strlen(*state) : 0),
+                                .random = seed * 1000 + strlen(*state),
                                 .seed = seed,
                                 .trace = from_environment("TRACE_KEYS", 0)};
 
@@ -245,7 +262,9 @@ int main(void)
         {"events with a base", survives_random_keys,
          .initial_state = "-diff_base=fixtures/strace/frames.txt fixtures/strace/build.txt"},
         {"trace", survives_random_keys, .initial_state = "fixtures/go_trace/go1.26.trace.gz"},
-        {"nasty", survives_random_keys, .initial_state = NULL},
+        {"nasty", survives_random_keys, .initial_state = "nasty"},
+        {"bursts", survives_random_keys, .initial_state = "bursts"},
+        {"snapshots", survives_random_keys, .initial_state = "snapshots"},
     };
 
     return cmocka_run_group_tests(tests, driver_enter_scratch, driver_leave_scratch);

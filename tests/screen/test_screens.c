@@ -1,6 +1,7 @@
 /* Scripted keys against the screens in saved/. UPDATE_SCREENS=1 rewrites those: read the diff afterwards. */
 #include <unistd.h>
 
+#include "../unit/courses.h"
 #include "driver.h"
 
 struct screen {
@@ -10,6 +11,7 @@ struct screen {
     const char *keys;
     const char *made_up;
     bool ascii;
+    struct profile *(*simulate)(void); /* in place of both */
 };
 
 static const char wide[] = "main;日本語.関数の名前がとても長くて画面に収まらない場合@源.go:3 50 利用者=太郎\n"
@@ -39,6 +41,21 @@ static const char requests[] =
     "api;login 1 0 1000000 id=a3\napi;login 1 0 2000000 id=a4\napi;login 1 0 3000000 id=a5\n"
     "api;login 1 0 4000000 id=a6\napi;login 1 0 5000000 id=a7\napi;login 1 0 6000000 id=a8\n"
     "api;login 1 0 7000000 id=a9\napi;login 1 0 500000 @1700000004000000000 id=b1";
+
+static struct profile *spikes(void)
+{
+    return simulate_course((struct load_plan){20, 30, .bursts = {{4, 5, 150}, {12, 14, 200}}}, 1);
+}
+
+static struct profile *files(void)
+{
+    return simulate_course((struct load_plan){20, 50, .file_period = 2, .bursts = {{12, 13, 150}}}, 1);
+}
+
+static struct profile *heaps(void)
+{
+    return simulate_heaps(30, 1);
+}
 
 #define STRACE "fixtures/strace/build.txt"
 #define CPU_PAIR "-diff_base=data/cpu-before.pb.gz data/cpu-after.pb.gz"
@@ -121,6 +138,21 @@ static const struct screen screens[] = {
     {"stats-events-and-back", NULL, 80, 12, "<Down>j\n<Backspace>", .made_up = requests},
     {"stats-with-base", "-diff_base=fixtures/go_trace/go1.25.trace.gz fixtures/go_trace/go1.26.trace.gz", 80,
      20, .keys = "sync\n"},
+    {"stats-meanwhile", STRACE, 80, 14, .keys = "<Down>\nM"},
+    {"strip", NULL, 80, 14, "", .simulate = spikes},
+    {"strip-with-range", NULL, 80, 14, "time=10s..15s\n<Down>j", .simulate = spikes},
+    {"timeline", NULL, 80, 24, "9<Down>", .simulate = spikes},
+    {"timeline-wide-ascii", NULL, 160, 45, "9<Down>[", .ascii = true, .simulate = spikes},
+    {"timeline-narrow", NULL, 36, 10, "9", .simulate = spikes},
+    {"timeline-moved", NULL, 80, 18, "9<Down><Left*9>++", .simulate = spikes},
+    {"timeline-clicked", NULL, 80, 18, "9<Click 20,7><Click 30,8>", .simulate = spikes},
+    {"timeline-applied", NULL, 80, 18, "9<Down>\n", .simulate = spikes},
+    {"timeline-why", NULL, 80, 18, "W", .simulate = spikes},
+    {"timeline-why-and-back", NULL, 80, 18, "9<Down>[W<Backspace><Backspace>", .simulate = spikes},
+    {"timeline-of-files", NULL, 80, 18, "<Down><Right>", .simulate = files},
+    {"timeline-of-snapshots", NULL, 80, 16, "", .simulate = heaps},
+    {"timeline-of-snapshots-applied", NULL, 80, 14, "<Down>l++\n1", .simulate = heaps},
+    {"timeline-by-label", STRACE, 80, 16, .keys = "timeline by=pid\n"},
     {"stats-does-not-apply", CPU, 80, 12, .keys = "stats\n"},
     {"slowest", STRACE, 80, 12, .keys = "slowest\n"},
     {"stacks-of-events", STRACE, 80, 12, .keys = "6"},
@@ -191,8 +223,9 @@ static char *load(const char *path)
 static void matches_saved_screen(void **state)
 {
     const struct screen *screen = *state;
-    struct session *session =
-        screen->command_line ? driver_session(screen->command_line) : test_session(screen->made_up);
+    struct session *session = screen->simulate       ? test_session_on(screen->simulate())
+                              : screen->command_line ? driver_session(screen->command_line)
+                                                     : test_session(screen->made_up);
     struct driver *driver = driver_start(session, screen->width, screen->height, screen->ascii);
 
     driver_type(driver, screen->keys);

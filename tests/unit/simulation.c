@@ -29,52 +29,52 @@ static const struct {
     {"runtime.gcBgMarkWorker;runtime.gcDrain", 30},
 };
 
-static double uniform(uint64_t *seed)
+double simulation_uniform(uint64_t *seed)
 {
     *seed = *seed * 6364136223846793005U + 1442695040888963407U;
     return ((double)(*seed >> 12) + 0.5) / 0x1p52;
 }
 
-static double log_normal(uint64_t *seed, double sigma)
+double simulation_log_normal(uint64_t *seed, double sigma)
 {
-    double radius = sqrt(-2 * log(uniform(seed)));
+    double radius = sqrt(-2 * log(simulation_uniform(seed)));
 
-    return exp(sigma * radius * cos(2 * acos(-1) * uniform(seed)));
+    return exp(sigma * radius * cos(2 * acos(-1) * simulation_uniform(seed)));
 }
 
-static int poisson(uint64_t *seed, double mean)
+int simulation_poisson(uint64_t *seed, double mean)
 {
     int count = 0;
 
-    while ((mean += log(uniform(seed))) > 0)
+    while ((mean += log(simulation_uniform(seed))) > 0)
         count++;
     return count;
 }
 
 struct profile *simulate_run(const struct scenario *scenario, enum side side, uint64_t *seed)
 {
-    double slowness = log_normal(seed, 0.1), seconds = scenario->seconds[side], total = 0;
+    double slowness = simulation_log_normal(seed, 0.1), seconds = scenario->seconds[side], total = 0;
     text_buffer text = {0};
 
     text_addf(&text, "@types %s", scenario->types ? scenario->types : "samples/count");
     for (size_t i = 0; !scenario->only_more && i < COUNT_OF(program); i++) {
         double mean = program[i].samples * slowness * (seconds > 0 ? seconds / 10 : 1) *
-                      log_normal(seed, i + 1 == COUNT_OF(program) ? 0.5 : 0.03);
+                      simulation_log_normal(seed, i + 1 == COUNT_OF(program) ? 0.5 : 0.03);
 
         for (size_t at = 0; side == SIDE_NEW && at < COUNT_OF(scenario->changes); at++)
             if (scenario->changes[at].within && strstr(program[i].stack, scenario->changes[at].within))
                 mean *= scenario->changes[at].factor;
-        text_addf(&text, "\n%s %d", program[i].stack, poisson(seed, mean));
+        text_addf(&text, "\n%s %d", program[i].stack, simulation_poisson(seed, mean));
         total += mean;
     }
     for (size_t i = 0; i < COUNT_OF(scenario->more) && scenario->more[i].stack; i++) {
         double mean = side == SIDE_NEW ? scenario->more[i].new : scenario->more[i].base;
 
         text_addf(&text, "\n%s %d", scenario->more[i].stack,
-                  poisson(seed, mean * slowness * log_normal(seed, 0.03)));
+                  simulation_poisson(seed, mean * slowness * simulation_log_normal(seed, 0.03)));
     }
     if (side == SIDE_NEW && scenario->added)
-        text_addf(&text, "\n%s %d", scenario->added, poisson(seed, 60 * slowness));
+        text_addf(&text, "\n%s %d", scenario->added, simulation_poisson(seed, 60 * slowness));
 
     struct profile *profile = test_profile(text_of(&text));
 

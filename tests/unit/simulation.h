@@ -21,6 +21,11 @@ struct scenario {
     const char *types;
 };
 
+/* Each advances the seed. */
+double simulation_uniform(uint64_t *seed);
+double simulation_log_normal(uint64_t *seed, double sigma);
+int simulation_poisson(uint64_t *seed, double mean);
+
 /* One run, which advances the seed. */
 struct profile *simulate_run(const struct scenario *scenario, enum side side, uint64_t *seed);
 /* Both sides. */

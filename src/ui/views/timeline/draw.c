@@ -19,7 +19,10 @@ static int measure_shape(const struct layout *layout, const struct chart_line *l
 static struct layout lay_out(const struct timeline_state *state, const struct scene *scene, int width)
 {
     const struct timeline *timeline = &state->course->timeline;
-    struct layout layout = {.name = (int)strlen("function"), .format = scene_time_format(scene)};
+    struct layout layout = {.name =
+                                (int)strlen("total ") +
+                                MAX(canvas_measure(profile_type_name(timeline->profile, timeline->type)), 2),
+                            .format = scene_time_format(scene)};
 
     array_each (line, &state->chart.lines) {
         layout.name = MAX(layout.name, canvas_measure(timeline_name(timeline, line->row)));
@@ -156,7 +159,8 @@ static void draw_burst(struct pen pen, const struct timeline_state *state, const
     pen_text(&pen, ROLE_HOT, " burst ");
     if (bursts->count > 1)
         pen_format(&pen, ROLE_DIM, "%zu/%zu ", (size_t)(burst - bursts->items) + 1, bursts->count);
-    pen_format(&pen, is_chosen ? ROLE_STRONG : ROLE_TEXT, "%s: ", facts);
+    pen_clipped(&pen, is_chosen ? ROLE_STRONG : ROLE_TEXT, facts);
+    pen_text(&pen, ROLE_TEXT, ": ");
 
     char *name = label_fit(burst->cause ? burst->cause : "…", pen_room(&pen));
 

@@ -185,7 +185,7 @@ static void clear_timeline(struct view *view)
 const struct view_ops timeline_view = {
     .name = "Timeline",
     .hints =
-        "←→:range,<>:size,Enter:apply,W:why,[]:bursts,Backspace:all time,a:by label,f:focus,t:type,u:undo",
+        "←→:range,-+:size,Enter:apply,W:why,[]:bursts,Backspace:all time,a:by label,f:focus,t:type,u:undo",
     .state_size = sizeof(struct timeline_state),
     .needs_time = true,
     .key = 'T',
