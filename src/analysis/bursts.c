@@ -39,8 +39,9 @@ static void close_gaps(struct record *record, const struct timeline *timeline)
         array_each (line, &chart->lines)
             line->values[kept] = line->values[column];
         record->length += chart->watched[kept];
-        array_push(&record->slots, chart->columns.count == timeline->slots.count ? timeline->slots.items[column]
-                                                                                 : chart->columns.items[column]);
+        array_push(&record->slots, chart->columns.count == timeline->slots.count
+                                       ? timeline->slots.items[column]
+                                       : chart->columns.items[column]);
     }
 }
 
@@ -84,12 +85,13 @@ static bool is_phase(const struct record *record, struct surge surge)
     double before = sum_of(total->values, 0, surge.from), after = sum_of(total->values, surge.to, count);
     double likeness = 0;
 
-    if (sum_of(total->values, surge.from, surge.to) >= (1 + LEAST_TOTAL_RISE) * usual_of(record, total, surge))
+    if (sum_of(total->values, surge.from, surge.to) >=
+        (1 + LEAST_TOTAL_RISE) * usual_of(record, total, surge))
         return false;
     array_each (line, &record->chart.lines)
         if (before > 0 && after > 0)
-            likeness +=
-                fmin(sum_of(line->values, 0, surge.from) / before, sum_of(line->values, surge.to, count) / after);
+            likeness += fmin(sum_of(line->values, 0, surge.from) / before,
+                             sum_of(line->values, surge.to, count) / after);
     return likeness < LEAST_LIKENESS;
 }
 
@@ -113,10 +115,11 @@ static int earliest_first(const void *left, const void *right, void *context)
 static void add_burst(burst_list *bursts, const struct timeline *timeline, const struct record *record,
                       struct surge surge)
 {
-    const struct timeline_row *row = line_that_rose(record, surge)->row;
+    const struct chart_line *line = line_that_rose(record, surge);
+    const struct timeline_row *row = line ? line->row : NULL;
     struct interval range = {record->slots.items[surge.from].from, record->slots.items[surge.to - 1].to};
 
-    if (surge.peers >= (row->is_foreign ? FOREIGN_HABIT : HABIT) || is_phase(record, surge))
+    if (!row || surge.peers >= (row->is_foreign ? FOREIGN_HABIT : HABIT) || is_phase(record, surge))
         return;
     array_each (burst, bursts) /* each line that it shows in finds it */
         if (MIN(range.to, burst->range.to) - MAX(range.from, burst->range.from) >

@@ -54,8 +54,9 @@ static interval_list lay_out(const struct timeline *timeline, struct chart_plan 
 
     array_push(&columns, span);
     for (size_t i = 1; i < plan.columns; i++)
-        array_push(&columns, (struct interval){.from = span.from + (int64_t)((long double)interval_length(span) *
-                                                                             i / plan.columns)});
+        array_push(&columns,
+                   (struct interval){
+                       .from = span.from + (int64_t)((long double)interval_length(span) * i / plan.columns)});
     for (int64_t at = span.from + plan.step; !plan.columns && plan.step && at + plan.step / 10 < span.to;
          at += plan.step)
         array_push(&columns, (struct interval){.from = at});
@@ -82,7 +83,8 @@ static double spread(const struct chart *chart, double *values, struct interval 
 
     if (when.from < columns[column].from || when.from >= columns[column].to)
         column = *last_column = chart_column_at(chart, when.from);
-    if (when.from >= columns[column].from && when.from < columns[column].to && when.to <= columns[column].to) {
+    if (when.from >= columns[column].from && when.from < columns[column].to &&
+        when.to <= columns[column].to) {
         values[column] += value;
         return value;
     }
@@ -134,34 +136,53 @@ static void measure_cover(struct chart *chart, const struct timeline *timeline)
     array_free(&inputs);
 }
 
-/* `line_of_row` has the number of lines for a row that counts only in the total. */
+/* The times, on the input's own clock, of the samples that may reach into the chart. */
+static struct interval times_to_read(const struct chart *chart, const struct timeline *timeline,
+                                     uint32_t input)
+{
+    struct interval whole = when_of_input(timeline, input), times = {INT64_MIN, INT64_MAX};
+    int64_t from = chart->columns.items[0].from, to = array_last(&chart->columns).to, edge;
+    int64_t start = timeline->profile->inputs.items[input].clock_start;
+
+    if (from > whole.from &&
+        !__builtin_add_overflow(start, from - whole.from - timeline->longest_wait, &edge))
+        times.from = edge;
+    if (to < whole.to && !__builtin_add_overflow(start, to - whole.from + timeline->longest_wait, &edge))
+        times.to = edge;
+    return times;
+}
+
+/* `line_of_row` has NONE for a row that counts only in the total. */
 static void add_samples(struct chart *chart, const struct timeline *timeline, const uint32_t *row_of_kind,
                         const uint32_t *line_of_row)
 {
     const struct profile *profile = timeline->profile;
     bool spreads = axis_spreads(profile, timeline->type), is_wanted = false;
     uint32_t input = NONE;
-    struct interval whole = {0};
+    struct interval whole = {0}, times = {0};
     size_t column = 0;
 
     for (size_t i = 0; i < profile->samples.count; i++) {
         uint32_t kind = timeline->kind_of_sample[i];
+        int64_t time = profile_time(profile, i);
 
-        if (kind == NONE || row_of_kind[kind] == NONE)
+        if (kind == NONE)
             continue;
         if (profile->samples.items[i].input != input) {
             input = profile->samples.items[i].input;
             is_wanted = is_in_range(timeline, input, chart->range);
             whole = when_of_input(timeline, input);
+            times = times_to_read(chart, timeline, input);
         }
-        if (!is_wanted)
+        if (!is_wanted || (time != NO_TIME && (time < times.from || time > times.to)) ||
+            row_of_kind[kind] == NONE)
             continue;
 
         uint32_t place = line_of_row[row_of_kind[kind]];
         struct chart_line *line = place < chart->lines.count ? &chart->lines.items[place] : &chart->total;
         struct interval when = whole;
 
-        if (profile_time(profile, i) != NO_TIME) { /* what is past an end of its input belongs to that end */
+        if (time != NO_TIME) { /* what is past an end of its input belongs to that end */
             when = axis_of_sample(&timeline->axis, i);
             when.from = CLAMP(when.from, whole.from, whole.to - 1);
             when.to = spreads ? CLAMP(when.to, when.from, whole.to) : when.from;
@@ -237,7 +258,8 @@ static struct chart fill_heaviest(const struct timeline *timeline, struct chart_
     for (uint32_t row = 0; row < plan.grouping->rows.count; row++)
         array_push(&rows, row);
     if (rows.count > most && plan.columns != 1) {
-        struct chart sums = fill(timeline, (struct chart_plan){plan.grouping, plan.range, .columns = 1}, &rows);
+        struct chart sums =
+            fill(timeline, (struct chart_plan){plan.grouping, plan.range, .columns = 1}, &rows);
 
         keep_lines(&sums, most);
         left_out = sums.left_out;
@@ -256,14 +278,16 @@ static struct chart fill_heaviest(const struct timeline *timeline, struct chart_
 }
 
 /* NONE in a gap. */
-static uint32_t snapshot_for(const struct chart *chart, const struct timeline *timeline, struct interval column)
+static uint32_t snapshot_for(const struct chart *chart, const struct timeline *timeline,
+                             struct interval column)
 {
     const struct interval *snapshots = chart->columns.items;
     int64_t middle = column.from + interval_length(column) / 2;
     size_t before = chart_column_at(chart, middle), after = MIN(before + 1, chart->columns.count - 1);
     size_t nearest = snapshots[after].from - middle < middle - snapshots[before].from ? after : before;
-    bool in_gap = snapshots[after].from - snapshots[before].from > SNAPSHOT_GAP * timeline->usual_step &&
-                  llabs(snapshots[nearest].from - middle) > MAX(timeline->usual_step, interval_length(column)) / 2;
+    bool in_gap =
+        snapshots[after].from - snapshots[before].from > SNAPSHOT_GAP * timeline->usual_step &&
+        llabs(snapshots[nearest].from - middle) > MAX(timeline->usual_step, interval_length(column)) / 2;
 
     return in_gap || !chart->snapshots ? NONE : (uint32_t)nearest;
 }

@@ -163,6 +163,9 @@ static bool sort_into_kinds(struct timeline *timeline, const struct progress *pr
         if (kind == kinds->samples.count)
             builder_sample(&builder, (struct sample){sample.stack, sample.labels, 0}, zeros);
         timeline->kind_of_sample[i] = kind;
+        if (profile->inputs.items[sample.input].timing != AT_ITS_TIME && profile_time(profile, i) != NO_TIME)
+            timeline->longest_wait =
+                MAX(timeline->longest_wait, interval_length(axis_of_sample(&timeline->axis, i)));
         for (uint32_t type = 0; ok && type < types; type++) {
             int64_t *sum = &kinds->values.items[kind * types + type];
 
@@ -223,7 +226,7 @@ static void weigh_objects(const struct timeline *timeline, struct grouping *grou
     const struct profile *kinds = timeline->kinds;
     uint32_t bytes = kinds->types.items[timeline->type].partner;
 
-    if (bytes == NONE || !profile_type_is(kinds, timeline->type, TYPE_OBJECTS))
+    if (!grouping->rows.items || bytes == NONE || !profile_type_is(kinds, timeline->type, TYPE_OBJECTS))
         return;
     for (size_t kind = 0; kind < kinds->samples.count; kind++) {
         const int64_t *values = profile_values(kinds, kind);

@@ -31,7 +31,8 @@ struct timeline {
     interval_list slots;
     int64_t usual_step; /* from one slot to the next */
     int64_t least_step;
-    double quantum; /* the value of one sample; 0 if it is unknown */
+    int64_t longest_wait; /* how far a sample reaches from its own time */
+    double quantum;       /* the value of one sample; 0 if it is unknown */
 
     struct profile *kinds; /* with one sample for each */
     struct result *result; /* of that */

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from generate import Strings, message, numbers, varint
-from screen import DOWN, QUIET_SECONDS, RUNS, launch
+from screen import DOWN, IDLE_SECONDS, QUIET_SECONDS, RUNS, launch
 
 SAMPLES = 1_000_000
 FILES = 8_640
@@ -69,8 +69,8 @@ def measure_range(pproftui: str, profile: Path) -> Iterator[tuple[str, str, str]
     with launch([pproftui, str(profile)]) as (terminal, _):
         terminal.press(DOWN)
         yield "open Timeline", milliseconds(terminal.press(b"T").first_seconds), "-"
-        time.sleep(2)  # for the name of the burst
-        terminal.read(0)
+        while terminal.read(IDLE_SECONDS):  # the name of the burst comes later
+            pass
         moves = [terminal.press(RIGHT, QUIET_SECONDS * 2).seconds for _ in range(MOVES)]
         yield "move the range, median", milliseconds(statistics.median(moves)), "50 ms"
         yield "move the range, worst", milliseconds(max(moves)), "50 ms"

@@ -162,9 +162,13 @@ static void draw_burst(struct pen pen, const struct timeline_state *state, const
     pen_clipped(&pen, is_chosen ? ROLE_STRONG : ROLE_TEXT, facts);
     pen_text(&pen, ROLE_TEXT, ": ");
 
-    char *name = label_fit(burst->cause ? burst->cause : "…", pen_room(&pen));
+    const struct timeline *timeline = &state->course->timeline;
+    char *name = label_fit(
+        burst->cause ? burst->cause : timeline_name(timeline, &timeline->functions.rows.items[burst->row]),
+        pen_room(&pen));
 
-    pen_clipped(&pen, ROLE_STRONG, name);
+    pen_clipped(&pen, burst->cause ? ROLE_STRONG : ROLE_DIM,
+                name); /* the row stands in until the cause is found */
     pen_text(&pen, ROLE_ACCENT, is_chosen && pen_room(&pen) >= 14 ? " · W says why" : "");
     free(name);
     free(facts);
