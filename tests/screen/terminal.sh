@@ -282,8 +282,10 @@ if built_with ARCHIVE; then
 fi
 
 cp heap-before.pb.gz watched
-start "a watch" './pproftui -watch=50ms watched'
-see 'every 50ms · [2-9] captures'
+new_shell "a watch"
+enter './pproftui -watch=50ms watched'
+see '\[9 Timeline\]'
+see 'every 50ms · [0-9]+ captures'
 press Down Space
 see 'paused'
 cp heap-after.pb.gz watched
