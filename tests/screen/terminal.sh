@@ -294,7 +294,7 @@ see '^›main.*remember +▇+ +54.22MB +step'
 rm watched
 see 'still showing .*No such file'
 see '54.22MB'
-press b
+press b 1
 see '\[1 Compare\]'
 press q
 expect_exit 0
