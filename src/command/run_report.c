@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "command/destination.h"
+#include "profile/series.h"
 #include "report/gate.h"
 
 /* The report's own result is the latest in the cache. */
@@ -20,17 +21,32 @@ static void note_why_empty(const struct session *session, const struct console *
                       profile_type_with_data(result->profile));
 }
 
+/* NULL unless the result adds up what may be no sum. */
+static const char *describe_sum(const struct session *session, const struct result *result)
+{
+    if (!result->query.last_snapshot && session_shows_last(session, &result->query))
+        return "this adds up snapshots that were taken one after another, as pprof does; "
+               "timeline shows how they change, and time= or input= chooses one";
+    if (profile_type_is(result->profile, result->type, TYPE_SNAPSHOT) &&
+        !result_has_base(result->profile, &result->query) &&
+        series_judge(result->profile, NULL) == INPUTS_UNDATED)
+        return "this adds up snapshots that have no dates; if they are of one process, input= chooses one";
+    return NULL;
+}
+
 static void note_sum(const struct session *session, const struct request *request,
                      const struct console *console)
 {
-    static const char text[] = "this adds up snapshots that were taken one after another, as pprof does; "
-                               "timeline shows how they change, and time= or input= chooses one";
     const struct result *result = session->cache.recent[0];
 
-    if (!result || result->query.last_snapshot || result->profile->inputs.count < 2 ||
-        request->command->view == VIEW_TIMELINE || request->command->view == VIEW_INPUTS ||
-        request->command->compares || request->command->report == report_comments ||
-        !session_shows_last(session, &result->query))
+    if (!result || result->profile->inputs.count < 2 || request->command->view == VIEW_TIMELINE ||
+        request->command->view == VIEW_INPUTS || request->command->compares ||
+        request->command->report == report_comments)
+        return;
+
+    const char *text = describe_sum(session, result);
+
+    if (!text)
         return;
     if (console->has_views && !*request->settings.output &&
         !request->command->extension) /* the view does not */

@@ -129,6 +129,14 @@ expect_error 'undated.txt has no date' 'noon.txt'
 run -top -format=json -input=undated -time=12:00:12..12:00:14 noon.txt undated.txt
 expect_flat write 1000000000
 
+describe 'snapshots without dates are not added up in silence'
+printf 'goroutine profile: total 2\n2 @ 0x10\n#\t0xf\tmain.wait+0x1\t/app/main.go:5\n\n' >one.txt
+cp one.txt two.txt
+run -top one.txt two.txt
+expect_text err 'adds up snapshots that have no dates'
+run -top -input=two one.txt two.txt
+expect_no_text err 'adds up'
+
 describe 'input'
 run -top -format=json -input=later noon.txt later.txt
 expect_flat write 1000000000
