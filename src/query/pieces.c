@@ -9,7 +9,8 @@ struct joining {
     bool clips;
     double base_weight;
     int64_t *values;
-    double *remainders; /* of each type in the base, so that rounding keeps its total */
+    double *remainders;       /* of each type in the base, so that rounding keeps its total */
+    struct interval *reaches; /* of each piece that has an axis */
 };
 
 int64_t piece_length(const struct profile *whole, struct piece piece)
@@ -47,18 +48,24 @@ static void add_input(struct joining *joining, struct piece piece)
         cut->duration_nanos = INT64_MAX;
 }
 
-/* The part of a sample that lies in a piece, or -1 for none. What is past an end of its input belongs to that
- * end. */
-static double part_within(struct piece piece, struct interval sample)
+/* What is past an end of its input belongs to the piece at that end. */
+static struct interval reach_of(struct piece piece)
 {
     struct interval input = axis_of_input(piece.axis, piece.input);
-    int64_t from = piece.stretch.from <= input.from ? MIN(sample.from, input.from) : piece.stretch.from;
-    int64_t to = piece.stretch.to >= input.to ? MAX(sample.to, input.to) + 1 : piece.stretch.to;
 
+    return (struct interval){piece.stretch.from <= input.from ? INT64_MIN : piece.stretch.from,
+                             piece.stretch.to >= input.to ? INT64_MAX : piece.stretch.to};
+}
+
+/* The part of a sample that lies in a piece, or -1 for none. */
+static double part_within(struct interval reach, struct interval sample)
+{
+    if (sample.from >= reach.to || sample.to < reach.from)
+        return -1;
     if (sample.from == sample.to)
-        return sample.from >= from && sample.from < to ? 1 : -1;
+        return 1;
 
-    int64_t shared = MIN(sample.to, to) - MAX(sample.from, from);
+    int64_t shared = MIN(sample.to, reach.to) - MAX(sample.from, reach.from);
 
     return shared > 0 ? (double)shared / (double)(sample.to - sample.from) : -1;
 }
@@ -104,9 +111,10 @@ static void share_out(struct joining *joining, size_t sample, uint32_t first, ui
         if (piece.axis && piece.axis != axis)
             when = axis_of_sample(axis = piece.axis, sample);
 
-        double part = !piece.axis                                       ? 1
-                      : profile_time(joining->whole, sample) == NO_TIME ? -1
-                                                                        : part_within(piece, when);
+        double part = !piece.axis ? 1
+                      : profile_time(joining->whole, sample) == NO_TIME
+                          ? -1
+                          : part_within(joining->reaches[at], when);
 
         if (part < 0 || (is_counted[piece.side] && !joining->clips))
             continue;
@@ -124,7 +132,8 @@ bool pieces_join(const struct profile *whole, piece_list *pieces, bool clips, do
                               clips,
                               base_weight,
                               xcalloc(whole->types.count, sizeof(int64_t)),
-                              xcalloc(whole->types.count, sizeof(double))};
+                              xcalloc(whole->types.count, sizeof(double)),
+                              xcalloc(pieces->count, sizeof(struct interval))};
     uint32_t *firsts = xcalloc(whole->inputs.count + 1, sizeof *firsts);
     bool ok = true;
 
@@ -132,6 +141,8 @@ bool pieces_join(const struct profile *whole, piece_list *pieces, bool clips, do
     array_each (piece, pieces) {
         add_input(&joining, *piece);
         firsts[piece->input + 1]++;
+        if (piece->axis)
+            joining.reaches[piece - pieces->items] = reach_of(*piece);
     }
     for (size_t input = 0; input < whole->inputs.count; input++)
         firsts[input + 1] += firsts[input];
@@ -146,6 +157,7 @@ bool pieces_join(const struct profile *whole, piece_list *pieces, bool clips, do
         profile_free(joining.builder.profile);
     free(joining.values);
     free(joining.remainders);
+    free(joining.reaches);
     free(firsts);
     return ok;
 }
