@@ -117,9 +117,13 @@ static void add_burst(burst_list *bursts, const struct timeline *timeline, const
 {
     const struct chart_line *line = line_that_rose(record, surge);
     const struct timeline_row *row = line ? line->row : NULL;
+
+    if (!row || !record->slots.items)
+        return;
+
     struct interval range = {record->slots.items[surge.from].from, record->slots.items[surge.to - 1].to};
 
-    if (!row || surge.peers >= (row->is_foreign ? FOREIGN_HABIT : HABIT) || is_phase(record, surge))
+    if (surge.peers >= (row->is_foreign ? FOREIGN_HABIT : HABIT) || is_phase(record, surge))
         return;
     array_each (burst, bursts) /* each line that it shows in finds it */
         if (MIN(range.to, burst->range.to) - MAX(range.from, burst->range.from) >

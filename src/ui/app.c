@@ -42,12 +42,14 @@ struct view *app_view(struct app *app, enum view_id id)
 
 static void list_tabs(struct app *app)
 {
-    /* A comparison fills the bar, so Inputs is then left to its key. */
-    bool compares = result_has_base(app->scene.session->profile, &app->scene.session->settings.query);
+    const struct session *session = app->scene.session;
+    /* A comparison fills the bar, and a series has Timeline, so Inputs is then left to its key. */
+    bool hides_inputs = result_has_base(session->profile, &session->settings.query) ||
+                        series_judge(session->profile, NULL) == INPUTS_SERIES;
 
     app->tabs.count = 0;
     for (size_t i = 0; i < COUNT_OF(app->views); i++)
-        if (!app->views[i].ops->under_tab && !(compares && app->views[i].ops->needs_inputs) &&
+        if (!app->views[i].ops->under_tab && !(hides_inputs && app->views[i].ops->needs_inputs) &&
             applies(app, app->views[i].ops))
             array_push(&app->tabs, (struct tab){.view = &app->views[i]});
 }

@@ -22,9 +22,11 @@ static bool bind_timeline(struct view *view, struct scene *scene, struct error *
         return false;
 
     const struct burst *largest = *time ? NULL : bursts_largest(&course->bursts, range);
-    const char *wanted = *scene->settings.by          ? (view->list.cursor ? state->selected : NULL)
-                         : scene->selection_is_chosen ? scene->selected_label
-                                                      : NULL;
+    const char *wanted =
+        *scene->settings.by          ? (view->list.cursor ? state->selected : NULL)
+        : scene->selection_is_chosen ? scene->selected_label
+        : largest ? timeline_name(&course->timeline, &course->timeline.functions.rows.items[largest->row])
+                  : NULL;
 
     /* A selection stays through a new capture and a filter, and is spent once it is the range. */
     state->is_users &= intervals_overlap(state->chosen, range) &&
