@@ -77,6 +77,9 @@ static struct shape growth(struct series series, size_t from, size_t to, double 
 /* The floor is the lowest that the reading is ever to be again. */
 static struct shape find_rising_floor(struct series series)
 {
+    if (series.count < 2)
+        return (struct shape){0};
+
     size_t last = series.count - 1, rises = 0, quarter = MAX(series.count / 4, 1);
     double *floor = xcalloc(series.count, sizeof *floor), steepest = 0;
 
