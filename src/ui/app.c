@@ -182,8 +182,13 @@ static struct view *view_after(struct app *app, const struct request *request, b
     if (printed)
         return app_view(app, VIEW_LOG);
     if (!applies(app, app->current->ops) && app->visits.count &&
-        array_last(&app->visits).view->id == VIEW_INPUTS)
-        return app->visits.items[--app->visits.count].view; /* the comparison that began there is over */
+        array_last(&app->visits).view->id == VIEW_INPUTS) {
+        struct visit visit = app->visits.items[--app->visits.count];
+
+        free(visit.label);
+        free(visit.function);
+        return visit.view; /* the comparison that began there is over */
+    }
     return app->current->id == VIEW_HELP ? app->behind_help : app->current;
 }
 

@@ -145,7 +145,9 @@ done
 for trap in - "''"; do
     new_shell "the terminal goes away, with SIGHUP set to $trap"
     rm -f code
-    echo "trap : HUP; (trap $trap HUP; exec ./pproftui cpu-before.pb.gz); echo \$? >code" >survivor
+    # The SIGCONT of a hang-up can undo the stop that LeakSanitizer waits for at exit, and it then waits for ever.
+    echo 'export ASAN_OPTIONS=exitcode=86:detect_leaks=0' >survivor
+    echo "trap : HUP; (trap $trap HUP; exec ./pproftui cpu-before.pb.gz); echo \$? >code" >>survivor
     enter 'sh survivor'
     see '\[1 Top\]'
     gone=$pane
