@@ -15,8 +15,8 @@ typedef ARRAY(struct burst) burst_list;
 
 /* In the order of time. Snapshots have none. */
 burst_list bursts_find(const struct timeline *timeline);
-/* The first rise that `why` gives against the rest, or if it has none, the burst's row. It fails only if it is
- * cancelled. */
+/* The first rise that `why` gives against the rest, or if it has none, the burst's row. It fails only if it
+ * is cancelled. */
 bool burst_find_cause(struct burst *burst, const struct timeline *timeline, const struct progress *progress,
                       struct error *err);
 /* The one with most above the usual, of those that reach into the range; or NULL. */

@@ -101,8 +101,9 @@ int timeline_level(const struct chart *chart, const struct chart_line *line, str
     double height = chart_height(chart, line, column);
 
     /* The edge of a file may reach just into a column. */
-    bool is_sliver = !chart->snapshots && line->values[column] * 20 <
-                                              fmin(line->quantum * 10, line->amount / (double)chart->columns.count);
+    bool is_sliver =
+        !chart->snapshots &&
+        line->values[column] * 20 < fmin(line->quantum * 10, line->amount / (double)chart->columns.count);
 
     if (height <= 0 || is_sliver || extent.high <= extent.low)
         return 0;
@@ -191,9 +192,12 @@ static void put_values(struct printing *printing, const struct chart_line *line)
     long double *values = xcalloc(chart->columns.count, sizeof *values);
 
     for (size_t column = 0; column < chart->columns.count; column++) {
-        long double scale = line->amount < 1e6 ? 100 : 1; /* spreading makes fractions, which matter in a count */
+        long double scale =
+            line->amount < 1e6 ? 100 : 1; /* spreading makes fractions, which matter in a count */
 
-        values[column] = chart->covered[column] > 0 ? roundl(line->values[column] * scale) / scale * printing->format.ratio : NAN;
+        values[column] = chart->covered[column] > 0
+                             ? roundl(line->values[column] * scale) / scale * printing->format.ratio
+                             : NAN;
     }
     sheet_numbers(&printing->sheet, values, chart->columns.count);
     free(values);
@@ -209,8 +213,9 @@ static void put_line(struct printing *printing, const struct chart_line *line, c
                  timeline_spell(&printing->format, line->amount).text);
     sheet_text(sheet, drawn);
     if (printing->timeline->of_snapshots)
-        sheet_text(sheet, sheet_is_for_readers(sheet) ? timeline_spell_shape(&printing->format, line->shape).text
-                                                      : shape_name(line->shape.kind));
+        sheet_text(sheet, sheet_is_for_readers(sheet)
+                              ? timeline_spell_shape(&printing->format, line->shape).text
+                              : shape_name(line->shape.kind));
     else
         sheet_optional(sheet, NAN, "");
     sheet_optional(sheet, line->shape.kind == SHAPE_GROWING ? line->shape.rate * printing->format.ratio : NAN,

@@ -27,8 +27,8 @@ struct extent {
 /* Sums share one scale, so that they compare. Each reading has its own, so that a small leak shows. */
 struct extent timeline_extent(const struct chart *chart, const struct chart_line *line);
 /* From 1 to `levels` for any value, and 0 for none. */
-int timeline_level(const struct chart *chart, const struct chart_line *line, struct extent extent, size_t column,
-                   int levels);
+int timeline_level(const struct chart *chart, const struct chart_line *line, struct extent extent,
+                   size_t column, int levels);
 
 struct tick {
     size_t column;
