@@ -146,7 +146,8 @@ def main() -> int:
             print()
             print_table([SCREEN_COLUMNS, *figures])
             print()
-            print_table([SCREEN_COLUMNS, *map(list, measure_course(pproftui, Path(scratch)))])
+            course = [list(figure) for figure in measure_course(pproftui, Path(scratch))]
+            print_table([SCREEN_COLUMNS, *course])
 
     return int(any(row[-1] == "DIFFERS" for row in rows))
 

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Any, Iterator
 from pathlib import Path
 
 from generate import Strings, message, numbers, varint
@@ -27,9 +27,11 @@ NOON = 1_767_268_800
 def write_timed(path: Path) -> None:
     """A V8 profile with a sample every millisecond, and one burst."""
     rng = random.Random(1)
-    nodes = [{"id": 1, "callFrame": {"functionName": "(root)", "url": "", "lineNumber": -1}, "children": []}]
+    root = {"functionName": "(root)", "url": "", "lineNumber": -1}
+    nodes: list[dict[str, Any]] = [{"id": 1, "callFrame": root, "children": []}]
     for node in range(2, 5_000):
-        frame = {"functionName": f"work{node % FUNCTIONS}", "url": "file:///app/main.js", "lineNumber": node % FUNCTIONS}
+        function = node % FUNCTIONS
+        frame = {"functionName": f"work{function}", "url": "file:///app/main.js", "lineNumber": function}
         rng.choice(nodes[len(nodes) // 2:])["children"].append(node)
         nodes.append({"id": node, "callFrame": frame, "children": []})
     samples = rng.choices(range(2, 5_000), k=SAMPLES)
@@ -42,13 +44,16 @@ def write_day(folder: Path) -> None:
     """CPU profiles one after another, with one burst."""
     rng = random.Random(1)
     string = Strings()
-    types = [numbers(f1=string("samples"), f2=string("count")), numbers(f1=string("cpu"), f2=string("nanoseconds"))]
+    types = [numbers(f1=string("samples"), f2=string("count")),
+             numbers(f1=string("cpu"), f2=string("nanoseconds"))]
     tables = [message(1, types[0]), message(1, types[1]), message(11, types[1]), numbers(f12=10_000_000)]
     for function in range(1, FUNCTIONS + 1):
         tables.append(message(4, numbers(f1=function) + message(4, numbers(f1=function, f2=1))))
-        tables.append(message(5, numbers(f1=function, f2=string(f"main.work{function}"), f4=string("main.go"))))
+        name = string(f"main.work{function}")
+        tables.append(message(5, numbers(f1=function, f2=name, f4=string("main.go"))))
     tables += (message(6, text.encode()) for text in string.indices)
-    stacks = [message(1, b"".join(map(varint, [*rng.sample(range(2, FUNCTIONS + 1), 12), 1]))) for _ in range(1000)]
+    stacks = [message(1, b"".join(map(varint, [*rng.sample(range(2, FUNCTIONS + 1), 12), 1])))
+              for _ in range(1000)]
 
     def sample(stack: bytes, count: int) -> bytes:
         return message(2, stack + message(2, varint(count) + varint(count * 10_000_000)))
@@ -56,9 +61,11 @@ def write_day(folder: Path) -> None:
     choices = [sample(stack, count) for stack in stacks[1:] for count in (1, 2, 3)]
     folder.mkdir()
     for file in range(FILES):
-        records = [*tables, *rng.sample(choices, STACKS_IN_FILE), sample(stacks[0], 900 if file == 5000 else 1),
+        records = [*tables, *rng.sample(choices, STACKS_IN_FILE),
+                   sample(stacks[0], 900 if file == 5000 else 1),
                    numbers(f9=(NOON + file * FILE_SECONDS) * 10**9, f10=FILE_SECONDS * 10**9)]
-        Path(folder, f"cpu-{file:04}.pb.gz").write_bytes(gzip.compress(b"".join(records), compresslevel=1, mtime=0))
+        packed = gzip.compress(b"".join(records), compresslevel=1, mtime=0)
+        Path(folder, f"cpu-{file:04}.pb.gz").write_bytes(packed)
 
 
 def milliseconds(seconds: float) -> str:
@@ -85,15 +92,17 @@ def measure_day(pproftui: str, folder: Path) -> Iterator[tuple[str, str, str]]:
         merges.append(time.perf_counter() - start)
         with launch([pproftui, str(folder)], b"usually") as (_, first):
             openings.append(first.first_seconds)
-    yield "merge, and -top", milliseconds(statistics.median(merges)), "-"
-    yield "open on Timeline", milliseconds(statistics.median(openings)), milliseconds(2 * statistics.median(merges))
+    merge = statistics.median(merges)
+    yield "merge, and -top", milliseconds(merge), "-"
+    yield "open on Timeline", milliseconds(statistics.median(openings)), milliseconds(2 * merge)
 
 
 def measure_course(pproftui: str, scratch: Path) -> Iterator[tuple[str, ...]]:
     """Yields each figure's input, name, value and target."""
     print("bench: measuring Timeline", file=sys.stderr)
-    write_timed(scratch / "timed.cpuprofile")
-    yield from (("a million samples", *figure) for figure in measure_range(pproftui, scratch / "timed.cpuprofile"))
+    timed = scratch / "timed.cpuprofile"
+    write_timed(timed)
+    yield from (("a million samples", *figure) for figure in measure_range(pproftui, timed))
     write_day(scratch / "day")
     yield from ((f"{FILES} files", *figure) for figure in measure_day(pproftui, scratch / "day"))
 
