@@ -8,8 +8,9 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Any, Iterator
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from generate import Strings, message, numbers, varint
 from screen import DOWN, IDLE_SECONDS, QUIET_SECONDS, RUNS, launch
