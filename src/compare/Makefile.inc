@@ -7,6 +7,7 @@ libpproftui_a_SOURCES += \
 	src/compare/fleet.c src/compare/fleet.h \
 	src/compare/inquiry.c src/compare/inquiry.h \
 	src/compare/length.c src/compare/length.h \
+	src/compare/moves.c src/compare/moves.h \
 	src/compare/outliers.c src/compare/outliers.h \
 	src/compare/renames.c src/compare/renames.h \
 	src/compare/runs.c src/compare/runs.h \

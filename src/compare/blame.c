@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "compare/climb.h"
+#include "compare/moves.h"
 
 /* In each step of the search, the largest. */
 #define MAX_SUSPECTS 32
@@ -16,9 +17,6 @@
 #define CALLER_MARGIN 0.25 /* of the p-value that compare asks for */
 /* With too few runs to show a runtime's bursts, it must change by this share of the base total. */
 #define LEAST_WITHOUT_RUNS 0.1
-/* Work has only moved if its neighbours gave up this much of it. A function that came or went needs less. */
-#define MOVED 0.6
-#define MOVED_IF_ONE_SIDED 0.2
 /* What other causes leave unexplained is a cause of its own from this part of a function's change on. */
 #define LEFT_OVER 0.2
 
@@ -76,98 +74,6 @@ static void convict(struct inquiry *inquiry, uint32_t function, bool is_beyond_n
     }
 }
 
-/* The nearest caller of a function's deepest call that both sides have, or NONE. */
-static uint32_t lasting_caller(const struct chains *chains, uint32_t chain, uint32_t function)
-{
-    struct index_span functions = chains_functions(chains, chain);
-    size_t at = chains_deepest(functions, function);
-
-    while (at &&
-           (functions.items[at - 1] == function || !chains_on_both_sides(chains, functions.items[at - 1])))
-        at--;
-    return at ? functions.items[at - 1] : NONE;
-}
-
-enum relation { OWNERS, CALLERS };
-
-/* Makes NEARBY the chains whose owners also own suspect chains, or call the function in them. */
-static void take_neighbours(struct inquiry *inquiry, uint32_t function, enum relation relation)
-{
-    const struct chains *chains = inquiry->chains;
-    struct index_span through = chains_through(chains, function);
-    bool *owners = xcalloc(inquiry->result->nodes.count + 1, sizeof *owners);
-
-    array_each (chain, &through)
-        if (inquiry_has(inquiry, *chain, SUSPECT, 0))
-            owners[(relation == OWNERS ? chains->all.items[*chain].owner
-                                       : lasting_caller(chains, *chain, function)) +
-                   1] = true;
-    inquiry_take_owned(inquiry, NEARBY, owners);
-    free(owners);
-}
-
-static bool gave_up(const struct inquiry *inquiry, struct finding other, double delta, double enough)
-{
-    return !inquiry->result->cut.is_one_capture && -other.change.delta / delta >= enough &&
-           inquiry_confirms(inquiry, other);
-}
-
-static bool nearby_gave_up(const struct inquiry *inquiry, double delta, double enough)
-{
-    return gave_up(inquiry, inquiry_measure(inquiry, NEARBY, SUSPECT), delta, enough);
-}
-
-/* From other callers of the same code, from the function's callers, or from its callees. */
-static bool has_only_moved(struct inquiry *inquiry, uint32_t function)
-{
-    double delta = inquiry_measure(inquiry, SUSPECT, 0).change.delta;
-
-    for (enum relation relation = OWNERS; relation <= CALLERS; relation++) {
-        take_neighbours(inquiry, function, relation);
-        if (nearby_gave_up(inquiry, delta, MOVED))
-            return true;
-    }
-    inquiry_take_through(inquiry, NEARBY, function);
-    return nearby_gave_up(inquiry, delta, MOVED);
-}
-
-/* Makes WITHIN the chains through the function's nearest callers on both sides, or all if it has none. */
-static void take_callers_chains(struct inquiry *inquiry, uint32_t function)
-{
-    const struct chains *chains = inquiry->chains;
-    struct index_span through = chains_through(chains, function);
-    bool *seen = xcalloc(inquiry->result->nodes.count + 1, sizeof *seen);
-
-    inquiry_take_through(inquiry, WITHIN, function);
-    array_each (chain, &through) {
-        uint32_t caller = lasting_caller(chains, *chain, function);
-        struct index_span theirs =
-            caller == NONE || seen[caller + 1] ? (struct index_span){0} : chains_through(chains, caller);
-
-        seen[caller + 1] = true;
-        array_each (other, &theirs)
-            inquiry_put(inquiry, *other, WITHIN, true);
-    }
-    for (size_t chain = 0; seen[0] && chain < chains->all.count; chain++)
-        inquiry_put(inquiry, chain, WITHIN, true);
-    free(seen);
-}
-
-/* Whether the work of a function that came or went did so too, or was only extracted, wrapped or inlined. */
-static bool callers_changed_with(struct inquiry *inquiry, uint32_t function, double delta)
-{
-    if (inquiry->result->cut.is_one_capture)
-        return true;
-    take_neighbours(inquiry, function, OWNERS);
-    if (nearby_gave_up(inquiry, delta, MOVED_IF_ONE_SIDED))
-        return false;
-    take_callers_chains(inquiry, function);
-
-    struct finding net = inquiry_measure(inquiry, NEARBY | WITHIN, 0);
-
-    return net.change.delta / delta >= MOVED && inquiry_confirms(inquiry, net);
-}
-
 /* Its direct callees that came or went too and stand out, each weighed by its part of the function's change.
  */
 static suspect_list list_one_sided_callees(const struct inquiry *inquiry, uint32_t function, double delta)
@@ -210,7 +116,7 @@ static void try_one_sided(struct inquiry *inquiry, uint32_t function, suspect_li
 
     array_each (callee, &callees)
         passed_on += inquiry_is_closure(inquiry, callee->node, function) ? 0 : callee->weight;
-    if (passed_on < 1 - LEFT_OVER && callers_changed_with(inquiry, function, finding.change.delta)) {
+    if (passed_on < 1 - LEFT_OVER && moves_callers_changed_with(inquiry, function, finding.change.delta)) {
         convict(inquiry, function, true, verdicts);
         callees.count = 0;
     }
@@ -280,7 +186,7 @@ static uint32_t heir_of(const struct inquiry *inquiry, uint32_t owner, double de
 
 static void blame_owner(struct inquiry *inquiry, uint32_t owner, uint8_t *verdicts)
 {
-    if (owner != NONE && has_only_moved(inquiry, owner))
+    if (owner != NONE && moves_explain(inquiry, owner))
         return;
 
     uint32_t cause = heir_of(inquiry, owner, inquiry_measure(inquiry, SUSPECT, 0).change.delta);
@@ -390,7 +296,7 @@ static void blame_callers(struct inquiry *inquiry, uint8_t *verdicts)
 
         if (verdict_is_change(left.change.verdict) && left.p <= needed &&
             left.change.delta / comparison_of_node(inquiry->result, node, SORT_CUM).delta >= LEFT_OVER &&
-            !has_only_moved(inquiry, node))
+            !moves_explain(inquiry, node))
             convict(inquiry, climb_to_cause(inquiry, node), true, verdicts);
     }
     array_free(&suspects);
@@ -466,7 +372,7 @@ static bool narrow_to_changed_calls(struct inquiry *inquiry, bool is_one_way)
     struct finding calls = inquiry_measure(inquiry, SUSPECT | NEARBY, 0),
                    rest = inquiry_measure(inquiry, SUSPECT, NEARBY);
 
-    if (!(calls.p <= CALLER_SIGNIFICANCE) || gave_up(inquiry, rest, calls.change.delta, MOVED))
+    if (!(calls.p <= CALLER_SIGNIFICANCE) || moves_gave_up(inquiry, rest, calls.change.delta, MOVED))
         return false;
     if (is_one_way && ((calls.change.base != 0 && calls.change.new != 0) ||
                        -rest.change.delta / calls.change.delta >= MOVED))
@@ -496,7 +402,7 @@ static void blame_library_callers(struct inquiry *inquiry, uint8_t *verdicts)
             blame_owner(inquiry, owner, verdicts);
         else if (moves[owner] == (LIBRARY_ROSE | LIBRARY_FELL))
             convict(inquiry, owner, narrow_to_changed_calls(inquiry, false), verdicts);
-        else if (narrow_to_changed_calls(inquiry, true) && !has_only_moved(inquiry, owner))
+        else if (narrow_to_changed_calls(inquiry, true) && !moves_explain(inquiry, owner))
             convict(inquiry, owner, true, verdicts);
     }
     free(moves);
