@@ -20,6 +20,7 @@ include src/source/Makefile.inc
 include src/query/Makefile.inc
 include src/compare/Makefile.inc
 include src/analysis/Makefile.inc
+include src/findings/Makefile.inc
 include src/report/Makefile.inc
 include src/record/Makefile.inc
 include src/command/Makefile.inc
@@ -51,17 +52,22 @@ TESTS = $(check_PROGRAMS) \
 	tests/cli/endings.sh \
 	tests/cli/errors.sh \
 	tests/cli/exports.sh \
+	tests/cli/findings.sh \
 	tests/cli/go_dump.sh \
 	tests/cli/go_text.sh \
 	tests/cli/go_trace.sh \
 	tests/cli/graphs.sh \
+	tests/cli/handover.sh \
+	tests/cli/hints.sh \
 	tests/cli/http.sh \
 	tests/cli/inputs.sh \
 	tests/cli/json.sh \
 	tests/cli/legacy.sh \
 	tests/cli/lengths.sh \
 	tests/cli/limits.sh \
+	tests/cli/locks.sh \
 	tests/cli/manual.sh \
+	tests/cli/mine.sh \
 	tests/cli/native.sh \
 	tests/cli/overwriting.sh \
 	tests/cli/packed.sh \

@@ -74,7 +74,7 @@ tests_unit_test_stats_SOURCES = tests/unit/test_stats.c
 tests_unit_test_stats_LDADD = $(TEST_LIBS)
 
 check_PROGRAMS += tests/screen/test_screens tests/screen/test_random_keys
-SCREEN_DRIVER = tests/screen/driver.c tests/screen/driver.h
+SCREEN_DRIVER = tests/screen/driver.c tests/screen/driver.h tests/screen/saved.c tests/screen/saved.h
 tests_screen_test_screens_SOURCES = tests/screen/test_screens.c $(SCREEN_DRIVER)
 tests_screen_test_screens_LDADD = $(TEST_LIBS)
 tests_screen_test_random_keys_SOURCES = tests/screen/test_random_keys.c $(SCREEN_DRIVER)
@@ -83,4 +83,32 @@ tests_screen_test_random_keys_LDADD = $(TEST_LIBS)
 check_PROGRAMS += tests/screen/test_benchmarks
 tests_screen_test_benchmarks_SOURCES = tests/screen/test_benchmarks.c $(SCREEN_DRIVER)
 tests_screen_test_benchmarks_LDADD = $(TEST_LIBS)
+
+check_PROGRAMS += tests/screen/test_browsing
+tests_screen_test_browsing_SOURCES = tests/screen/test_browsing.c $(SCREEN_DRIVER)
+tests_screen_test_browsing_LDADD = $(TEST_LIBS)
+
+check_PROGRAMS += tests/screen/test_looks
+tests_screen_test_looks_SOURCES = tests/screen/test_looks.c $(SCREEN_DRIVER)
+tests_screen_test_looks_LDADD = $(TEST_LIBS)
+
+check_PROGRAMS += tests/screen/test_locks
+tests_screen_test_locks_SOURCES = tests/screen/test_locks.c $(SCREEN_DRIVER)
+tests_screen_test_locks_LDADD = $(TEST_LIBS)
+
+check_PROGRAMS += tests/screen/test_handover
+tests_screen_test_handover_SOURCES = tests/screen/test_handover.c $(SCREEN_DRIVER)
+tests_screen_test_handover_LDADD = $(TEST_LIBS)
+
+check_PROGRAMS += tests/screen/test_findings
+tests_screen_test_findings_SOURCES = tests/screen/test_findings.c $(SCREEN_DRIVER)
+tests_screen_test_findings_LDADD = $(TEST_LIBS)
+
+check_PROGRAMS += tests/unit/test_waste
+tests_unit_test_waste_SOURCES = tests/unit/test_waste.c
+tests_unit_test_waste_LDADD = $(TEST_LIBS)
+
+check_PROGRAMS += tests/unit/test_findings
+tests_unit_test_findings_SOURCES = tests/unit/test_findings.c
+tests_unit_test_findings_LDADD = $(TEST_LIBS)
 endif

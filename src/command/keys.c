@@ -43,6 +43,7 @@ static const struct binding rows[] = {
     {"p", ACTION_SIDE_PANE, .help = "The side pane of source, from 120 columns"},
     {"W", ACTION_WHY, "Why: the causes of the change, or of a burst or range", .group = "Comparing"},
     {"F", ACTION_COMMAND, "Inputs: which file or URL differs from the others", .argument = "inputs"},
+    {"L", ACTION_COMMAND, "Locks: who waits for a mutex, and who holds it", .argument = "locks"},
     {"d", ACTION_DIFFERENTIAL, .help = "Two flame graphs, or one coloured by change"},
     {"=", ACTION_CYCLE, "The next scale", .argument = "scale"},
     {"S", ACTION_CYCLE, "Compare flat or cum", .argument = "measure"},

@@ -17,9 +17,11 @@
     ROW(VIEW_LOG, log_view) \
     ROW(VIEW_STATS, stats_view) \
     ROW(VIEW_EVENTS, events_view) \
+    ROW(VIEW_LOCKS, locks_view) \
     ROW(VIEW_WHY, why_view) \
     ROW(VIEW_TIMELINE, timeline_view) \
     ROW(VIEW_INPUTS, inputs_view) \
+    ROW(VIEW_FINDINGS, findings_view) \
     ROW(VIEW_HELP, help_view)
 /* clang-format on */
 

@@ -13,4 +13,9 @@ static inline bool profile_counts_goroutines(const struct profile *profile)
     return profile->types.count == 1 && profile_type_is(profile, 0, TYPE_GOROUTINES);
 }
 
+static inline bool profile_has_goroutine_ids(const struct profile *profile)
+{
+    return false;
+}
+
 #endif

@@ -2,9 +2,11 @@ libpproftui_a_SOURCES += \
 	src/report/benchmarks.c src/report/benchmarks.h \
 	src/report/changes.c src/report/changes.h \
 	src/report/compare.c \
+	src/report/findings.c \
 	src/report/gate.c src/report/gate.h \
 	src/report/header.c src/report/header.h \
 	src/report/inputs.c src/report/inputs.h \
+	src/report/locks.c \
 	src/report/outline.c \
 	src/report/report.h \
 	src/report/settings.c src/report/settings.h \

@@ -19,7 +19,7 @@ typedef bool report_fn(const struct report *report, struct error *err);
 
 report_fn report_top, report_tree, report_outline, report_peek, report_list, report_disasm, report_traces,
     report_tags, report_comments, report_compare, report_why, report_stats, report_slowest, report_timeline;
-report_fn report_inputs;
+report_fn report_inputs, report_locks, report_findings;
 /* The lines that describe the profile. */
 report_fn report_header;
 

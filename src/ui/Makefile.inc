@@ -18,9 +18,11 @@ libpproftui_a_SOURCES += \
 	src/ui/views/calls.c \
 	src/ui/views/compare.c \
 	src/ui/views/events.c \
+	src/ui/views/findings.c \
 	src/ui/views/help.c \
 	src/ui/views/inputs.c \
 	src/ui/views/instructions.c \
+	src/ui/views/locks.c \
 	src/ui/views/log.c \
 	src/ui/views/source.c \
 	src/ui/views/source_rows.c src/ui/views/source_rows.h \

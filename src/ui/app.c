@@ -22,6 +22,8 @@ static bool applies(const struct app *app, const struct view_ops *ops)
 
     if (ops->needs_events && !profile_has_events(session->profile))
         return false;
+    if (ops->needs_dump && !profile_has_goroutine_ids(session->profile))
+        return false;
     if (ops->needs_time && !scene_has_time(session))
         return false;
     if (ops->needs_inputs && watch_has_series(session))

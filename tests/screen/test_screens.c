@@ -1,18 +1,8 @@
-/* Scripted keys against the screens in saved/. UPDATE_SCREENS=1 rewrites those: read the diff afterwards. */
+/* The frame, the prompt and the plainer views. */
 #include <unistd.h>
 
 #include "../unit/courses.h"
-#include "driver.h"
-
-struct screen {
-    const char *name;
-    const char *command_line; /* NULL if the profile is `made_up` */
-    int width, height;
-    const char *keys;
-    const char *made_up;
-    bool ascii;
-    struct profile *(*simulate)(void); /* in place of both */
-};
+#include "saved.h"
 
 static const char wide[] = "main;日本語.関数の名前がとても長くて画面に収まらない場合@源.go:3 50 利用者=太郎\n"
                            "main;cafe\u0301.re\u0301sume\u0301;🔥.burn 30 利用者=zoe\u0308\n"
@@ -197,54 +187,6 @@ static const struct screen screens[] = {
     {"controls-tags", NULL, 80, 12, "7", .made_up = controls},
 };
 
-static void save(const char *path, const char *text)
-{
-    FILE *out = fopen(path, "we");
-
-    require(out);
-    fputs(text, out);
-    require(fclose(out) == 0);
-}
-
-/* Empty if the file is missing, so that the failure shows the new screen. */
-static char *load(const char *path)
-{
-    FILE *in = fopen(path, "re");
-    text_buffer text = {0};
-    char chunk[BUFSIZ];
-
-    for (size_t got; in && (got = fread(chunk, 1, sizeof chunk, in));)
-        text_append(&text, chunk, got);
-    if (in)
-        fclose(in);
-    return text_take(&text);
-}
-
-static void matches_saved_screen(void **state)
-{
-    const struct screen *screen = *state;
-    struct session *session = screen->simulate       ? test_session_on(screen->simulate())
-                              : screen->command_line ? driver_session(screen->command_line)
-                                                     : test_session(screen->made_up);
-    struct driver *driver = driver_start(session, screen->width, screen->height, screen->ascii);
-
-    driver_type(driver, screen->keys);
-
-    char *actual = canvas_text(&driver->canvas);
-    char *path = xformat("%s/tests/screen/saved/%s.txt", driver_source_tree(), screen->name);
-    const char *update = getenv("UPDATE_SCREENS");
-
-    driver_stop(driver);
-    if (update && text_equal(update, "1"))
-        save(path, actual);
-
-    char *saved = load(path);
-
-    free(path);
-    assert_owned_equal(actual, saved);
-    free(saved);
-}
-
 static void deep_stack_opens_in_every_view(void **unused)
 {
     static const char *const shown[] = {"[1 Top]",    "[2 Tree]",   "[3 Flame]", "[4 Calls]",
@@ -335,12 +277,10 @@ static void keys_take_a_name_as_one_value(void **unused)
 
 int main(void)
 {
-    struct CMUnitTest tests[COUNT_OF(screens) + 3] = {cmocka_unit_test(deep_stack_opens_in_every_view),
-                                                      cmocka_unit_test(cancelled_side_pane_stays_off),
-                                                      cmocka_unit_test(keys_take_a_name_as_one_value)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(deep_stack_opens_in_every_view),
+                                       cmocka_unit_test(cancelled_side_pane_stays_off),
+                                       cmocka_unit_test(keys_take_a_name_as_one_value)};
 
-    for (size_t i = 0; i < COUNT_OF(screens); i++)
-        tests[i + 3] = (struct CMUnitTest){
-            .name = screens[i].name, .test_func = matches_saved_screen, .initial_state = (void *)&screens[i]};
-    return cmocka_run_group_tests(tests, driver_enter_scratch, driver_leave_scratch);
+    return saved_check(screens, COUNT_OF(screens)) +
+           cmocka_run_group_tests(tests, driver_enter_scratch, driver_leave_scratch);
 }

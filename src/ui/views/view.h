@@ -34,6 +34,7 @@ struct view_ops {
     bool is_text;      /* needs no samples */
     bool has_side_pane;
     bool needs_events;                              /* it applies only to single events */
+    bool needs_dump;                                /* or only to goroutines with their ids */
     bool needs_inputs;                              /* or only to several inputs, with no base beside them */
     bool needs_time;                                /* or only where scene_has_time */
     char key;                                       /* that opens it when the digits have run out */

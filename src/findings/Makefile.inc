@@ -1,0 +1,5 @@
+libpproftui_a_SOURCES += \
+	src/findings/finding.c src/findings/finding.h \
+	src/findings/findings.c src/findings/findings.h \
+	src/findings/runtime.c \
+	src/findings/waste.c
