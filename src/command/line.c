@@ -77,6 +77,15 @@ static bool redirect(struct session *session, struct request *request, const str
     return set_named(session, &request->settings, "output", file->text, err);
 }
 
+static bool choose_type(struct session *session, struct settings *settings, const char *name,
+                        struct error *err)
+{
+    uint32_t type;
+
+    return result_find_type(session->profile, name, &type, err) &&
+           set_named(session, settings, "sample_index", name, err);
+}
+
 /* As in pprof, a mistyped -cum is a pattern to ignore. */
 static void spot_typo(struct request *request, const char *flag)
 {
@@ -102,6 +111,8 @@ static bool read_filters(struct session *session, char *rest, struct request *re
             ok = redirect(session, request, &word, err);
         else if (stats && !word.sign && !word.quoted && text_starts_with(word.text, "by="))
             ok = set_named(session, settings, "by", word.text + strlen("by="), err);
+        else if (!word.sign && !word.quoted && text_starts_with(word.text, "sample_index="))
+            ok = choose_type(session, settings, word.text + strlen("sample_index="), err);
         else if (stats && option_has_choice(option_find("stats_sort"), flag))
             ok = set_named(session, settings, "stats_sort", flag, err);
         else if (text_equal(flag, "cum") || text_equal(flag, "flat"))

@@ -102,6 +102,8 @@ struct input {
     enum sample_timing timing;
     int64_t clock_start; /* with those times: what the clock showed when the input began */
     uint32_t benchmarks; /* a string; see benchmarks.h */
+    bool lost_samples;   /* the profiler says so */
+    int64_t held_bytes;  /* beside a heap: what the runtime had from the system, or 0 if unknown */
 };
 
 struct profile {
