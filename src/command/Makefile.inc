@@ -1,4 +1,5 @@
 libpproftui_a_SOURCES += \
+	src/command/bookmark.c src/command/bookmark.h \
 	src/command/commands.c src/command/commands.h \
 	src/command/complete.c src/command/complete.h \
 	src/command/destination.c src/command/destination.h \

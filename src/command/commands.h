@@ -11,6 +11,7 @@ enum command_arguments {
     ARGS_TAG_FILTERS, /* the same, with the words taken as tagfocus and tagignore */
     ARGS_STATS,       /* the same as ARGS_FILTERS, with by=KEY, and a column such as -p99 to sort by */
     ARGS_FUNCTION,    /* a pattern, then the same */
+    ARGS_SUBJECT,     /* the same, but the pattern may be left out */
     ARGS_TEXT,        /* the rest of the line */
     ARGS_SOURCE,      /* the same, and it may follow = or += like the value of an option */
     ARGS_PATHS,       /* the rest of the line, naming files */
@@ -26,6 +27,7 @@ struct console {
     size_t row_limit; /* of a report that goes to `out` */
     bool has_views;
     const struct settings *shown; /* what the views show, if that is more than the session's */
+    const struct bookmark *here;  /* and where the user is in them */
 };
 
 typedef bool command_fn(struct session *session, const struct request *request, const struct console *console,

@@ -87,6 +87,20 @@ static bool set_log_dump(struct invocation *invocation, const char *name, const 
     return true;
 }
 
+static bool set_place(struct invocation *invocation, const char *name, const char *value, struct error *err)
+{
+    struct bookmark *opening = &invocation->session->opening;
+    char **field = text_equal(name, "select") ? &opening->select
+                   : text_equal(name, "at")   ? &opening->at
+                                              : &opening->within;
+
+    if (text_equal(name, "view"))
+        return bookmark_parse_view(opening, value, err) || error_wrap(err, "-view");
+    free(*field);
+    *field = *value ? xstrdup(value) : NULL;
+    return true;
+}
+
 static bool set_mode(struct invocation *invocation, const char *name, const char *value, struct error *err)
 {
     invocation->repl |= text_equal(name, "repl");
@@ -105,6 +119,11 @@ static bool replace_http(struct invocation *invocation, const char *name, const 
 static const struct flag rows[] = {
     {"diff_base", true, "A profile to compare with; percentages are of its total", add_base},
     {"base", true, "A profile to subtract, such as an earlier reading of a counter", add_base},
+    {"view", true, "The view to open: tree, flame, calls, source, stacks, findings...", set_place},
+    {"select", true, "The function, or other row, to put the cursor on", set_place},
+    {"at", true, "Where exactly: a line of Source, a route in Tree or Flame, or a row's number", set_place},
+    {"within", true, "The function in the middle of Calls, the zoom of Flame, or the group of Events",
+     set_place},
     {"bench", true, "Record the Go benchmarks that match, in the working tree and in a revision",
      record_flag_text},
     {"against", true, "That revision; by default the one before your latest work", record_flag_text},

@@ -12,6 +12,7 @@ void session_init(struct session *session)
 void session_free(struct session *session)
 {
     watch_stop(&session->watch);
+    bookmark_free(&session->opening);
     choices_free(&session->choices);
     cache_clear(&session->cache);
     part_list_free(&session->parts);

@@ -2,6 +2,7 @@
 #ifndef COMMAND_SESSION_H
 #define COMMAND_SESSION_H
 
+#include "command/bookmark.h"
 #include "command/options.h"
 #include "command/watch.h"
 #include "profile/merge.h"
@@ -33,6 +34,7 @@ struct session {
     size_t picked;       /* among them */
     size_t offer_count;  /* grows each time that they are to be shown */
     struct watch watch;
+    struct bookmark opening; /* where the command line asks the UI to open */
     bool gate_tripped;
     bool finished;
 };
