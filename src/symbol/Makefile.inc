@@ -9,6 +9,7 @@ libpproftui_a_SOURCES += \
 	src/symbol/package.c src/symbol/package.h \
 	src/symbol/source.c src/symbol/source.h \
 	src/symbol/source_search.c src/symbol/source_search.h \
+	src/symbol/spelled_place.c src/symbol/spelled_place.h \
 	src/symbol/stable_name.c src/symbol/stable_name.h \
 	src/symbol/words.h \
 	src/symbol/native/binary.c src/symbol/native/binary.h \

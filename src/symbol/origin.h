@@ -8,6 +8,7 @@
 bool origin_is_unknown(const char *path);
 /* Go, or assembly that might be Go's. */
 bool origin_is_go(const char *path);
+bool origin_is_kernel(const char *binary);
 /* Where the folder starts that marks a dependency or a runtime, such as node_modules. NULL without one. */
 const char *origin_library(const char *path);
 /* The @ of a Go module's version, or NULL. */

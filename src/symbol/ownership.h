@@ -10,6 +10,7 @@ struct ownership {
     struct pattern *pattern;               /* replaces the guess */
     uint8_t *functions, *files, *binaries; /* answers so far, by function, by string and by mapping */
     const char *main_file;                 /* of Go's package main, or "" */
+    bool has_go;
 
     /* Gathered only once a function without a file calls for it. */
     bool surveyed;

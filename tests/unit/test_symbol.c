@@ -51,6 +51,8 @@ static void go_code_is_own_outside_goroot_and_dependencies(void **state)
         {false, "github.com/a/b.G", "?"},
         {false, "github.com/a/c.F", "/app/vendor/github.com/a/c/c.go"},
         {false, "do_syscall_64", ""},
+        {true, "shop/cart.yyParse", "yaccpar"},
+        {false, "github.com/a/b.yyParse", "yaccpar"},
     };
 
     check_guesses(guesses, COUNT_OF(guesses));
@@ -58,10 +60,39 @@ static void go_code_is_own_outside_goroot_and_dependencies(void **state)
 
 static void without_files_gos_assembly_is_not_own(void **state)
 {
-    static const struct guess guesses[] = {{true, "main.main", ""},
-                                           {true, "parse_row", ""},
-                                           {false, "cmpbody", ""},
-                                           {false, "gcWriteBarrier", ""}};
+    static const struct guess guesses[] = {
+        {true, "main.main", ""},
+        {true, "parse_row", ""},
+        {false, "cmpbody", ""},
+        {true, "example.com/shop/vendors.List", ""},
+        {false, "vendor/golang.org/x/net/http/httpguts.ValidHeaderFieldName", ""},
+        {false, "example.com/shop/vendor/a.io/b.F", ""},
+        {false, "google.golang.org/grpc.(*Server).Serve", ""},
+        {false, "x_cgo_notify_runtime_init_done", ""},
+        {false, "[unknown]", ""},
+        {false, "gcWriteBarrier", ""}};
+
+    check_guesses(guesses, COUNT_OF(guesses));
+}
+
+static void a_place_spelled_in_the_name_counts(void **state)
+{
+    static const struct guess guesses[] = {
+        {true, "__init__ (shop/cart.py:12)", ""},
+        {false, "run (threading.py:975)", ""},
+        {false, "inner (django/core/handlers/exception.py)", ""},
+        {true, "/app/cart.py:add:7", ""},
+        {false, "<frozen importlib._bootstrap>:_find_and_load:1007", ""},
+        {false, "T6360", ""},
+        {true, "LazyCompile:*fib /usr/src/app/main.js:1", ""},
+        {false, "JS:^processTimers node:internal/timers:497:25", ""},
+        {true, "main.rs:9 - shop::run", ""},
+        {false, "raw.rs:200 - tokio::runtime::task::raw::RawTask::poll", ""},
+        {false, "<usize>::unchecked_add", ""},
+        {false, "<rand_chacha::Core as rand_core::Block>::generate", ""},
+        {true, "libshop.so!parse", ""},
+        {false, "libc.so.6!qsort", ""},
+    };
 
     check_guesses(guesses, COUNT_OF(guesses));
 }
@@ -103,6 +134,8 @@ static void java_and_dotnet_go_by_name(void **state)
         {false, "java/util/ArrayList.add", ""},    {false, "org.apache.catalina.Valve.invoke", ""},
         {false, "System!Buffer.Memmove", ""},      {false, "!.Concat", ""},
         {false, "G1ParScanThreadState::trim", ""}, {false, "unknown_Java", ""},
+        {false, "libjvm.so.GangWorker::loop", ""}, {false, "android.os.Looper.loop", ""},
+        {true, "com.shop.so.Order.add", ""},
     };
 
     check_guesses(guesses, COUNT_OF(guesses));
@@ -291,6 +324,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(go_code_is_own_outside_goroot_and_dependencies),
         cmocka_unit_test(without_files_gos_assembly_is_not_own),
+        cmocka_unit_test(a_place_spelled_in_the_name_counts),
         cmocka_unit_test(an_installed_main_module_is_own),
         cmocka_unit_test(other_languages_go_by_folder),
         cmocka_unit_test(java_and_dotnet_go_by_name),
