@@ -6,6 +6,7 @@
 #include "command/help.h"
 
 #define SPACES " \t"
+#define TYPE_WORD "sample_index="
 
 struct word {
     char sign; /* '-', '>' or 0 */
@@ -111,8 +112,8 @@ static bool read_filters(struct session *session, char *rest, struct request *re
             ok = redirect(session, request, &word, err);
         else if (stats && !word.sign && !word.quoted && text_starts_with(word.text, "by="))
             ok = set_named(session, settings, "by", word.text + strlen("by="), err);
-        else if (!word.sign && !word.quoted && text_starts_with(word.text, "sample_index="))
-            ok = choose_type(session, settings, word.text + strlen("sample_index="), err);
+        else if (!word.sign && !word.quoted && text_starts_with(word.text, TYPE_WORD))
+            ok = choose_type(session, settings, word.text + strlen(TYPE_WORD), err);
         else if (stats && option_has_choice(option_find("stats_sort"), flag))
             ok = set_named(session, settings, "stats_sort", flag, err);
         else if (text_equal(flag, "cum") || text_equal(flag, "flat"))
@@ -149,6 +150,20 @@ static const char *clean_value(char *value)
     return value + 1;
 }
 
+/* A command that begins a comparison may end in the type to compare. */
+static bool read_text(struct session *session, char *rest, struct request *request, struct error *err)
+{
+    char *last = strrchr(rest, ' ') ? strrchr(rest, ' ') + 1 : rest;
+
+    if (request->command->view == VIEW_WHY && text_starts_with(last, TYPE_WORD)) {
+        if (!choose_type(session, &request->settings, last + strlen(TYPE_WORD), err))
+            return false;
+        *last = '\0';
+    }
+    request->argument = pool_keep(&session->pool, text_trim(rest));
+    return true;
+}
+
 static bool read_arguments(struct session *session, char *rest, struct request *request, struct error *err)
 {
     const struct command *command = request->command;
@@ -162,8 +177,7 @@ static bool read_arguments(struct session *session, char *rest, struct request *
         request->argument = pool_keep(&session->pool, clean_value(rest));
         return true;
     case ARGS_TEXT:
-        request->argument = pool_keep(&session->pool, rest);
-        return true;
+        return read_text(session, rest, request, err);
     case ARGS_FUNCTION:
         if (!*rest || *rest == '>')
             return error_set(err, "%s needs a function, as in: %s main.main", command->name, command->name);

@@ -1,5 +1,6 @@
 #include "command/time_commands.h"
 
+#include "command/run_report.h"
 #include "report/timeline.h"
 
 bool run_during(struct session *session, const struct request *request, const struct console *console,
@@ -33,10 +34,21 @@ static bool find_largest(struct session *session, struct query *query, struct er
     return ok;
 }
 
+/* Where no view opens, the causes are printed. */
+static bool begin_comparison(struct session *session, const struct settings *next,
+                             const struct console *console, struct error *err)
+{
+    return session_apply(session, next, err) &&
+           (console->has_views ||
+            run_report(session,
+                       &(struct request){command_find("why"), .settings = session->settings, .argument = ""},
+                       console, err));
+}
+
 bool run_burst(struct session *session, const struct request *request, const struct console *console,
                struct error *err)
 {
-    struct settings next = session->settings;
+    struct settings next = request->settings;
     struct query *query = &next.query;
 
     query->time = *request->argument ? request->argument : query->time;
@@ -44,5 +56,20 @@ bool run_burst(struct session *session, const struct request *request, const str
     query->base_time = CUT_REST;
     query->base_input = "";
     query->split = query->swapped = false;
-    return (*query->time || find_largest(session, query, err)) && session_apply(session, &next, err);
+    return (*query->time || find_largest(session, query, err)) &&
+           begin_comparison(session, &next, console, err);
+}
+
+bool run_against_rest(struct session *session, const struct request *request, const struct console *console,
+                      struct error *err)
+{
+    struct settings next = request->settings;
+
+    next.query.input = request->argument;
+    next.query.base_input = CUT_REST;
+    next.query.base_time = "";
+    next.query.split = next.query.swapped = false;
+    return (*request->argument ||
+            error_set(err, "versus needs the name of an input, as in: versus web-09")) &&
+           begin_comparison(session, &next, console, err);
 }

@@ -4,6 +4,6 @@
 
 #include "command/commands.h"
 
-command_fn run_during, run_burst;
+command_fn run_during, run_burst, run_against_rest;
 
 #endif

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/date.h"
+#include "base/pattern.h"
 #include "compare/causes.h"
 #include "compare/outliers.h"
 #include "query/pieces.h"
@@ -17,6 +18,22 @@ const char *standing_name(enum standing standing)
     return (const char *const[]){"differs", "busier", "idler", "usual"}[standing];
 }
 
+char *replica_pattern(const struct replica *replica, const struct profile *profile, const char *short_name)
+{
+    bool is_enough = true;
+
+    array_each (input, &profile->inputs)
+        is_enough &=
+            input->name == replica->input->name || !strstr(profile_string(profile, input->name), short_name);
+
+    char *quoted = pattern_quote(is_enough ? short_name : replica->name), *word = pattern_as_word(quoted);
+    char *pattern = xformat(is_enough ? "%s" : "^%s$", word);
+
+    free(word);
+    free(quoted);
+    return pattern;
+}
+
 static struct query without_base(const struct query *query, bool base_is_loaded)
 {
     struct query plain = query_at(query, BY_FUNCTIONS);
@@ -28,20 +45,6 @@ static struct query without_base(const struct query *query, bool base_is_loaded)
     plain.split = plain.swapped = plain.last_snapshot = false;
     plain.match = MATCH_EXACT;
     return plain;
-}
-
-static bool drop_base(const struct result_cache *cache, struct profile **out, struct error *err)
-{
-    piece_list pieces = {0};
-
-    for (uint32_t input = 0; input < cache->profile->inputs.count; input++)
-        if (cache->profile->inputs.items[input].side == SIDE_NEW)
-            array_push(&pieces, (struct piece){.input = input, .side = SIDE_NEW});
-
-    bool ok = pieces_join(cache->profile, &pieces, false, 1, cache->progress, out, err);
-
-    array_free(&pieces);
-    return ok;
 }
 
 /* A new array: the seconds of each input, or all 1. */
@@ -183,7 +186,7 @@ bool fleet_judge(struct fleet *fleet, const struct result_cache *cache, const st
     if (!profile_count_inputs(cache->profile, SIDE_NEW))
         return error_set(err, "there is only a base, and inputs lists the new side");
 
-    bool ok = !has_base || drop_base(cache, &fleet->new_side, err);
+    bool ok = !has_base || pieces_drop_base(cache->profile, cache->progress, &fleet->new_side, err);
     const struct profile *profile = has_base ? fleet->new_side : cache->profile;
 
     ok = ok && result_run(profile, &filtered, cache->progress, &fleet->result, err) &&

@@ -30,6 +30,9 @@ bool fleet_judge(struct fleet *fleet, const struct result_cache *cache, const st
                  struct error *err);
 void fleet_free(struct fleet *fleet);
 
+/* A new string: a pattern for `input` that keeps this replica alone. It is `short_name`, if that is enough.
+ */
+char *replica_pattern(const struct replica *replica, const struct profile *profile, const char *short_name);
 const char *standing_name(enum standing standing);
 
 #endif

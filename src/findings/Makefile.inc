@@ -1,4 +1,7 @@
 libpproftui_a_SOURCES += \
+	src/findings/changes.c \
+	src/findings/course.c \
+	src/findings/doubts.c \
 	src/findings/finding.c src/findings/finding.h \
 	src/findings/findings.c src/findings/findings.h \
 	src/findings/runtime.c \

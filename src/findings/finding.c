@@ -1,5 +1,7 @@
 #include "findings/finding.h"
 
+#include <math.h>
+
 #include "base/pattern.h"
 #include "profile/series.h"
 
@@ -28,6 +30,18 @@ struct finding *inspection_add(const struct inspection *inspection, enum finding
     return &array_last(inspection->findings);
 }
 
+/* By name, if that is one plain word which means this type. */
+static void add_type(text_buffer *line, const struct result *result)
+{
+    const char *name = profile_type_name(result->profile, result->type);
+
+    if (*name && !name[strspn(name, "abcdefghijklmnopqrstuvwxyz_-")] &&
+        profile_find_type(result->profile, name) == result->type)
+        text_addf(line, " sample_index=%s", name);
+    else
+        text_addf(line, " sample_index=%u", result->type);
+}
+
 char *inspection_command(const struct inspection *inspection, const struct result *result,
                          const char *command, const char *function)
 {
@@ -42,8 +56,39 @@ char *inspection_command(const struct inspection *inspection, const struct resul
         free(quoted);
     }
     if (result->type != profile_find_type(result->profile, inspection->query.sample_index))
-        text_addf(&line, " sample_index=%u", result->type);
+        add_type(&line, result);
     return text_take(&line);
+}
+
+uint32_t inspection_hottest_line(const struct result *result, const char *function)
+{
+    uint32_t name = result_find_name(result, function), best = NONE;
+
+    for (uint32_t node = 0; node < result->nodes.count; node++)
+        if (result->nodes.items[node].function == name &&
+            (best == NONE || result_cum(result, node) > result_cum(result, best)))
+            best = node;
+    return best;
+}
+
+struct short_text inspection_spell(const struct result *result, double value)
+{
+    const struct sample_type *type = &result->profile->types.items[result->type];
+    struct quantity shown = units_convert(value / (double)MAX(type->divisor, 1), result_unit(result), "auto");
+    double size = fabs(shown.value);
+    int decimals = size >= 100 || (!*shown.unit && type->divisor <= 1 && size >= 1) ? 0 : size >= 10 ? 1 : 2;
+    struct short_text text;
+
+    snprintf(text.text, sizeof text.text, "%.*f%.30s", decimals, shown.value, shown.unit);
+    return text;
+}
+
+bool inspection_wants_type(const struct profile *profile, uint32_t type)
+{
+    bool only_counts = profile_type_is(profile, type, TYPE_SAMPLES | TYPE_OBJECTS | TYPE_WAITS);
+
+    return !profile_type_is_all_zero(profile, type) &&
+           (!only_counts || type == profile_find_type(profile, ""));
 }
 
 const char *finding_kind_name(enum finding_kind kind)

@@ -2,6 +2,7 @@
 #ifndef FINDINGS_FINDING_H
 #define FINDINGS_FINDING_H
 
+#include "base/units.h"
 #include "query/cache.h"
 
 /* In the order of the list. */
@@ -51,10 +52,19 @@ struct finding *inspection_add(const struct inspection *inspection, enum finding
 char *inspection_command(const struct inspection *inspection, const struct result *result,
                          const char *command, const char *function);
 
+/* The line of the function, in such a result, that costs most; or NONE. */
+uint32_t inspection_hottest_line(const struct result *result, const char *function);
+/* A value of the result's type, to three digits and in a unit that suits it. */
+struct short_text inspection_spell(const struct result *result, double value);
+/* Whether the type says something of its own, rather than counting the samples or objects of another. */
+bool inspection_wants_type(const struct profile *profile, uint32_t type);
+
 /* The rules. They fail only if they are cancelled, or the query is wrong. */
 typedef bool rule_fn(const struct inspection *inspection, struct error *err);
 
-rule_fn waste_inspect, runtime_inspect;
+rule_fn bursts_inspect, growth_inspect, outliers_inspect, waste_inspect, runtime_inspect, doubts_inspect;
+/* This one alone is given the base too. */
+rule_fn regressions_inspect;
 
 const char *finding_kind_name(enum finding_kind kind);
 void findings_free(finding_list *findings);

@@ -1,5 +1,7 @@
 #include "findings/findings.h"
 
+#include "query/pieces.h"
+
 static int by_importance(const void *left, const void *right, void *unused)
 {
     const struct finding *a = left, *b = right;
@@ -18,19 +20,62 @@ static void fill_gaps(struct finding *finding)
             *texts[i] = xstrdup("");
 }
 
+static bool apply_rules(const struct profile *profile, struct inspection inspection, bool has_base,
+                        struct error *err)
+{
+    /* Beside a base, the inputs are runs rather than times or replicas. */
+    static const struct {
+        rule_fn *inspect;
+        bool suits_runs;
+    } rules[] = {{bursts_inspect, false}, {growth_inspect, false}, {outliers_inspect, false},
+                 {waste_inspect, true},   {runtime_inspect, true}, {doubts_inspect, true}};
+    struct result_cache cache = {profile, inspection.cache->progress, .compare = inspection.cache->compare};
+    bool ok = true;
+
+    inspection.cache = &cache;
+    inspection.query.base_time = inspection.query.base_input = "";
+    for (size_t i = 0; ok && i < COUNT_OF(rules); i++)
+        ok = (has_base && !rules[i].suits_runs) || rules[i].inspect(&inspection, err);
+    cache_clear(&cache);
+    return ok;
+}
+
+static bool inspect_with_base(const struct inspection *inspection, struct error *err)
+{
+    const struct profile *profile = inspection->cache->profile;
+    struct profile *new_side = NULL;
+    bool ok = regressions_inspect(inspection, err);
+
+    cache_clear(inspection->cache);
+    if (!ok || inspection->query.split || inspection->query.swapped ||
+        !profile_count_inputs(profile, SIDE_NEW))
+        return ok;
+    ok = pieces_drop_base(profile, inspection->cache->progress, &new_side, err) &&
+         apply_rules(new_side, *inspection, true, err);
+    profile_free(new_side);
+    return ok;
+}
+
+struct query findings_query(const struct query *query)
+{
+    struct query plain = query_at(query, BY_LINES);
+
+    plain.mine = plain.mean = plain.normalize = plain.relative_percentages = plain.collapse_recursion = false;
+    plain.comparing = plain.last_snapshot = false;
+    return plain;
+}
+
 bool findings_gather(finding_list *findings, const struct result_cache *cache, const struct query *query,
                      struct error *err)
 {
-    static rule_fn *const rules[] = {waste_inspect, runtime_inspect};
     struct result_cache own = {cache->profile, cache->progress, .compare = cache->compare};
-    struct inspection inspection = {&own, query_at(query, BY_LINES), findings};
-    bool ok = true;
+    struct inspection inspection = {&own, findings_query(query), findings};
 
     *findings = (finding_list){0};
-    inspection.query.mine = inspection.query.mean = false;
-    for (size_t i = 0; ok && i < COUNT_OF(rules); i++)
-        ok = rules[i](&inspection, err);
-    cache_clear(&own);
+
+    bool ok = result_has_base(cache->profile, query) ? inspect_with_base(&inspection, err)
+                                                     : apply_rules(cache->profile, inspection, false, err);
+
     array_each (finding, findings)
         fill_gaps(finding);
     array_sort(findings, by_importance, NULL);

@@ -161,3 +161,18 @@ bool pieces_join(const struct profile *whole, piece_list *pieces, bool clips, do
     free(firsts);
     return ok;
 }
+
+bool pieces_drop_base(const struct profile *whole, const struct progress *progress, struct profile **out,
+                      struct error *err)
+{
+    piece_list pieces = {0};
+
+    for (uint32_t input = 0; input < whole->inputs.count; input++)
+        if (whole->inputs.items[input].side == SIDE_NEW)
+            array_push(&pieces, (struct piece){.input = input, .side = SIDE_NEW});
+
+    bool ok = pieces_join(whole, &pieces, false, 1, progress, out, err);
+
+    array_free(&pieces);
+    return ok;
+}

@@ -23,5 +23,8 @@ int64_t piece_length(const struct profile *whole, struct piece piece);
  */
 bool pieces_join(const struct profile *whole, piece_list *pieces, bool clips, double base_weight,
                  const struct progress *progress, struct profile **out, struct error *err);
+/* Such a profile of the new side alone. */
+bool pieces_drop_base(const struct profile *whole, const struct progress *progress, struct profile **out,
+                      struct error *err);
 
 #endif

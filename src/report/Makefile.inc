@@ -2,7 +2,7 @@ libpproftui_a_SOURCES += \
 	src/report/benchmarks.c src/report/benchmarks.h \
 	src/report/changes.c src/report/changes.h \
 	src/report/compare.c \
-	src/report/findings.c \
+	src/report/findings.c src/report/findings.h \
 	src/report/gate.c src/report/gate.h \
 	src/report/header.c src/report/header.h \
 	src/report/inputs.c src/report/inputs.h \

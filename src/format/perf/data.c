@@ -52,9 +52,12 @@ static void pass_on_losses(const struct reading *reading, struct process *perf)
 {
     string_list lines = text_split(process_errors(perf), "\n");
 
-    array_each (line, &lines)
-        if (perf_tells_of_loss(*line))
+    array_each (line, &lines) {
+        if (perf_tells_of_loss(*line)) {
             reading_warn(reading, PERF_LOSS_WARNING, *line);
+            reading->builder->profile->inputs.items[0].lost_samples = true;
+        }
+    }
     string_list_free(&lines);
 }
 

@@ -261,6 +261,7 @@ static bool read_perf_script(const struct reading *reading, struct error *err)
     if (ok) {
         perf_events_add_types(&script.events, reading);
         perf_samples_finish(&script.samples, reading);
+        reading->builder->profile->inputs.items[0].lost_samples = script.losses || script.has_loss_record;
     }
     lines_free(&script.lines);
     perf_locations_free(&script.locations);

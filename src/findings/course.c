@@ -1,0 +1,167 @@
+/* Findings in the course of time: bursts, and what keeps growing. */
+#include <math.h>
+
+#include "analysis/bursts.h"
+#include "analysis/chart.h"
+#include "base/date.h"
+#include "findings/finding.h"
+#include "query/range.h"
+
+#define MOST_BURSTS 3
+#define MOST_LINES 200
+/* Of all that is held at the end. */
+#define LEAST_GROWTH 0.01
+
+static bool open_course(const struct inspection *inspection, const char *type, struct timeline *timeline,
+                        struct interval *range, struct error *err)
+{
+    struct query query = query_at(&inspection->query, BY_FUNCTIONS);
+
+    query.sample_index = type;
+    return timeline_open(timeline, inspection->cache->profile, &query, false, inspection->cache->progress,
+                         err) &&
+           timeline_range(timeline, inspection->query.time, range, err);
+}
+
+/* Snapshots of several processes have no course, which is no fault of the query. */
+static bool is_no_failure(const struct error *err)
+{
+    return err->kind != ERROR_CANCELLED;
+}
+
+static double cost_of(const struct result *lines, const char *function)
+{
+    uint32_t name = result_find_name(lines, function);
+    bool *nodes = xcalloc(lines->nodes.count + 1, sizeof *nodes);
+
+    for (size_t node = 0; node < lines->nodes.count; node++)
+        nodes[node] = lines->nodes.items[node].function == name;
+
+    double cost = (double)result_sum_through(lines, nodes).of[SIDE_NEW];
+
+    free(nodes);
+    return cost;
+}
+
+static bool add_burst(const struct inspection *inspection, const struct timeline *timeline,
+                      const struct burst *burst, struct error *err)
+{
+    struct short_text time = range_spell(timeline_round(timeline, burst->range));
+    struct query query = inspection->query;
+    struct result *lines;
+
+    query.time = time.text;
+    query.sample_index = timeline->query.sample_index;
+    if (!result_run(timeline->profile, &query, inspection->cache->progress, &lines, err))
+        return false;
+
+    uint32_t line = inspection_hottest_line(lines, burst->cause);
+
+    if (line != NONE) {
+        struct finding *finding = inspection_add(inspection, FINDING_BURST, lines, line);
+        double cost = cost_of(lines, burst->cause);
+
+        finding->range = burst->range;
+        finding->share = fmin(cost / (double)timeline->result->whole.of[SIDE_NEW], 1);
+        finding->summary = xformat("causes a burst at %s", time.text);
+        finding->detail =
+            xformat("It takes %s of the %s in that time, where %s in all is usual.",
+                    inspection_spell(lines, cost).text, inspection_spell(lines, burst->amount).text,
+                    inspection_spell(lines, burst->usual).text);
+        finding->command = xformat("burst %s", time.text);
+    }
+    result_release(lines);
+    return true;
+}
+
+static int largest_first(const void *left, const void *right, void *context)
+{
+    const struct burst *a = left, *b = right;
+
+    return ORDER(b->amount - b->usual, a->amount - a->usual);
+}
+
+bool bursts_inspect(const struct inspection *inspection, struct error *err)
+{
+    struct timeline timeline;
+    struct interval range;
+    size_t count = 0;
+
+    if (!timeline_applies(inspection->cache->profile, &inspection->query))
+        return true;
+
+    bool is_open = open_course(inspection, inspection->query.sample_index, &timeline, &range, err);
+    bool ok = is_open || is_no_failure(err);
+    burst_list bursts = is_open ? bursts_find(&timeline) : (burst_list){0};
+
+    array_sort(&bursts, largest_first, NULL);
+    array_each (burst, &bursts)
+        if (ok && intervals_overlap(burst->range, range) && count++ < MOST_BURSTS)
+            ok = burst_find_cause(burst, &timeline, inspection->cache->progress, err) &&
+                 add_burst(inspection, &timeline, burst, err);
+    bursts_free(&bursts);
+    timeline_free(&timeline);
+    return ok;
+}
+
+static void add_growth(const struct inspection *inspection, const struct result *lines, const char *name,
+                       const struct chart *chart, const struct chart_line *line)
+{
+    double seconds = (double)interval_length(chart->range) / NANOS_PER_SECOND;
+    double grown = fmin(line->shape.rate * seconds, line->amount);
+    bool of_goroutines = profile_type_is(lines->profile, lines->type, TYPE_GOROUTINES);
+    bool by_hour = line->shape.rate * 60 < 10;
+    uint32_t node = inspection_hottest_line(lines, name);
+
+    if (node == NONE || grown < LEAST_GROWTH * chart->total.amount)
+        return;
+
+    struct finding *finding = inspection_add(inspection, FINDING_GROWTH, lines, node);
+
+    finding->share = fmin(line->amount / chart->total.amount, 1);
+    finding->summary = xformat(
+        "%s: +%s/%s", of_goroutines ? "has ever more goroutines" : "holds ever more memory",
+        inspection_spell(lines, line->shape.rate * (by_hour ? 3600 : 60)).text, by_hour ? "h" : "min");
+    finding->detail = xformat("It rose to %s over %zu snapshots in %s, and has not levelled off. %s",
+                              inspection_spell(lines, line->amount).text, chart->snapshots,
+                              units_format(round(seconds), "s", "auto").text,
+                              of_goroutines ? "Look for what should end their wait."
+                                            : "Look for what keeps the objects that this line allocates.");
+    finding->command = inspection_command(inspection, lines, "timeline", NULL);
+}
+
+static bool inspect_snapshots(const struct inspection *inspection, uint32_t type, struct error *err)
+{
+    struct timeline timeline;
+    struct interval range;
+    struct result *lines = NULL;
+    bool is_open =
+        open_course(inspection, profile_type_name(inspection->cache->profile, type), &timeline, &range, err);
+    bool ok = is_open ? inspection_run(inspection, type, &lines, err) : is_no_failure(err);
+
+    if (lines && timeline.of_snapshots) {
+        struct chart chart =
+            chart_make(&timeline, (struct chart_plan){&timeline.functions, range, .most_lines = MOST_LINES});
+
+        array_each (line, &chart.lines)
+            if (line->shape.kind == SHAPE_GROWING)
+                add_growth(inspection, lines, timeline_name(&timeline, line->row), &chart, line);
+        chart_free(&chart);
+    }
+    result_release(lines);
+    timeline_free(&timeline);
+    return ok;
+}
+
+bool growth_inspect(const struct inspection *inspection, struct error *err)
+{
+    const struct profile *profile = inspection->cache->profile;
+    bool ok = true;
+
+    if (!timeline_applies(profile, &inspection->query))
+        return true;
+    for (uint32_t type = 0; ok && type < profile->types.count; type++)
+        if (profile_type_is(profile, type, TYPE_SNAPSHOT) && inspection_wants_type(profile, type))
+            ok = inspect_snapshots(inspection, type, err);
+    return ok;
+}
