@@ -178,7 +178,10 @@ static bool read_arguments(struct session *session, char *rest, struct request *
         return true;
     case ARGS_TEXT:
         return read_text(session, rest, request, err);
+    case ARGS_SUBJECT:
     case ARGS_FUNCTION:
+        if (command->arguments == ARGS_SUBJECT && (strchr("->", *rest) || text_starts_with(rest, TYPE_WORD)))
+            return read_filters(session, rest, request, err);
         if (!*rest || *rest == '>')
             return error_set(err, "%s needs a function, as in: %s main.main", command->name, command->name);
         if (!next_word(&rest, &word, err))

@@ -1,6 +1,7 @@
 libpproftui_a_SOURCES += \
 	src/ui/actions.c src/ui/actions.h \
 	src/ui/app.c src/ui/app.h \
+	src/ui/bookmarks.c src/ui/bookmarks.h \
 	src/ui/frame.c \
 	src/ui/input.c \
 	src/ui/picker.c src/ui/picker.h \

@@ -4,6 +4,7 @@
 #include "profile/goroutines.h"
 #include "profile/series.h"
 #include "query/subject.h"
+#include "ui/bookmarks.h"
 #include "ui/terminal/editor.h"
 #include "ui/terminal/user_files.h"
 
@@ -87,6 +88,8 @@ void app_open(struct app *app, struct view *view)
     struct scene *scene = &app->scene;
     struct error err;
 
+    if (view->ops->is_text)
+        bookmarks_note(app);
     app->current = view = app_view(app, view->id);
     view->bound = (view->ops->is_text || scene->result || scene_refresh(scene, &err)) &&
                   (prepare_banner(app, &err) || view->ops->is_text) && view->ops->bind(view, scene, &err);
@@ -244,12 +247,14 @@ bool app_run(struct app *app, const char *line)
     char *harmless = fetch_redact(line), *echo = xformat(PROMPT "%s", harmless), *text = NULL;
     size_t size = 0;
     struct console console = {capture(&text, &size), show_note,         scene,
-                              LOG_ROW_LIMIT,         .has_views = true, .shown = &scene->settings};
+                              LOG_ROW_LIMIT,         .has_views = true, .shown = &scene->settings,
+                              .here = &app->here};
     struct settings before = scene->session->settings;
     struct request request;
     struct error err;
     size_t offer_count = scene->session->offer_count;
 
+    bookmarks_note(app);
     scene->log_mark = scene->log.count;
     scene_log(scene, ROLE_HEADING, *line ? echo : "");
     free(echo);
@@ -351,6 +356,7 @@ void app_init(struct app *app, struct session *session, struct host host)
     list_tabs(app);
     app_open(app, app_view(app, opening_view(session)));
     run_config(app);
+    bookmarks_open(app, &session->opening);
 }
 
 void app_free(struct app *app)
@@ -367,6 +373,7 @@ void app_free(struct app *app)
     array_free(&app->visits);
     free(app->search_origin.label);
     free(app->search_origin.function);
+    bookmark_free(&app->here);
     array_free(&app->tabs);
     string_list_free(&app->completion.candidates);
     scene_free(&app->scene);

@@ -33,6 +33,7 @@ struct app {
     struct view *current, *behind_help;
     ARRAY(struct visit) visits;
     struct visit search_origin;
+    struct bookmark here; /* see bookmarks_note */
 
     enum focus focus, focus_before_search, focus_before_help;
     struct completion completion; /* on show while it has candidates */

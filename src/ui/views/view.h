@@ -14,6 +14,10 @@ struct view_selection {
     const char *tag;    /* a term for tagfocus */
     const char *value;  /* names a selection that has no label; of a long one, the end is shown */
     bool tag_is_absent; /* the selection is the samples that the term does not match */
+    const struct finding *finding;
+    const char *within;          /* the function that the view is about, wherever the cursor is */
+    const struct calltree *tree; /* if the selection is a branch */
+    uint32_t branch, zoom;
     char detail[160];
     bool detail_is_path;
 };

@@ -49,10 +49,11 @@ struct scene {
 
     /* By name, so that it outlives any result. */
     char *selected_label, *selected_function;
-    bool selection_is_chosen; /* by the user, rather than as whatever came first */
-    bool selection_is_fresh;  /* the view is opening because of it */
-    string_list matches;      /* the functions that peek or list matched */
-    size_t match;             /* the one on show */
+    bool selection_is_chosen;       /* by the user, rather than as whatever came first */
+    bool selection_is_fresh;        /* the view is opening because of it */
+    const struct bookmark *opening; /* or because of this; else NULL */
+    string_list matches;            /* the functions that peek or list matched */
+    size_t match;                   /* the one on show */
 
     struct view_search search;
     bool view_has_focus, full_names;
