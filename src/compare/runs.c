@@ -8,8 +8,7 @@
 /* Where counting is nearly all the noise. More would trust that too far. */
 #define MOST_DEGREES_OF_FREEDOM 30
 
-/* The run's period in the unit of a type, or 0 if it measures something else. */
-static double period_in(const struct result *result, uint32_t input, uint32_t type)
+double runs_period(const struct result *result, uint32_t input, uint32_t type)
 {
     const struct profile *profile = result->profile;
     const char *unit = profile_type_unit(profile, type);
@@ -27,8 +26,8 @@ static enum counting count_samples(const struct result *result, uint32_t input, 
 {
     const struct profile *profile = result->profile;
     const char *unit = result_unit(result);
-    double period = period_in(result, input, result->type),
-           partner_period = period_in(result, input, result->count_type);
+    double period = runs_period(result, input, result->type),
+           partner_period = runs_period(result, input, result->count_type);
 
     *samples = total;
     if (profile->types.items[result->type].divisor > 1) /* fractions are weights, not counts */

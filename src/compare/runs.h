@@ -35,6 +35,9 @@ struct runs {
     double spread; /* how much a function's cost usually varies between such runs, relative to its mean */
 };
 
+/* The run's period in the unit of a type, or 0 if it measures something else. */
+double runs_period(const struct result *result, uint32_t input, uint32_t type);
+
 /* From a result without filters. All factors are 1, and the spread is 0. */
 struct runs runs_describe(const struct result *result);
 

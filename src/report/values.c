@@ -2,12 +2,54 @@
 
 #include <math.h>
 
+#include "compare/runs.h"
+
+/* Enough samples to tell how fine they all are. */
+#define PROBES 256
+
+static uint64_t common_divisor(uint64_t left, uint64_t right)
+{
+    while (right) {
+        uint64_t rest = left % right;
+
+        left = right;
+        right = rest;
+    }
+    return left;
+}
+
+static void find_fineness(struct value_format *format, const struct result *result)
+{
+    const struct profile *profile = result->profile;
+    uint64_t grain = (uint64_t)pair_size(result->whole);
+    double period = profile->inputs.count ? runs_period(result, 0, result->type) : 0;
+
+    /* Among many ticks of a clock, the smallest is its period. */
+    if (period == 0 && profile->samples.count >= PROBES / 4 &&
+        profile_type_is(profile, result->type, TYPE_CPU))
+        period = (double)grain;
+
+    for (size_t sample = 0; sample < profile->samples.count; sample += profile->samples.count / PROBES + 1) {
+        int64_t value = profile->values.items[sample * profile->types.count + result->type];
+        uint64_t size = value < 0 ? -(uint64_t)value : (uint64_t)value;
+
+        grain = common_divisor(size, grain);
+        period = size ? fmin(period, (double)size) : period;
+    }
+    format->grain = (double)grain;
+    format->period = period;
+}
+
 struct value_format values_each(const struct result *result, const struct settings *settings)
 {
     double divisor = (double)result->profile->types.items[result->type].divisor;
+    struct value_format format = {result_unit(result), settings->query.unit,
+                                  1 / settings->divide_by / divisor, result->total,
+                                  .decimals = (int)lround(log10(divisor))};
 
-    return (struct value_format){result_unit(result), settings->query.unit, 1 / settings->divide_by / divisor,
-                                 result->total, (int)lround(log10(divisor))};
+    if (!result->query.mean)
+        find_fineness(&format, result);
+    return format;
 }
 
 long double values_divided(const struct value_format *format, int64_t value)

@@ -10,6 +10,9 @@ struct value_format {
     double ratio; /* undoes the sample type's divisor, and applies divide_by */
     int64_t total;
     int decimals; /* of fractional counts; otherwise 0 */
+    /* How fine the values are, each 0 if unknown: all are multiples of the first, and sampled at the second.
+     */
+    double grain, period;
 };
 
 /* Unless the settings name a unit, each value picks its own. */

@@ -28,7 +28,7 @@ enum { COLUMN_BYTES = 10, COLUMN_OBJECTS };
 static struct value_format partner_format(const struct causes *causes)
 {
     return (struct value_format){profile_type_unit(causes->result->profile, causes->result->count_type),
-                                 "auto", 1, 0, 0};
+                                 "auto", .ratio = 1};
 }
 
 char *why_describe_partner(const struct causes *causes, const struct cause *cause)

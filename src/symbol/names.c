@@ -268,3 +268,42 @@ char *name_package(const char *name)
 
     return xstrndup(name + package.start, package.length);
 }
+
+/* As in "load (app/models.py:12)" and "app/models.rb:12 - load". */
+static bool has_place(const char *name)
+{
+    const char *slash = strrchr(name, '/'), *end = slash ? slash + strcspn(slash, ":) ") : NULL;
+
+    return end && *end && memchr(slash, '.', (size_t)(end - slash));
+}
+
+/* A slash alone proves nothing: "GET /api/users" and "kworker/0:1" have no short form. */
+char *name_unqualified(const char *name)
+{
+    size_t head = head_length(name), java = java_package_length(name, head);
+    struct name_part package = name_find_package(name, "");
+    const char *text = name + package.start;
+    const char *method = ruby_method(name), *backslash = memrchr(name, '\\', head);
+
+    if (method && strstr(method, "::") && !strchr(method, '#')) { /* Rust, as some profilers write it */
+        text_buffer out = {0};
+
+        drop_scopes(&out, method);
+        return text_take(&out);
+    }
+    if (backslash && isupper((unsigned char)backslash[1])) /* PHP's Space\Class::method */
+        return xstrdup(backslash + 1);
+    if (has_place(name) || (*text != '/' && (memchr(text, '/', package.length) ||
+                                             (package.length && name[head] == '[' && strchr(name, '/')))))
+        return name_shorten(name, SHORTEN_PATH);
+    if (strstr(name, "::") || (package.length && text[package.length] == '!')) {
+        text_buffer out = {0};
+
+        drop_scopes(&out, name);
+        return text_take(&out);
+    }
+    /* Go's main.Type.Method would pass for Java, but for having one word. */
+    if (java && java == package.length && (name[java] == '/' || memchr(name, '.', java)))
+        return xstrdup(name + java + 1);
+    return xstrdup(name);
+}

@@ -16,6 +16,9 @@ enum shortening {
 
 /* A new string. */
 char *name_shorten(const char *name, enum shortening level);
+/* A new string: the name as code spells it, without an import path, Java package, outer namespaces or
+ * folders. */
+char *name_unqualified(const char *name);
 /* A new string: the Go package, Java package, Rust crate, or C++ or .NET namespace. May be empty. */
 char *name_package(const char *name);
 

@@ -1,9 +1,11 @@
 /* Events: the single events of a row of Stats, or all of them, slowest first. */
 #include "ui/views/view.h"
 #include "ui/widgets/label.h"
+#include "ui/widgets/numbers.h"
 
 struct events {
     struct event_run run;
+    struct number_span durations;
     text_buffer line; /* scratch */
 };
 
@@ -18,6 +20,9 @@ static bool bind_events(struct view *view, struct scene *scene, struct error *er
     array_each (group, &scene->stats.groups)
         if (passing->events_of && text_equal(stats_name(&scene->stats, group), passing->events_of))
             events->run = group->sides[stats_has_base(&scene->stats) ? passing->events_side : SIDE_NEW];
+    events->durations = (struct number_span){0};
+    for (size_t i = 0; i < events->run.count; i++)
+        numbers_widen(&events->durations, (double)stats_duration(&scene->stats, &events->run.items[i]));
     list_reset(&view->list, events->run.count, 0);
     return true;
 }
@@ -58,6 +63,15 @@ static void draw_heading(struct pen pen, const struct scene *scene)
     free(name);
 }
 
+static struct short_text spell_duration(const struct events *events, const struct scene *scene,
+                                        const struct timed_event *event)
+{
+    const char *unit = scene->settings.query.unit;
+
+    return numbers_in_span(events->durations, (double)stats_duration(&scene->stats, event), "ns",
+                           units_is_time(unit) ? unit : "auto");
+}
+
 static void draw_events(struct view *view, struct scene *scene, struct area area)
 {
     const struct events *events = view->state;
@@ -75,9 +89,7 @@ static void draw_events(struct view *view, struct scene *scene, struct area area
 
         time_width = MAX(time_width, canvas_measure(slowest_time(stats, event, area.width >= 140).text));
         if (duration_width)
-            duration_width = MAX(
-                duration_width,
-                canvas_measure(stats_spell(&scene->settings, FIGURE_MAX, stats_duration(stats, event)).text));
+            duration_width = MAX(duration_width, canvas_measure(spell_duration(events, scene, event).text));
     }
     for (size_t row = view->list.top; row < end; row++) {
         const struct timed_event *event = &events->run.items[row];
@@ -85,9 +97,7 @@ static void draw_events(struct view *view, struct scene *scene, struct area area
         const char *text = event_text(view, scene, row);
 
         if (duration_width)
-            pen_right(&pen, ROLE_STRONG,
-                      stats_spell(&scene->settings, FIGURE_MAX, stats_duration(stats, event)).text,
-                      duration_width);
+            pen_right(&pen, ROLE_STRONG, spell_duration(events, scene, event).text, duration_width);
         if (time_width)
             pen_right(&pen, ROLE_DIM, slowest_time(stats, event, area.width >= 140).text, time_width + 2);
         pen_text(&pen, ROLE_WARM,

@@ -8,8 +8,8 @@
 #include "ui/widgets/columns.h"
 #include "ui/widgets/label.h"
 
-/* The columns that a cause is left, before names take any more. */
-#define LEAST_CAUSE_WIDTH 22
+/* Of the name of a cause, this much comes before any figure but the ratio. */
+#define MOST_CAUSE_WIDTH 36
 #define WIDE_FROM_COLUMNS 110
 
 enum { CELL_WHEN, CELL_LENGTH, CELL_TOTAL, CELL_RATE, CELL_RATIO, CELL_COUNT };
@@ -21,19 +21,24 @@ struct inputs {
     struct result *judged; /* the scene's, when the fleet was */
     struct fleet_words words;
     int widths[CELL_COUNT], name_width; /* 0 for a column with nothing in it */
+    int cause_width;                    /* with its change */
+    struct number_span lengths;
     double highest;
     char *selected; /* by name, so that it outlives the fleet */
 };
 
-static struct short_text cell_text(const struct fleet_words *words, const struct replica *replica, int cell)
+static struct short_text cell_text(const struct inputs *inputs, const struct replica *replica, int cell)
 {
+    const struct fleet_words *words = &inputs->words;
+    double length = (double)replica->input->duration_nanos;
+
     switch (cell) {
     case CELL_WHEN:
         return inputs_when(words, replica);
     case CELL_LENGTH:
-        return inputs_length(replica);
+        return length > 0 ? numbers_in_span(inputs->lengths, length, "ns", "auto") : (struct short_text){""};
     case CELL_TOTAL:
-        return changes_value(&words->totals, replica->total);
+        return numbers_value(&words->totals, replica->total);
     case CELL_RATE:
         return inputs_rate(words, replica->rate);
     default:
@@ -41,20 +46,46 @@ static struct short_text cell_text(const struct fleet_words *words, const struct
     }
 }
 
+static struct short_text change_text(const struct inputs *inputs, const struct replica *replica)
+{
+    return numbers_delta(&inputs->words.totals, replica->change);
+}
+
+static int measure_cause(const struct inputs *inputs, const struct replica *replica)
+{
+    if (replica->cause == NONE)
+        return canvas_measure(inputs_remark(replica));
+
+    char *cause = label_fit_short(result_label(inputs->fleet.result, replica->cause), MOST_CAUSE_WIDTH);
+    int width = canvas_measure(cause) + 1 + canvas_measure(change_text(inputs, replica).text);
+
+    free(cause);
+    return width;
+}
+
 static void measure(struct inputs *inputs)
 {
     memset(inputs->widths, 0, sizeof inputs->widths);
     inputs->name_width = (int)strlen("input");
     inputs->highest = 0;
+    inputs->cause_width = 0;
+    inputs->lengths = (struct number_span){0};
+    inputs->words.totals.total = 0;
+    array_each (replica, &inputs->fleet.replicas) {
+        numbers_widen(&inputs->lengths, (double)replica->input->duration_nanos);
+        inputs->words.totals.total =
+            MAX(inputs->words.totals.total, llround(fmin(fabs(replica->total), 0x1p62)));
+    }
     array_each (replica, &inputs->fleet.replicas) {
         for (int cell = 0; cell < CELL_COUNT; cell++) {
-            int width = canvas_measure(cell_text(&inputs->words, replica, cell).text);
+            int width = canvas_measure(cell_text(inputs, replica, cell).text);
 
             if (width)
                 inputs->widths[cell] = MAX(inputs->widths[cell], 2 + MAX(width, (int)strlen(titles[cell])));
         }
         inputs->name_width = MAX(inputs->name_width, canvas_measure(inputs_name(&inputs->words, replica)));
         inputs->highest = fmax(inputs->highest, replica->rate);
+        inputs->cause_width = MAX(inputs->cause_width, measure_cause(inputs, replica));
     }
 }
 
@@ -93,7 +124,7 @@ static struct layout lay_out(const struct inputs *inputs, int width)
 {
     static const int dispensable[] = {CELL_LENGTH, CELL_TOTAL, CELL_WHEN, CELL_RATE};
     struct layout layout = {.bar = width >= WIDE_FROM_COLUMNS ? width / 8 : 0};
-    int room = width - layout.bar - (int)strlen(">   differs  ") - LEAST_CAUSE_WIDTH;
+    int room = width - layout.bar - (int)strlen(">   differs  ") - inputs->cause_width;
 
     memcpy(layout.widths, inputs->widths, sizeof layout.widths);
     for (int cell = 0; cell < CELL_COUNT; cell++)
@@ -130,8 +161,8 @@ static void draw_row(struct pen pen, const struct inputs *inputs, struct scene *
     draw_name(&pen, label_role(scene, name, selected), name, strstr(replica->name, "://"), layout->name);
     for (int cell = 0; cell < CELL_COUNT; cell++)
         if (layout->widths[cell])
-            pen_right(&pen, cell < CELL_TOTAL ? ROLE_DIM : ROLE_TEXT,
-                      cell_text(&inputs->words, replica, cell).text, layout->widths[cell]);
+            pen_right(&pen, cell < CELL_TOTAL ? ROLE_DIM : ROLE_TEXT, cell_text(inputs, replica, cell).text,
+                      layout->widths[cell]);
     if (layout->bar) {
         int64_t part = replica->rate > 0 ? llround(replica->rate / inputs->highest * 10000) : 0;
 
@@ -143,9 +174,9 @@ static void draw_row(struct pen pen, const struct inputs *inputs, struct scene *
         return;
     }
 
-    struct short_text change = inputs_change(&inputs->words, replica);
-    char *cause = label_fit(result_label(inputs->fleet.result, replica->cause),
-                            MAX(pen_room(&pen) - canvas_measure(change.text) - 1, 1));
+    struct short_text change = change_text(inputs, replica);
+    char *cause = label_fit_short(result_label(inputs->fleet.result, replica->cause),
+                                  MAX(pen_room(&pen) - canvas_measure(change.text) - 1, 1));
 
     pen_text(&pen, ROLE_STRONG, cause);
     pen_format(&pen, replica->change > 0 ? ROLE_UP : ROLE_DOWN, " %s", change.text);

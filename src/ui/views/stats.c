@@ -1,10 +1,13 @@
 /* Stats: how long single events took. With a base, each group has a line for each side and one for their
  * ratio. */
+#include <math.h>
+
 #include "analysis/tags.h"
 #include "ui/views/view.h"
 #include "ui/widgets/label.h"
+#include "ui/widgets/numbers.h"
 
-#define NAME_ROOM 18
+#define NAME_ROOM 22
 /* A ratio beyond this, either way, is worth a colour. */
 #define NOTABLE_RATIO 1.25
 
@@ -14,6 +17,7 @@ struct stats_state {
     size_t shown;   /* groups */
     char *selected; /* the name of the group at the cursor, which outlives the scene's stats */
     char *term;     /* for tagfocus, of that group; or NULL */
+    struct number_span spans[FIGURES];
 };
 
 static size_t lines_each(const struct scene *scene)
@@ -39,6 +43,15 @@ static void show_groups(struct view *view, const struct scene *scene, size_t cou
                cursor);
 }
 
+static void measure(struct stats_state *state, const struct stats *stats)
+{
+    memset(state->spans, 0, sizeof state->spans);
+    array_each (group, &stats->groups)
+        for (enum figure figure = 0; figure < FIGURES; figure++)
+            for (enum side side = 0; side < SIDE_COUNT; side++)
+                numbers_widen(&state->spans[figure], (double)stats_figure(stats, group, side, figure));
+}
+
 static bool bind_stats(struct view *view, struct scene *scene, struct error *err)
 {
     const struct stats_state *state = view->state;
@@ -46,6 +59,7 @@ static bool bind_stats(struct view *view, struct scene *scene, struct error *err
 
     if (!scene_need_stats(scene, err))
         return false;
+    measure(view->state, &scene->stats);
 
     const char *wanted = *scene->stats.by             ? (view->list.cursor ? state->selected : NULL)
                          : scene->selection_is_chosen ? scene->selected_label
@@ -58,29 +72,35 @@ static bool bind_stats(struct view *view, struct scene *scene, struct error *err
     return true;
 }
 
-static struct short_text spell(const struct scene *scene, const struct stats_group *group, size_t part,
-                               enum figure figure)
+static struct short_text spell(const struct view *view, const struct scene *scene, enum figure figure,
+                               double value)
 {
-    return part == LINE_RATIO ? stats_spell_ratio(stats_ratio(&scene->stats, group, figure))
-                              : stats_spell(&scene->settings, figure,
-                                            stats_figure(&scene->stats, group, (enum side)part, figure));
+    struct number_span span = ((const struct stats_state *)view->state)->spans[figure];
+    const char *unit = scene->settings.query.unit;
+
+    if (figure == FIGURE_COUNT || isnan(value) || value == 0)
+        return stats_spell(&scene->settings, figure, value);
+    if (figure == FIGURE_FAILED) /* so that 100% means all */
+        return numbers_share(&(struct value_format){.total = 1000},
+                             llround((value < 1 ? CLAMP(value, 1e-6, 0.999) : 1) * 1e6), 1000000);
+    return figure == FIGURE_RATE ? numbers_in_span(span, value, "", "auto")
+                                 : numbers_in_span(span, value, "ns", units_is_time(unit) ? unit : "auto");
 }
 
 /* The width of each column, or 0. In a narrow terminal the least telling go first, but never the sorted one.
  */
-static void lay_out(const struct scene *scene, int room, int widths[FIGURES])
+static void lay_out(const struct view *view, const struct scene *scene, int room, int widths[FIGURES])
 {
     static const enum figure expendable[] = {FIGURE_RATE,   FIGURE_P95,    FIGURE_P99,
                                              FIGURE_FAILED, FIGURE_MEDIAN, FIGURE_MAX};
     const struct stats *stats = &scene->stats;
-    struct stats_group all = {.sides = {stats->all[SIDE_NEW], stats->all[SIDE_BASE]}};
+    const struct number_span *spans = ((const struct stats_state *)view->state)->spans;
 
     for (enum figure figure = 0; figure < FIGURES; figure++) {
         int width = room >= 100 ? 8 : MAX(6, (int)strlen(figure_names[figure]) + 1); /* with room for ▾ */
 
-        for (size_t side = 0; side < SIDE_COUNT; side++)
-            width = MAX(width, canvas_measure(spell(scene, &all, side, figure).text) +
-                                   (units_is_time(scene->settings.query.unit) ? (int)strlen(".00") : 0));
+        width = MAX(width, canvas_measure(spell(view, scene, figure, spans[figure].most).text));
+        width = MAX(width, canvas_measure(spell(view, scene, figure, spans[figure].least).text));
         widths[figure] = stats_knows(stats, figure) ? width + 1 : 0;
     }
     for (enum figure figure = 0; figure < FIGURES; figure++)
@@ -141,7 +161,12 @@ static void draw_line(struct view *view, struct scene *scene, size_t line, const
     }
     for (enum figure figure = 0; figure < FIGURES; figure++)
         if (widths[figure])
-            pen_right(&pen, role_of(scene, group, part, figure), spell(scene, group, part, figure).text,
+            pen_right(&pen, role_of(scene, group, part, figure),
+                      (part == LINE_RATIO
+                           ? stats_spell_ratio(stats_ratio(&scene->stats, group, figure))
+                           : spell(view, scene, figure,
+                                   (double)stats_figure(&scene->stats, group, (enum side)part, figure)))
+                          .text,
                       widths[figure]);
     pen_text(&pen, ROLE_TEXT, "  ");
     pen.skip = view->list.shift;
@@ -171,7 +196,7 @@ static void draw_stats(struct view *view, struct scene *scene, struct area area)
 
         pen_format(&pen, ROLE_WARM, " %s", caveat);
     }
-    lay_out(scene, area.width - 3, widths);
+    lay_out(view, scene, area.width - 3, widths);
     draw_titles(area_pen(area_take_top(&area, area.height > 1), 0), scene, widths);
     for (size_t end = list_layout(&view->list, area), line = view->list.top; line < end; line++)
         draw_line(view, scene, line, widths);

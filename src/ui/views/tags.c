@@ -22,6 +22,7 @@ struct tag_row {
 struct tags {
     struct tag_table table;
     ARRAY(struct tag_row) rows;
+    int64_t largest;    /* of the values and the unlabelled rests */
     string_list opened; /* the keys that list all their values */
 };
 
@@ -41,11 +42,20 @@ static void clear_tags(struct view *view)
     string_list_free(&tags->opened);
 }
 
+static struct amount amount_of(const struct tag_row *row)
+{
+    return (struct amount){.value = row->value        ? row->value->value
+                                    : row->is_heading ? row->key->sum
+                                                      : row->key->unlabelled};
+}
+
 static void add_row(struct tags *tags, const struct result *result, const struct tag_key *key,
                     const struct tag_value *value, bool is_heading)
 {
     array_push(&tags->rows,
                (struct tag_row){key, value, is_heading, .term = tags_term(&tags->table, result, key, value)});
+    if (!is_heading)
+        tags->largest = MAX(tags->largest, pair_size(amount_of(&array_last(&tags->rows)).value));
 }
 
 /* The cursor stays on its value. */
@@ -56,6 +66,7 @@ static void list_rows(struct view *view, const struct result *result)
     size_t cursor = 1;
 
     clear_rows(tags);
+    tags->largest = 0;
     array_each (key, &tags->table.keys) {
         bool whole = tags->table.keys.count == 1 || key->count <= FEW_VALUES + 1 ||
                      string_list_has(&tags->opened, profile_string(result->profile, key->key));
@@ -103,13 +114,6 @@ static const char *tag_text(const struct view *view, const struct scene *scene, 
                              : "(unlabelled)";
 }
 
-static struct amount amount_of(const struct tag_row *row)
-{
-    return (struct amount){.value = row->value        ? row->value->value
-                                    : row->is_heading ? row->key->sum
-                                                      : row->key->unlabelled};
-}
-
 static void draw_tags(struct view *view, struct scene *scene, struct area area)
 {
     const struct tags *tags = view->state;
@@ -152,9 +156,11 @@ static void draw_tags(struct view *view, struct scene *scene, struct area area)
             row->verdict = tags_judge(&tags->table, result, row->key, row->value, row->is_heading);
         row->is_judged = true;
         columns_amount(&pen, scene,
-                       (struct figures){amount_of(row), NULL, whole, .bar_width = bar_width,
-                                        .bar_is_solid = row->value != NULL, .verdict = row->verdict});
-        pen_text(&pen, ROLE_TEXT, row->is_heading ? " " : "   ");
+                       (struct figures){amount_of(row), NULL, whole,
+                                        .bar_width = row->is_heading ? 0 : bar_width,
+                                        .bar_is_solid = row->value != NULL, .verdict = row->verdict,
+                                        .largest = tags->largest});
+        pen.x = indent + (row->is_heading ? 0 : 2);
         pen.skip = view->list.shift;
         pen_clipped(&pen,
                     role != ROLE_TEXT || row->value ? role

@@ -60,7 +60,7 @@ static void draw_path(struct pen *pen, const struct causes *causes, const struct
 
     for (size_t i = cause->path.count - 1; i-- > 0;) {
         char *name =
-            label_fit(result_label(causes->result, cause->path.items[i]), MIN(pen_room(pen) - 4, 36));
+            label_fit_short(result_label(causes->result, cause->path.items[i]), MIN(pen_room(pen) - 4, 36));
         char *longer = xformat("%s%s%s", name, *text ? " › " : "", text);
         bool fits = canvas_measure(longer) + (i ? 4 : 0) <= pen_room(pen);
 
@@ -103,14 +103,14 @@ static void draw_beneath(struct pen *pen, const struct scene *scene, const struc
 {
     for (size_t i = 0; i < cause->beneath.count && (!i || pen_room(pen) >= 28); i++) {
         struct callee_change callee = cause->beneath.items[rose ? i : cause->beneath.count - 1 - i];
-        struct short_text delta = changes_delta(&scene->format, callee.delta);
+        struct short_text delta = numbers_delta(&scene->format, callee.delta);
 
         if ((callee.delta > 0) != rose)
             break;
         pen_text(pen, ROLE_DIM, i ? ", " : "");
 
-        char *name = label_fit(why_name_callee(&scene->causes, cause, callee.node),
-                               MIN(pen_room(pen) - (int)strlen(delta.text) - 1, 36));
+        char *name = label_fit_short(why_name_callee(&scene->causes, cause, callee.node),
+                                     MIN(pen_room(pen) - (int)strlen(delta.text) - 1, 36));
 
         pen_format(pen, role, "%s %s", name, delta.text);
         free(name);
@@ -148,10 +148,10 @@ static void draw_renames(struct area *area, const struct causes *causes)
 
         pen_text(&pen, ROLE_DIM, " renamed  ");
 
-        char *from =
-            label_fit(result_label(causes->result, causes->renames.items[i].from), (pen_room(&pen) - 4) / 2);
-        char *to =
-            label_fit(result_label(causes->result, causes->renames.items[i].to), (pen_room(&pen) - 4) / 2);
+        char *from = label_fit_short(result_label(causes->result, causes->renames.items[i].from),
+                                     (pen_room(&pen) - 4) / 2);
+        char *to = label_fit_short(result_label(causes->result, causes->renames.items[i].to),
+                                   (pen_room(&pen) - 4) / 2);
 
         pen_text(&pen, ROLE_TEXT, from);
         pen_text(&pen, ROLE_DIM, " to ");

@@ -34,7 +34,7 @@ const char *change_explain(enum verdict verdict)
 
 void change_draw_side(struct pen *pen, const struct scene *scene, double value)
 {
-    columns_cell(pen, scene, ROLE_TEXT, value != 0 ? changes_value(&scene->format, value).text : "");
+    columns_cell(pen, scene, ROLE_TEXT, value != 0 ? numbers_value(&scene->format, value).text : "");
 }
 
 void change_draw_delta(struct pen *pen, const struct scene *scene, struct change change)
@@ -42,7 +42,7 @@ void change_draw_delta(struct pen *pen, const struct scene *scene, struct change
     bool blank = change.base == 0 && change.new == 0;
 
     columns_cell(pen, scene, change_role(change),
-                 blank ? "" : changes_delta(&scene->format, change.delta).text);
+                 blank ? "" : numbers_delta(&scene->format, change.delta).text);
     pen_format(pen, change_role(change), " %s", blank ? " " : change_mark(change.verdict));
 }
 
@@ -70,9 +70,9 @@ void change_draw(struct pen *pen, const struct scene *scene, struct change chang
         double value = side ? change.new : change.base;
 
         columns_cell(pen, scene, value != 0 ? ROLE_TEXT : ROLE_DIM,
-                     value != 0 ? changes_value(&scene->format, value).text : "·");
+                     value != 0 ? numbers_value(&scene->format, value).text : "·");
     }
-    columns_cell(pen, scene, role, changes_delta(&scene->format, change.delta).text);
+    columns_cell(pen, scene, role, numbers_delta(&scene->format, change.delta).text);
     if (room >= ROOM_FOR_RELATIVE)
         pen_right(pen, role, changes_relative(change).text, RELATIVE_WIDTH);
     pen_format(pen, role, " %s", change_mark(change.verdict));

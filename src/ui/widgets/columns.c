@@ -8,43 +8,29 @@
 
 struct short_text columns_text(const struct scene *scene, int64_t value)
 {
-    struct short_text text = values_text(&scene->format, value);
-    struct value_format own = scene->format;
-
-    own.to = "auto";
-    return value && text_equal(text.text, "0") ? values_text(&own, value) : text;
+    return numbers_value(&scene->format, value);
 }
 
 int columns_width(const struct scene *scene)
 {
     const struct result *result = scene->result;
-    int64_t largest = result->query.mean      ? INT32_MAX
-                      : scene_compares(scene) ? scene->format.total
-                                              : MAX(llabs(result->total), pair_size(result->whole));
-    struct quantity quantity =
-        units_convert((double)values_divided(&scene->format, largest), scene->format.from, scene->format.to);
-    int decimals = MAX(scene->format.decimals, *quantity.unit || scene->format.ratio != 1 ? 2 : 0);
-    int digits = snprintf(NULL, 0, "%.*f", decimals, quantity.value);
+    bool compares = scene_compares(scene);
+    int64_t largest = result->query.mean ? INT32_MAX
+                      : compares         ? scene->format.total
+                                         : MAX(llabs(result->total), pair_size(result->whole));
+    /* The smallest has a "<" before it. */
+    int widest = MAX(canvas_measure(columns_text(scene, largest).text),
+                     canvas_measure(numbers_value(&scene->format, 1e-9L).text));
 
-    return CLAMP(1 + scene_compares(scene) + digits + canvas_measure(quantity.unit),
-                 7 + scene_compares(scene), 16);
+    if (text_equal(scene->format.to, "auto"))
+        widest = (int)strlen("1000.0kB");
+    return CLAMP(1 + compares + widest, 7 + compares, 16);
 }
 
 void columns_cell(struct pen *pen, const struct scene *scene, enum role role, const char *number)
 {
-    int width = columns_width(scene) - 1;
-    struct short_text shorter;
-    char *unit;
-
-    /* A value in a unit of its own may be too wide, and can spare its decimals. */
-    if (canvas_measure(number) > width && strchr(number, '.')) {
-        double value = strtod(number, &unit);
-
-        snprintf(shorter.text, sizeof shorter.text, *number == '+' ? "%+.0f%s" : "%.0f%s", value, unit);
-        number = shorter.text;
-    }
     pen_text(pen, ROLE_TEXT, " ");
-    pen_right(pen, role, number, width);
+    pen_right(pen, role, number, columns_width(scene) - 1);
 }
 
 void columns_value(struct pen *pen, const struct scene *scene, int64_t value)
@@ -59,18 +45,24 @@ enum role columns_heat(int64_t value, int64_t whole)
     return share >= 0.1 ? ROLE_HOT : share >= 0.02 ? ROLE_WARM : value ? ROLE_TEXT : ROLE_DIM;
 }
 
-void columns_percent(struct pen *pen, int64_t value, int64_t whole, bool heat)
+static void draw_share(struct pen *pen, const struct value_format *format, int64_t value, int64_t whole,
+                       bool heat)
 {
-    struct short_text text = units_percent((double)value, (double)whole);
-    double percent = whole ? fabs((double)value / (double)whole) * 100 : 0;
-
-    if (strlen(text.text) >= PERCENT_WIDTH)
-        snprintf(text.text, sizeof text.text, percent < 1 ? "<0.01%%" : "%.0f%%", MIN(percent, 99999));
     pen_right(pen,
               !value ? ROLE_DIM
               : heat ? columns_heat(value, whole)
                      : ROLE_TEXT,
-              text.text, PERCENT_WIDTH);
+              numbers_share(format, value, whole).text, PERCENT_WIDTH);
+}
+
+void columns_share(struct pen *pen, const struct scene *scene, int64_t value, int64_t whole, bool heat)
+{
+    draw_share(pen, &scene->format, value, whole, heat);
+}
+
+void columns_percent(struct pen *pen, int64_t value, int64_t whole, bool heat)
+{
+    draw_share(pen, &(struct value_format){.total = whole}, value, whole, heat);
 }
 
 int columns_bar_width(int row_width)
@@ -78,10 +70,10 @@ int columns_bar_width(int row_width)
     return row_width >= 130 ? 14 : row_width >= 95 ? 10 : row_width >= 76 ? 6 : 0;
 }
 
-void columns_bar(struct pen *pen, int64_t part, int64_t value, int64_t whole, int width)
+void columns_bar(struct pen *pen, int64_t part, int64_t value, int64_t largest, int width)
 {
     static const char *const eighths[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
-    double scale = whole ? width / fabs((double)whole) : 0;
+    double scale = largest ? width / fabs((double)largest) : 0;
     int solid = (int)lround(fmin(fabs((double)part) * scale, width) * 8);
     int cells = (int)lround(fmin(fabs((double)value) * scale, width));
     int used = (solid + 7) / 8;
@@ -124,10 +116,11 @@ void columns_amount(struct pen *pen, const struct scene *scene, struct figures f
     }
     columns_value(pen, scene, value);
     if (wide)
-        columns_percent(pen, value, figures.whole, true);
+        columns_share(pen, scene, value, figures.whole, true);
     if (wide && figures.flat)
         columns_value(pen, scene, amount_shown(scene->result, *figures.flat));
-    columns_bar(pen, figures.bar_is_solid ? value : 0, value, figures.whole, figures.bar_width);
+    columns_bar(pen, figures.bar_is_solid ? value : 0, value,
+                figures.largest ? figures.largest : figures.whole, figures.bar_width);
 }
 
 void columns_amount_titles(struct pen *pen, const struct scene *scene, const char *title, bool with_flat,
@@ -150,7 +143,7 @@ void columns_amount_titles(struct pen *pen, const struct scene *scene, const cha
 struct short_text columns_brief(const struct scene *scene, struct amount amount)
 {
     if (scene_compares(scene))
-        return changes_delta(
+        return numbers_delta(
             &scene->format,
             comparison_change(scene->result->comparison, amount.value, VERDICT_UNTESTED).delta);
     return columns_text(scene, amount_shown(scene->result, amount));
@@ -162,7 +155,7 @@ struct short_text columns_summary(const struct scene *scene, struct amount amoun
     struct short_text text, share = scene_compares(scene)
                                         ? changes_relative(comparison_change(scene->result->comparison,
                                                                              amount.value, VERDICT_UNTESTED))
-                                        : values_percent(&scene->format, value);
+                                        : numbers_share(&scene->format, value, scene->format.total);
 
     snprintf(text.text, sizeof text.text, "%.40s (%.20s)", columns_brief(scene, amount).text, share.text);
     return text;

@@ -2,9 +2,10 @@
 #ifndef UI_WIDGETS_COLUMNS_H
 #define UI_WIDGETS_COLUMNS_H
 
+#include "ui/widgets/numbers.h"
 #include "ui/widgets/scene.h"
 
-/* In the scene's unit, unless that would show a cost as 0. */
+/* In the scene's unit and decimals. */
 struct short_text columns_text(const struct scene *scene, int64_t value);
 /* Columns that a value takes, with the gap before it. */
 int columns_width(const struct scene *scene);
@@ -12,9 +13,10 @@ int columns_width(const struct scene *scene);
 void columns_cell(struct pen *pen, const struct scene *scene, enum role role, const char *number);
 void columns_value(struct pen *pen, const struct scene *scene, int64_t value);
 /* `heat` colours a large share. */
+void columns_share(struct pen *pen, const struct scene *scene, int64_t value, int64_t whole, bool heat);
 void columns_percent(struct pen *pen, int64_t value, int64_t whole, bool heat);
-/* Solid for `part`, then shaded up to `value`. */
-void columns_bar(struct pen *pen, int64_t part, int64_t value, int64_t whole, int width);
+/* Solid for `part`, then shaded up to `value`. It is full at `largest`. */
+void columns_bar(struct pen *pen, int64_t part, int64_t value, int64_t largest, int width);
 /* The width of a bar in a row of this many columns; 0 if there is no room for one. */
 int columns_bar_width(int row_width);
 
@@ -31,6 +33,7 @@ struct figures {
     int bar_width;
     bool bar_is_solid;
     enum verdict verdict; /* with two sides, which replace the share, the flat and the bar */
+    int64_t largest;      /* of the rows, which fills the bar; 0 for the whole */
 };
 
 void columns_amount(struct pen *pen, const struct scene *scene, struct figures figures);

@@ -47,6 +47,14 @@ char *label_fit(const char *name, int width)
     return cut;
 }
 
+char *label_fit_short(const char *name, int width)
+{
+    char *unqualified = name_unqualified(name), *text = label_fit(unqualified, width);
+
+    free(unqualified);
+    return text;
+}
+
 char *label_fit_path(const char *path, int width)
 {
     const char *tail = canvas_tail(path, width - 1), *slash = strchr(tail, '/');
@@ -86,14 +94,23 @@ static char *telling_word(const char *name, const char *other)
     return xformat(" ·%.*s", (int)length, name + start);
 }
 
+/* Files and packages are nothing but their paths. */
+static char *fit_row(const struct scene *scene, const char *name, int width)
+{
+    enum granularity granularity = (enum granularity)scene->settings.query.granularity;
+
+    return granularity == BY_FILES || granularity == BY_PACKAGES ? label_fit_path(name, width)
+                                                                 : label_fit_short(name, width);
+}
+
 static char *distinct_look(struct scene *scene, const char *name, int width)
 {
-    char *look = label_fit(name, width);
+    char *look = fit_row(scene, name, width);
     const char *other;
 
     for (int attempt = 1; attempt < 100 && (other = claim(scene, look, name)); attempt++) {
         char *mark = attempt == 1 && width >= 24 ? telling_word(name, other) : xformat("#%d", attempt);
-        char *rest = label_fit(name, width - canvas_measure(mark));
+        char *rest = fit_row(scene, name, width - canvas_measure(mark));
 
         free(look);
         look = xformat("%s%s", rest, mark);

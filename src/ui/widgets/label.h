@@ -6,6 +6,8 @@
 
 /* A new string of at most `width` columns, shortened no more than it must be. */
 char *label_fit(const char *name, int width);
+/* The same for a row among others: a package has its short name even where the long one would fit. */
+char *label_fit_short(const char *name, int width);
 /* The same for a path, which loses its first folders. */
 char *label_fit_path(const char *path, int width);
 /* Forgets which names are on the screen. */

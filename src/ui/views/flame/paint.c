@@ -38,7 +38,7 @@ static struct short_text block_value(const struct flame_layout *layout, const st
 
     if (!scene_compares(scene) || scene->differential)
         return columns_brief(scene, amount);
-    return changes_value(&scene->format, flame_weigh(layout->weights, amount.value));
+    return numbers_value(&scene->format, flame_weigh(layout->weights, amount.value));
 }
 
 static enum role block_role(const struct flame_layout *layout, const struct scene *scene, struct spot spot)

@@ -1,5 +1,8 @@
+#include <math.h>
+
 #include "ui/views/timeline/state.h"
 #include "ui/widgets/label.h"
+#include "ui/widgets/numbers.h"
 #include "ui/widgets/strip.h"
 
 #define AMOUNT_WIDTH 10
@@ -24,6 +27,8 @@ static struct layout lay_out(const struct timeline_state *state, const struct sc
                                 MAX(canvas_measure(profile_type_name(timeline->profile, timeline->type)), 2),
                             .format = scene_time_format(scene)};
 
+    if (timeline->of_snapshots && text_equal(layout.format.to, "minimum"))
+        layout.format.total = llround(fmin(timeline_extent(&state->chart, &state->chart.total).high, 0x1p62));
     array_each (line, &state->chart.lines) {
         layout.name = MAX(layout.name, canvas_measure(timeline_name(timeline, line->row)));
         layout.shape = MAX(layout.shape, measure_shape(&layout, line));
@@ -83,7 +88,7 @@ static void draw_figures(struct pen *pen, const struct timeline_state *state, co
                   amount == 0 ? ROLE_DIM
                   : line->row ? ROLE_TEXT
                               : ROLE_STRONG,
-                  timeline_spell(&layout->format, amount).text, layout->amount);
+                  numbers_value(&layout->format, amount).text, layout->amount);
     if (layout->shape)
         pen_format(pen, line->shape.kind == SHAPE_GROWING ? ROLE_HOT : ROLE_DIM, "  %s",
                    timeline_spell_shape(&layout->format, line->shape).text);
@@ -163,7 +168,7 @@ static void draw_burst(struct pen pen, const struct timeline_state *state, const
     pen_text(&pen, ROLE_TEXT, ": ");
 
     const struct timeline *timeline = &state->course->timeline;
-    char *name = label_fit(
+    char *name = label_fit_short(
         burst->cause ? burst->cause : timeline_name(timeline, &timeline->functions.rows.items[burst->row]),
         pen_room(&pen));
 
