@@ -6,6 +6,7 @@ libpproftui_a_SOURCES += \
 	src/analysis/chart.c src/analysis/chart.h \
 	src/analysis/edges.c src/analysis/edges.h \
 	src/analysis/extract.c src/analysis/extract.h \
+	src/analysis/locks.c src/analysis/locks.h \
 	src/analysis/paths.c src/analysis/paths.h \
 	src/analysis/route.c src/analysis/route.h \
 	src/analysis/routines.c src/analysis/routines.h \
@@ -13,4 +14,8 @@ libpproftui_a_SOURCES += \
 	src/analysis/stats.c src/analysis/stats.h \
 	src/analysis/surges.c src/analysis/surges.h \
 	src/analysis/tags.c src/analysis/tags.h \
-	src/analysis/timeline.c src/analysis/timeline.h
+	src/analysis/timeline.c src/analysis/timeline.h \
+	src/analysis/locks/dump.c src/analysis/locks/dump.h \
+	src/analysis/locks/go_source.c src/analysis/locks/go_source.h \
+	src/analysis/locks/holders.c \
+	src/analysis/locks/mutexes.c src/analysis/locks/mutexes.h

@@ -11,6 +11,7 @@ libpproftui_a_SOURCES += \
 	src/format/go_text/debug1.c \
 	src/format/go_text/dump.c \
 	src/format/go_text/dump_line.c src/format/go_text/dump_line.h \
+	src/format/go_text/pointers.c src/format/go_text/pointers.h \
 	src/format/go_text/snapshot.c src/format/go_text/snapshot.h \
 	src/format/go_text/syntax.c src/format/go_text/syntax.h \
 	src/format/go_text/traceback.c src/format/go_text/traceback.h \

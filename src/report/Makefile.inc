@@ -6,7 +6,7 @@ libpproftui_a_SOURCES += \
 	src/report/gate.c src/report/gate.h \
 	src/report/header.c src/report/header.h \
 	src/report/inputs.c src/report/inputs.h \
-	src/report/locks.c \
+	src/report/locks.c src/report/locks.h \
 	src/report/outline.c \
 	src/report/report.h \
 	src/report/settings.c src/report/settings.h \

@@ -95,6 +95,22 @@ void sheet_fact_list(struct sheet *sheet, const char *key, const string_list *te
         put_json_list(sheet->out, texts);
 }
 
+void sheet_fact_number_lists(struct sheet *sheet, const char *key, const number_list *lists, size_t count)
+{
+    if (!start_fact(sheet, key))
+        return;
+    putc('[', sheet->out);
+    for (size_t i = 0; i < count; i++) {
+        fputs(i ? ", [" : "[", sheet->out);
+        array_each (number, &lists[i]) {
+            fputs(number > lists[i].items ? ", " : "", sheet->out);
+            put_number(sheet->out, *number);
+        }
+        putc(']', sheet->out);
+    }
+    putc(']', sheet->out);
+}
+
 void sheet_introduce(struct sheet *sheet, const char *lines)
 {
     string_list each = text_split(sheet->format == FORMAT_MARKDOWN ? lines : "", "\n");
@@ -238,6 +254,21 @@ void sheet_numbers(struct sheet *sheet, const long double *numbers, size_t count
                 fputs("null", sheet->out);
         }
         putc(is_json ? ']' : '"', sheet->out);
+    }
+    end_cell(sheet);
+}
+
+void sheet_object(struct sheet *sheet, const struct sheet_field *fields, size_t count)
+{
+    if (start_cell(sheet)) {
+        for (size_t i = 0; i < count; i++) {
+            fprintf(sheet->out, "%s\"%s\": ", i ? ", " : "{", fields[i].key);
+            if (fields[i].text)
+                put_json_string(sheet->out, fields[i].text);
+            else
+                put_number(sheet->out, fields[i].number);
+        }
+        fputs(count ? "}" : "null", sheet->out);
     }
     end_cell(sheet);
 }

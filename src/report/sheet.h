@@ -34,6 +34,8 @@ struct sheet sheet_open(const struct report *report);
 void sheet_fact(struct sheet *sheet, const char *key, const char *text);
 void sheet_fact_number(struct sheet *sheet, const char *key, long double number);
 void sheet_fact_list(struct sheet *sheet, const char *key, const string_list *texts);
+typedef ARRAY(long double) number_list;
+void sheet_fact_number_lists(struct sheet *sheet, const char *key, const number_list *lists, size_t count);
 /* Lines above the table, which only readers get. */
 void sheet_introduce(struct sheet *sheet, const char *lines);
 
@@ -48,6 +50,14 @@ void sheet_optional(struct sheet *sheet, long double number, const char *readabl
 void sheet_list(struct sheet *sheet, const string_list *texts, const char *separator);
 /* Likewise, for scripts alone. What is not finite is null, or nothing between the semicolons of CSV. */
 void sheet_numbers(struct sheet *sheet, const long double *numbers, size_t count);
+/* A number if it has no text. */
+struct sheet_field {
+    const char *key, *text;
+    long double number;
+};
+
+/* For a column that only JSON has: an object, or null for no fields. */
+void sheet_object(struct sheet *sheet, const struct sheet_field *fields, size_t count);
 /* Only if another table follows. */
 void sheet_end_rows(struct sheet *sheet);
 void sheet_close(struct sheet *sheet);

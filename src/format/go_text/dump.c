@@ -1,5 +1,6 @@
 /* Go's goroutine dumps: ?debug=2, panics and SIGQUIT, alone or within a log. */
 #include "format/foreign.h"
+#include "format/go_text/pointers.h"
 #include "format/go_text/traceback.h"
 #include "format/json_formats.h"
 #include "format/log_wrapping.h"
@@ -56,9 +57,9 @@ static void read_line(struct log *log, char *whole)
 }
 
 /* The writer whose last dump begins last, or NULL. */
-static const struct traceback *find_last_dump(const struct log *log, size_t *dumps)
+static struct traceback *find_last_dump(const struct log *log, size_t *dumps)
 {
-    const struct traceback *last = NULL;
+    struct traceback *last = NULL;
 
     array_each (writer, &log->writers) {
         const struct snapshot *snapshot = &writer->snapshot;
@@ -93,12 +94,13 @@ static bool finish(struct log *log, struct error *err)
     array_each (writer, &log->writers)
         traceback_finish(writer);
 
-    const struct traceback *last = find_last_dump(log, &dumps);
+    struct traceback *last = find_last_dump(log, &dumps);
 
     if (!last && log->reading->log.wants_dump)
         return error_set_kind(err, ERROR_FOREIGN, "holds no goroutine dump for -log_dump to open");
     if (!last)
         return reading_decline(err);
+    pointers_label(&last->snapshot, log->reading->builder);
     array_each (goroutine, &last->snapshot.goroutines) {
         builder_sample(log->reading->builder, goroutine->sample, &(int64_t){1});
         lines_skip(&log->lines, goroutine->strays, goroutine->first_stray,

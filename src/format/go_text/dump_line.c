@@ -54,7 +54,8 @@ static void rename_own_labels(struct builder *builder, struct go_sample *sample)
     array_each (label, &sample->labels) {
         const char *key = profile_string(builder->profile, label->key);
 
-        if (text_equal(key, STATE_LABEL) || text_equal(key, WAITED_LABEL) || text_equal(key, CREATOR_LABEL)) {
+        if (text_equal(key, STATE_LABEL) || text_equal(key, WAITED_LABEL) || text_equal(key, CREATOR_LABEL) ||
+            goroutine_label_identifies(key)) {
             char *renamed = xformat("label.%s", key);
 
             label->key = builder_string(builder, renamed);

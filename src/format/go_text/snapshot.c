@@ -69,6 +69,7 @@ void snapshot_add(struct snapshot *snapshot, struct goroutine goroutine)
 void snapshot_free(struct snapshot *snapshot)
 {
     array_free(&snapshot->goroutines);
+    array_free(&snapshot->pointers);
     array_free(&snapshot->places);
     intern_free(&snapshot->batches);
 }

@@ -13,6 +13,12 @@ enum lead_in {
                     */
 };
 
+/* An argument of a call. */
+struct pointer {
+    uint64_t value;
+    uint32_t function, position; /* a string, and a count from 0 */
+};
+
 struct goroutine {
     int64_t id;
     size_t line;
@@ -20,11 +26,17 @@ struct goroutine {
     bool is_running; /* and has a stack, which only the goroutine that writes a dump can have then */
     struct sample sample;
     size_t strays, first_stray; /* lines within it that are not its own */
+
+    bool is_locking;
+    uint64_t semaphore, mutex; /* or 0 */
+    uint32_t caller;           /* a string: the innermost function outside the runtime and sync */
+    size_t first_pointer, pointer_count;
 };
 
 /* All zeros to begin with. */
 struct snapshot {
     ARRAY(struct goroutine) goroutines;
+    ARRAY(struct pointer) pointers;
     size_t earlier;          /* dumps before this one */
     struct interner batches; /* of ids */
     index_list places;       /* for each id of each batch, where it is among the goroutines, or NONE */

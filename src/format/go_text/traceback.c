@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 
+#include "format/go_text/pointers.h"
 #include "format/log_wrapping.h"
 #include "profile/goroutines.h"
 
@@ -134,6 +135,10 @@ static bool read_call(struct traceback *traceback, const char *line, size_t numb
     traceback->has_call = traceback->is_open;
     traceback->call = call;
     traceback->call_name = builder_bytes(traceback->builder, call.name, call.length);
+    if (traceback->is_open && !call.is_creator && !call.is_doubtful)
+        pointers_read_call(&traceback->snapshot, &traceback->goroutine,
+                           profile_string(traceback->builder->profile, traceback->call_name),
+                           traceback->call_name, call.name + call.length);
     return true;
 }
 

@@ -1,0 +1,291 @@
+/* The evidence that a goroutine holds a mutex. Where it is in doubt, nobody does. */
+#include "analysis/locks/mutexes.h"
+
+/* Frames to look at in all. The mutexes with the most waiters get their turn first. */
+#define MOST_STEPS 30000000
+/* How far into its owner a mutex may lie. */
+#define LARGEST_OWNER 4096
+
+struct inquest {
+    const struct dump *dump;
+    const struct mutex *mutex;
+    uint32_t index;
+    uint32_t *passers; /* for each spot, how many of the mutex's waiters are in it, up the stack */
+};
+
+static bool is_waiter(const struct inquest *inquest, const struct routine *routine)
+{
+    return routine->mutex == inquest->index;
+}
+
+/* Whether the receiver is known, and is not the one with this mutex. */
+static bool is_other_value(const struct mutex *mutex, uint64_t receiver)
+{
+    if (!receiver)
+        return false;
+    if (mutex->owner)
+        return receiver != mutex->owner;
+    return false;
+}
+
+/* Whether a function nearer the leaf has given up its caller's lock. */
+static bool is_released_below(const struct dump *dump, const struct routine *routine, size_t depth,
+                              const struct lock_call *held)
+{
+    for (size_t below = routine->site; below < depth; below++) {
+        const struct go_reading *source = dump_source(dump, dump_spot(dump, routine, below));
+
+        for (size_t i = 0; source && i < source->calls.count; i++)
+            if (source->calls.items[i].is_release && lock_calls_match(&source->calls.items[i], held))
+                return true;
+    }
+    return false;
+}
+
+/* A waiter may well hold another mutex of the same kind: from.mu while it waits for to.mu. */
+static bool locks_twice(const struct dump *dump, const struct routine *routine, size_t depth,
+                        const struct lock_call *held)
+{
+    const struct spot *spot = dump_spot(dump, routine, depth),
+                      *site = dump_spot(dump, routine, routine->site);
+    const struct go_reading *source = dump_source(dump, site);
+
+    if (!source || !source->is_locking || !lock_calls_match(held, &source->awaited))
+        return false;
+    if (depth == routine->site)
+        return held->text == source->awaited.text;
+    return spot->function != site->function || !held->is_passed;
+}
+
+static const struct lock_call *find_held(const struct inquest *inquest, const struct routine *routine,
+                                         size_t depth, const struct lock_call *awaited)
+{
+    const struct dump *dump = inquest->dump;
+
+    array_each (call, &dump_spot(dump, routine, depth)->source.calls)
+        if (!call->is_release && call->is_read == (inquest->mutex->writer != NONE) &&
+            lock_calls_match(call, awaited) &&
+            !(call->of_receiver && is_other_value(inquest->mutex, dump_receiver(dump, routine, depth))) &&
+            !is_released_below(dump, routine, depth, call) &&
+            (!is_waiter(inquest, routine) || locks_twice(dump, routine, depth, call)))
+            return call;
+    return NULL;
+}
+
+/* What one frame says, set against one line where others wait. */
+static struct claim weigh_frame(const struct inquest *inquest, const struct routine *routine, size_t depth,
+                                const struct routine *waiter)
+{
+    const struct dump *dump = inquest->dump;
+    const struct mutex *mutex = inquest->mutex;
+    const struct spot *spot = dump_spot(dump, routine, depth), *site = dump_spot(dump, waiter, waiter->site);
+    const struct go_reading *awaited = dump_source(dump, site);
+    struct claim claim = {.depth = depth};
+
+    if (awaited && awaited->is_locking && dump_source(dump, spot)) {
+        const struct lock_call *call = find_held(inquest, routine, depth, &awaited->awaited);
+
+        if (call)
+            claim = (struct claim){EVIDENCE_SOURCE, .depth = depth, call->line, .is_shared = call->is_read};
+        return claim;
+    }
+    /* Only one goroutine can hold it, so it is not held in a line that several waiters have come through. */
+    if (inquest->passers[spot - dump->spots.items] > 1 && mutex->writer == NONE)
+        return claim;
+    if ((is_waiter(inquest, routine) && depth == routine->site) ||
+        (spot->type == site->type && is_other_value(mutex, dump_receiver(dump, routine, depth))))
+        return claim;
+    if (spot->function == site->function) {
+        if (spot->place.line > site->place.line && (waiter->wish == WANTS_TO_READ) == (mutex->writer != NONE))
+            claim = (struct claim){EVIDENCE_FURTHER, .depth = depth, site->place.line};
+    } else if (spot->type != NONE && spot->type == site->type && depth >= routine->site + !!routine->wish) {
+        uint64_t receiver = dump_receiver(dump, routine, depth);
+
+        if (receiver && (receiver == mutex->owner || receiver == mutex->address))
+            claim.evidence = EVIDENCE_RECEIVER;
+        else if (!receiver || !mutex->address || mutex->address - receiver < LARGEST_OWNER)
+            claim.evidence = EVIDENCE_TYPE;
+    }
+    return claim;
+}
+
+/* Go prints too few receivers for a known one to outweigh an unknown one of the same type. */
+static int strength_of(const struct claim *claim)
+{
+    return claim->evidence <= EVIDENCE_RECEIVER ? claim->evidence != EVIDENCE_NONE
+                                                : 2 * (int)claim->evidence + claim->is_bound;
+}
+
+static struct claim weigh_routine(const struct inquest *inquest, uint32_t index)
+{
+    const struct dump *dump = inquest->dump;
+    const struct mutex *mutex = inquest->mutex;
+    const struct routine *routine = &dump->routines.items[index];
+    struct claim best = {0};
+
+    for (size_t depth = routine->site; depth < routine->depth && !routine->is_in_cond; depth++) {
+        array_each (site, &mutex->sites) {
+            struct claim claim = weigh_frame(inquest, routine, depth, &dump->routines.items[*site]);
+
+            claim.is_bound = claim.evidence && (dump_has_argument(dump, routine, depth, mutex->address) ||
+                                                dump_has_argument(dump, routine, depth, mutex->owner));
+            if (strength_of(&claim) > strength_of(&best))
+                best = claim;
+        }
+    }
+    best.routine = index;
+    return best;
+}
+
+/* The strongest claim of a group, and how many are as strong. */
+struct field {
+    struct claim best;
+    size_t count;
+};
+
+static void enter(struct field *field, struct claim claim)
+{
+    int order = strength_of(&claim) - strength_of(&field->best);
+
+    if (order > 0)
+        *field = (struct field){claim, 1};
+    else if (order == 0 && claim.evidence)
+        field->count++;
+}
+
+/* Busy, or soon to be; not parked in a loop that waits for work. */
+static bool is_active(const struct routine *routine)
+{
+    const char *state = routine->shown.state;
+
+    return text_starts_with(state, "run") || text_equal(state, "sleep") || text_equal(state, "syscall");
+}
+
+/* Whether some goroutine of the user's could yet unlock anything. Neither main nor the dump's writer counts.
+ */
+static bool has_bystanders(const struct dump *dump)
+{
+    array_each (routine, &dump->routines)
+        for (size_t depth = 0; !routine->is_blocked && !routine->is_dumping && depth < routine->depth;
+             depth++)
+            if (dump_spot(dump, routine, depth)->is_own &&
+                !text_equal(dump_spot(dump, routine, depth)->place.function, "main.main"))
+                return true;
+    return false;
+}
+
+static void find_holder(const struct inquest *inquest, struct mutex *mutex, bool bystanders)
+{
+    const struct dump *dump = inquest->dump;
+    struct field others = {0}, waiters = {0};
+    size_t active = 0, claims = 0;
+
+    for (uint32_t i = 0; i < dump->routines.count; i++) {
+        const struct routine *routine = &dump->routines.items[i];
+        struct claim claim = weigh_routine(inquest, i);
+
+        if (!claim.evidence || (routine->wish && !routine->is_blocked && claim.depth == routine->site &&
+                                claim.evidence != EVIDENCE_SOURCE))
+            continue;
+        enter(is_waiter(inquest, routine) ? &waiters : &others, claim);
+        claims += !is_waiter(inquest, routine);
+        active += is_active(routine);
+    }
+
+    /* That a goroutine waits for itself is the last thing to believe. */
+    bool is_own_waiter =
+        !others.count ||
+        (waiters.best.evidence == EVIDENCE_SOURCE && others.best.evidence < EVIDENCE_FURTHER && !active) ||
+        (waiters.best.evidence == EVIDENCE_FURTHER && others.best.evidence < EVIDENCE_FURTHER && !active);
+    struct field field = is_own_waiter ? waiters : others;
+
+    if (!field.count || (is_own_waiter && field.best.evidence < EVIDENCE_FURTHER && bystanders))
+        return;
+
+    const struct routine *best = &dump->routines.items[field.best.routine];
+
+    /* Without the source, a blocked goroutine may be past its Unlock, while a busy one has the mutex. */
+    if (field.best.evidence == EVIDENCE_FURTHER && best->is_blocked && !best->shown.minutes && active)
+        field.count = MAX(claims, 2);
+    if (field.count == 1 || (is_own_waiter && field.best.is_shared))
+        mutex->holder = field.best;
+    else if (!is_own_waiter)
+        mutex->rivals = field.count;
+}
+
+static void count_passers(const struct inquest *inquest, bool clear)
+{
+    const struct dump *dump = inquest->dump;
+
+    array_each (waiter, &inquest->mutex->waiters) {
+        const struct routine *routine = &dump->routines.items[*waiter];
+
+        for (size_t depth = routine->site; depth < routine->depth; depth++) {
+            uint32_t *count = &inquest->passers[dump->stacks.items[routine->first_spot + depth]];
+
+            *count = clear ? 0 : *count + 1;
+        }
+    }
+}
+
+/* One Lock takes one mutex. If it is the evidence for several, it goes to the one that its arguments name. */
+static void drop_double_claims(mutex_list *mutexes)
+{
+    struct interner calls = {0};
+    uint32_t *uses = xcalloc(mutexes->count, sizeof *uses);
+
+    for (int pass = 0; pass < 2; pass++) {
+        array_each (mutex, mutexes) {
+            struct claim *claim = &mutex->holder;
+            uint32_t key[] = {claim->routine, (uint32_t)claim->depth, (uint32_t)claim->locked_at};
+
+            if (claim->evidence && !pass)
+                uses[intern(&calls, key, sizeof key)]++;
+            else if (claim->evidence && uses[intern(&calls, key, sizeof key)] > 1 && !claim->is_bound)
+                *claim = (struct claim){0};
+        }
+    }
+    intern_free(&calls);
+    free(uses);
+}
+
+static int compare_waiters(const void *left, const void *right, void *context)
+{
+    const struct mutex *all = context;
+    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+    int order = ORDER(all[b].waiters.count, all[a].waiters.count);
+
+    return order ? order : ORDER(a, b);
+}
+
+void mutexes_find_holders(mutex_list *mutexes, const struct dump *dump)
+{
+    struct inquest inquest = {.dump = dump, .passers = xcalloc(dump->spots.count, sizeof(uint32_t))};
+    bool bystanders = has_bystanders(dump);
+    index_list order = {0};
+    size_t steps = 0;
+
+    for (uint32_t i = 0; i < mutexes->count && !dump->is_mixed; i++)
+        if (mutexes->items[i].waiters.count && !mutexes->items[i].is_blurred)
+            array_push(&order, i);
+    array_sort(&order, compare_waiters, mutexes->items);
+    array_each (index, &order) {
+        struct mutex *mutex = &mutexes->items[*index];
+
+        if ((steps += dump->stacks.count * mutex->sites.count) > MOST_STEPS)
+            break;
+        inquest.mutex = mutex;
+        inquest.index = *index;
+        count_passers(&inquest, false);
+        find_holder(&inquest, mutex, bystanders);
+        count_passers(&inquest, true);
+    }
+    drop_double_claims(mutexes);
+    /* A mutex that has just changed hands is not held by one that sleeps on another. */
+    array_each (mutex, mutexes)
+        if (mutex->is_moving && mutex->holder.evidence &&
+            dump->routines.items[mutex->holder.routine].is_blocked)
+            mutex->holder = (struct claim){0};
+    array_free(&order);
+    free(inquest.passers);
+}
