@@ -1,6 +1,122 @@
-#include "findings/finding.h"
+#include <assert.h>
 
+#include "findings/waste_patterns.h"
+
+/* Fewer bytes than this may all have been allocated at start-up. */
+#define LEAST_ALLOCATED (32 << 20)
+
+struct signs {
+    const struct sign *items[MAX_SIGNS]; /* first one for each pattern, in their order */
+    uint32_t count;
+};
+
+static void add_sign(struct signs *signs, const struct sign *sign)
+{
+    assert(signs->count < MAX_SIGNS);
+    if (sign->frames)
+        signs->items[signs->count++] = sign;
+}
+
+static struct signs list_signs(void)
+{
+    struct signs signs = {0};
+
+    for (size_t i = 0; i < waste_pattern_count; i++)
+        add_sign(&signs, &waste_patterns[i].sign);
+    for (size_t i = 0; i < waste_pattern_count; i++) {
+        add_sign(&signs, &waste_patterns[i].reuse);
+        for (size_t j = 0; j < COUNT_OF(waste_patterns[i].requests); j++)
+            add_sign(&signs, &waste_patterns[i].requests[j]);
+    }
+    return signs;
+}
+
+static uint32_t number_of(const struct signs *signs, const struct sign *sign)
+{
+    for (uint32_t i = 0; i < signs->count; i++)
+        if (signs->items[i] == sign)
+            return i;
+    return NONE;
+}
+
+/* Who asks for work that is done on another goroutine. NULL unless one function does most of the asking. */
+static const struct charge *find_requester(const struct evidence *evidence, const struct signs *signs,
+                                           const struct waste_pattern *pattern)
+{
+    for (size_t i = 0; i < COUNT_OF(pattern->requests); i++) {
+        uint32_t sign = number_of(signs, &pattern->requests[i]);
+        const struct charge *heaviest = evidence_heaviest(evidence, sign);
+
+        if (heaviest)
+            return heaviest->value > evidence->totals[sign] / 2 ? heaviest : NULL;
+    }
+    return NULL;
+}
+
+static bool is_waste(const struct evidence *evidence, const struct signs *signs, enum measure measure,
+                     const struct charge *charge)
+{
+    const struct waste_pattern *pattern = &waste_patterns[charge->sign];
+    uint32_t reuse = number_of(signs, &pattern->reuse);
+
+    if (pattern->least[measure] == 0 || (reuse != NONE && evidence->totals[reuse] > charge->value / 2))
+        return false;
+    /* What is still in use was made to be kept. */
+    if (measure == MEASURE_ALLOCATED &&
+        (charge->value < LEAST_ALLOCATED || charge->in_use > charge->value / 4))
+        return false;
+    return evidence_shows(evidence, charge->value, pattern->least[measure] / 100);
+}
+
+/* With NULL, of any function. */
+static bool is_reported(const finding_list *findings, const char *function, const char *summary)
+{
+    array_each (finding, findings)
+        if (finding->kind == FINDING_WASTE && text_equal(finding->summary, summary) &&
+            (!function || text_equal(finding->name, function)))
+            return true;
+    return false;
+}
+
+static void judge(const struct inspection *inspection, const struct evidence *evidence,
+                  const struct signs *signs, enum measure measure, struct charge charge)
+{
+    const struct waste_pattern *pattern = &waste_patterns[charge.sign];
+
+    if (!charge.is_own) {
+        if (!pattern->requests[0].frames)
+            return;
+
+        const struct charge *requester = find_requester(evidence, signs, pattern);
+
+        charge.value = evidence->totals[charge.sign];
+        if (requester)
+            charge.node = requester->node;
+        else if (is_reported(inspection->findings, NULL, pattern->summary))
+            return;
+    }
+    if (!is_waste(evidence, signs, measure, &charge) ||
+        is_reported(inspection->findings, result_function(evidence->result, charge.node), pattern->summary))
+        return;
+    evidence_report(evidence, inspection, FINDING_WASTE, charge.node, charge.value, pattern->summary)
+        ->detail = xformat("%s At most %s %s.", pattern->advice, evidence_amount(evidence, charge.value).text,
+                           measure == MEASURE_ALLOCATED ? "less to allocate" : "to gain");
+}
+
+/* Time comes first, since that is what a change would gain. */
 bool waste_inspect(const struct inspection *inspection, struct error *err)
 {
-    return true;
+    struct signs signs = list_signs();
+    bool ok = true;
+
+    for (enum measure measure = 0; ok && measure <= MEASURE_ALLOCATED; measure++) {
+        struct evidence evidence;
+
+        ok = evidence_gather(&evidence, inspection, measure, signs.items, signs.count, err);
+        array_each (charge, &evidence.charges)
+            if (charge->sign < waste_pattern_count)
+                judge(inspection, &evidence, &signs, measure, *charge);
+        evidence_free(&evidence);
+    }
+    return ok;
 }
