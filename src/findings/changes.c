@@ -57,7 +57,7 @@ static void add_outlier(const struct inspection *inspection, const struct fleet 
     finding->share = fmin(fabs(replica->change) / fmax(replica->total - fmin(replica->change, 0), 1), 1);
     finding->summary = xformat("costs %s in %s", replica->change > 0 ? "more" : "less", name);
     finding->detail =
-        xformat("It has %s %s there than the other %zu inputs would at that load, in a total of %s.",
+        xformat("It takes %s %s there than in the other %zu inputs, out of %s in all.",
                 inspection_spell(lines, fabs(replica->change)).text, replica->change > 0 ? "more" : "less",
                 fleet->replicas.count - 1, inspection_spell(lines, replica->total).text);
     finding->command = inspection_command(inspection, lines, command, NULL);

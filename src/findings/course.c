@@ -8,6 +8,8 @@
 #include "query/range.h"
 
 #define MOST_BURSTS 3
+/* Less time does not show what is usual. */
+#define SHORTEST_CAPTURE (2 * NANOS_PER_SECOND)
 #define MOST_LINES 200
 /* Of all that is held at the end. */
 #define LEAST_GROWTH 0.01
@@ -57,7 +59,7 @@ static bool add_burst(const struct inspection *inspection, const struct timeline
 
     uint32_t line = inspection_hottest_line(lines, burst->cause);
 
-    if (line != NONE) {
+    if (line != NONE && !inspection_lacks_name(burst->cause)) {
         struct finding *finding = inspection_add(inspection, FINDING_BURST, lines, line);
         double cost = cost_of(lines, burst->cause);
 
@@ -92,7 +94,8 @@ bool bursts_inspect(const struct inspection *inspection, struct error *err)
 
     bool is_open = open_course(inspection, inspection->query.sample_index, &timeline, &range, err);
     bool ok = is_open || is_no_failure(err);
-    burst_list bursts = is_open ? bursts_find(&timeline) : (burst_list){0};
+    burst_list bursts =
+        is_open && timeline.axis.length >= SHORTEST_CAPTURE ? bursts_find(&timeline) : (burst_list){0};
 
     array_sort(&bursts, largest_first, NULL);
     array_each (burst, &bursts)

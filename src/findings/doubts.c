@@ -6,7 +6,7 @@
 
 /* With this many, a share of a tenth is known to within a third of itself. */
 #define FEWEST_TO_TRUST 100
-#define LEAST_CUT 0.2
+#define LEAST_CUT 0.1
 #define LEAST_NAMELESS 0.2
 #define LEAST_STACKLESS 0.05
 #define LEAST_FLAT 0.9
@@ -16,6 +16,8 @@
 /* The collector alone lets a heap double. */
 #define MOST_HEAP_PART 0.2
 #define LEAST_UNSEEN_BYTES (100 << 20)
+
+#define CUT_STACKS "So cum is too low for outer functions, and the tree has false roots."
 
 /* The value of the samples that have each flaw. */
 struct flaws {
@@ -32,12 +34,6 @@ static const char *function_at(const struct profile *profile, uint32_t location,
     return profile_string(
         profile,
         profile_function(profile, place->lines[outermost ? place->line_count - 1 : 0].function)->name);
-}
-
-/* perf puts the name of a binary, or "unknown", in brackets. */
-static bool is_nameless(const char *name)
-{
-    return !*name || (*name == '[' && text_ends_with(name, "]")) || text_starts_with(name, "0x");
 }
 
 static struct stack stack_of(const struct result *result, const struct row *row)
@@ -58,7 +54,7 @@ static bool count_flaws(const struct result *result, const struct progress *prog
         flaws->all += value;
         flaws->stackless += stack.depth ? 0 : value;
         flaws->flat += stack.depth == 1 ? value : 0;
-        flaws->nameless += stack.depth && is_nameless(leaf) ? value : 0;
+        flaws->nameless += stack.depth && inspection_lacks_name(leaf) ? value : 0;
         flaws->lost += text_equal(leaf, "runtime/pprof.lostProfileEvent") ? value : 0;
         flaws->deepest = MAX(flaws->deepest, stack.depth);
     }
@@ -123,8 +119,9 @@ static void doubt_count(const struct inspection *inspection, const struct result
 
     for (size_t i = 0; i < runs.count; i++)
         samples += runs.items[i].total / runs.items[i].quantum;
-    if (runs.counting == COUNTS_EXACT && round(samples) < FEWEST_TO_TRUST && samples > 0)
-        add_doubt(inspection, result, 1,
+    if (runs.counting == COUNTS_EXACT && round(samples) < FEWEST_TO_TRUST &&
+        round(samples) >= (double)result->rows.count) /* or the stated period is wrong */
+        add_doubt(inspection, result, 0,
                   xformat("Only %.0f sample%s, so the shares are rough", samples,
                           text_plural((size_t)round(samples))),
                   "Record for longer, while the program is busy.", "top");
@@ -150,6 +147,7 @@ static void doubt_heap(const struct inspection *inspection, const struct result 
 static void doubt_stacks(const struct inspection *inspection, const struct result *result, struct flaws flaws)
 {
     bool is_sampled = profile_type_is(result->profile, result->type, TYPE_CPU | TYPE_WALL | TYPE_SAMPLES);
+    bool is_go = result_find_name(result, "runtime.main") != NONE;
 
     if (flaws.nameless >= LEAST_NAMELESS * flaws.all)
         add_doubt(inspection, result, flaws.nameless / flaws.all,
@@ -163,12 +161,12 @@ static void doubt_stacks(const struct inspection *inspection, const struct resul
         add_doubt(inspection, result, flaws.flat / flaws.all, xstrdup("The samples have no callers"),
                   "Only flat costs can be read. Record call stacks too, as perf record -g does.", "tree");
     if (flaws.cut >= LEAST_CUT * flaws.all)
-        add_doubt(
-            inspection, result, flaws.cut / flaws.all,
-            xstrdup("Deep stacks were cut, and lack their outer callers"),
-            "So cum is too low for outer functions, and the tree has false roots. Raise the profiler's limit "
-            "on depth: for Go, GODEBUG=profstackdepth=1024 from 1.23 on, which spares CPU profiles.",
-            "tree");
+        add_doubt(inspection, result, flaws.cut / flaws.all,
+                  xstrdup("Deep stacks were cut, and lack their outer callers"),
+                  is_go && !is_sampled ? CUT_STACKS
+                      " From Go 1.23 on, GODEBUG=profstackdepth=1024 keeps more."
+                                       : CUT_STACKS,
+                  "tree");
 }
 
 static void doubt_losses(const struct inspection *inspection, const struct result *result, struct flaws flaws)

@@ -83,6 +83,13 @@ struct short_text inspection_spell(const struct result *result, double value)
     return text;
 }
 
+/* perf puts the name of a binary, or "unknown", in brackets, and simpleperf an offset. */
+bool inspection_lacks_name(const char *function)
+{
+    return !*function || text_starts_with(function, "0x") ||
+           (text_ends_with(function, "]") && (*function == '[' || strstr(function, "[+")));
+}
+
 bool inspection_wants_type(const struct profile *profile, uint32_t type)
 {
     bool only_counts = profile_type_is(profile, type, TYPE_SAMPLES | TYPE_OBJECTS | TYPE_WAITS);

@@ -56,6 +56,8 @@ char *inspection_command(const struct inspection *inspection, const struct resul
 uint32_t inspection_hottest_line(const struct result *result, const char *function);
 /* A value of the result's type, to three digits and in a unit that suits it. */
 struct short_text inspection_spell(const struct result *result, double value);
+/* Whether this stands for a function without a symbol. */
+bool inspection_lacks_name(const char *function);
 /* Whether the type says something of its own, rather than counting the samples or objects of another. */
 bool inspection_wants_type(const struct profile *profile, uint32_t type);
 

@@ -30,6 +30,11 @@ char *findings_place(const struct finding *finding)
                    finding->line);
 }
 
+char *findings_detail(const struct finding *finding, bool is_shown)
+{
+    return is_shown ? xstrdup(finding->detail) : xformat("(%s) %s", finding->type, finding->detail);
+}
+
 struct short_text findings_count(size_t count)
 {
     struct short_text text = {"no findings"};
@@ -70,9 +75,7 @@ static void print_finding(FILE *out, const struct finding *finding, size_t numbe
 {
     char *headline = findings_headline(finding), *place = findings_place(finding);
     char *first = xformat("%s%s%s", headline, *place ? "  " : "", place);
-    char *detail = text_equal(finding->type, shown_type)
-                       ? xstrdup(finding->detail)
-                       : xformat("In %s. %s", finding->type, finding->detail);
+    char *detail = findings_detail(finding, text_equal(finding->type, shown_type));
 
     fprintf(out, "\n%2zu %6s  ", number, findings_share(finding).text);
     text_print(out, first);

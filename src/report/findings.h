@@ -9,6 +9,8 @@ struct short_text findings_share(const struct finding *finding);
 /* New strings: the name with the summary, and "main.go:114". */
 char *findings_headline(const struct finding *finding);
 char *findings_place(const struct finding *finding);
+/* A new string, which names the sample type unless that `is_shown`. */
+char *findings_detail(const struct finding *finding, bool is_shown);
 /* "2 findings" */
 struct short_text findings_count(size_t count);
 /* What it means that there are none. */

@@ -46,6 +46,7 @@ libpproftui_a_SOURCES += \
 	src/ui/widgets/columns.c src/ui/widgets/columns.h \
 	src/ui/widgets/compare_banner.c src/ui/widgets/compare_banner.h \
 	src/ui/widgets/folds.h \
+	src/ui/widgets/found.c src/ui/widgets/found.h \
 	src/ui/widgets/label.c src/ui/widgets/label.h \
 	src/ui/widgets/list.c src/ui/widgets/list.h \
 	src/ui/widgets/numbers.c src/ui/widgets/numbers.h \

@@ -55,6 +55,11 @@ static void list_tabs(struct app *app)
         if (!app->views[i].ops->under_tab && !(hides_inputs && app->views[i].ops->needs_inputs) &&
             applies(app, app->views[i].ops))
             array_push(&app->tabs, (struct tab){.view = &app->views[i]});
+    for (size_t i = 0; i < app->tabs.count; i++) {
+        struct tab *tab = &app->tabs.items[i];
+
+        tab->key = (char)(i < 9 && tab->view->id != VIEW_FINDINGS ? '1' + (int)i : tab->view->ops->key);
+    }
 }
 
 struct view_selection app_selection(const struct app *app)
@@ -83,6 +88,27 @@ static bool prepare_banner(struct app *app, struct error *err)
            scene_need_causes(&app->scene, err);
 }
 
+static bool refresh(struct app *app, struct error *err)
+{
+    for (size_t i = 0; i < COUNT_OF(app->views); i++)
+        app->views[i].bound = false;
+    return scene_refresh(&app->scene, err);
+}
+
+/* Takes back what a look at one of them, or at something else, has set. A failure shows when the view binds.
+ */
+static void return_to_findings(struct app *app)
+{
+    struct scene *scene = &app->scene;
+    struct error ignored;
+
+    if (!scene->passing.is_for_findings)
+        scene->passing = (struct passing){0};
+    found_return(&scene->found, scene->session, &ignored);
+    refresh(app, &ignored);
+    list_tabs(app);
+}
+
 void app_open(struct app *app, struct view *view)
 {
     struct scene *scene = &app->scene;
@@ -90,6 +116,8 @@ void app_open(struct app *app, struct view *view)
 
     if (view->ops->is_text)
         bookmarks_note(app);
+    if (view->id == VIEW_FINDINGS && app->current != view)
+        return_to_findings(app);
     app->current = view = app_view(app, view->id);
     view->bound = (view->ops->is_text || scene->result || scene_refresh(scene, &err)) &&
                   (prepare_banner(app, &err) || view->ops->is_text) && view->ops->bind(view, scene, &err);
@@ -197,13 +225,6 @@ static struct view *view_after(struct app *app, const struct request *request, b
     return app->current->id == VIEW_HELP ? app->behind_help : app->current;
 }
 
-static bool refresh(struct app *app, struct error *err)
-{
-    for (size_t i = 0; i < COUNT_OF(app->views); i++)
-        app->views[i].bound = false;
-    return scene_refresh(&app->scene, err);
-}
-
 bool app_poll_watch(struct app *app)
 {
     struct session *session = app->scene.session;
@@ -225,13 +246,13 @@ bool app_poll_watch(struct app *app)
     return true;
 }
 
-bool app_catch_up(struct app *app)
+static bool catch_up_course(struct app *app)
 {
     struct scene *scene = &app->scene;
     struct course *course = &scene->course;
     struct error err;
 
-    if (!scene->has_time || course->has_failed || app->picking)
+    if (!scene->has_time || course->has_failed)
         return false;
     if (!course->timeline.result)
         return scene_need_course(scene, &err) || course->has_failed;
@@ -239,6 +260,19 @@ bool app_catch_up(struct app *app)
         if (!burst->cause && app->current->id == VIEW_TIMELINE)
             return burst_find_cause(burst, &course->timeline, &scene->session->progress, &err);
     return false;
+}
+
+bool app_catch_up(struct app *app)
+{
+    struct found *found = &app->scene.found;
+    struct error err;
+
+    if (app->picking)
+        return false;
+    return catch_up_course(app) ||
+           (app->scene.result && !found->is_current && !found->has_failed &&
+            app->current->id != VIEW_FINDINGS && /* which gathers them itself, and points into them */
+            (found_need(found, app->scene.session, &err) || found->has_failed));
 }
 
 bool app_run(struct app *app, const char *line)
@@ -274,6 +308,7 @@ bool app_run(struct app *app, const char *line)
             select_matches(scene, request.argument);
         list_tabs(app);
     }
+    scene->found.is_leaving = false;
     if (ok || !app->current->bound)
         app_open(app, ok ? view_after(app, &request, size > 0) : app->current);
     app->picking = scene->session->offer_count != offer_count;

@@ -22,6 +22,7 @@ struct visit {
 
 struct tab {
     struct view *view;
+    char key;
     int x, end, y; /* where it was drawn */
 };
 

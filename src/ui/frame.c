@@ -45,7 +45,7 @@ static void draw_tabs(struct app *app, struct pen pen)
     for (size_t i = 0; i < app->tabs.count; i++) {
         struct tab *tab = &app->tabs.items[i];
         const char *name = tab->view->ops->name;
-        int key = i < 10 ? '0' + (int)(i + 1) % 10 : tab->view->ops->key;
+        char key = tab->key;
 
         tab->x = pen.x;
         if (is_lit(app, tab)) {
@@ -170,8 +170,8 @@ static void draw_hints(const struct app *app, struct pen pen)
     } else if (app->focus == FOCUS_PROMPT && (*editor_text() || editor_is_busy())) {
         draw_hint_list(&pen, "Enter:run,Tab:complete,↑:history,Esc:browse,Ctrl-C:clear", 0);
     } else if (app->focus == FOCUS_PROMPT) {
-        snprintf(hints, sizeof hints, "Enter:run,Tab:complete,↑:history,↓:browse,1-%zu:views,/:search",
-                 MIN(app->tabs.count, 9));
+        snprintf(hints, sizeof hints, "Enter:%s,Tab:complete,↑:history,↓:browse,0-%zu:views,/:search",
+                 app->current->id == VIEW_FINDINGS ? "show it" : "run", MIN(app->tabs.count - 1, 9));
         draw_hint_list(&pen, hints, (int)strlen(" ? help "));
         draw_hint_list(&pen, "?:help", 0);
     } else if (app->current->id == VIEW_HELP) {

@@ -73,16 +73,18 @@ static void view_key(struct app *app, struct key key)
 {
     const struct binding *binding = binding_find(key.code);
     const char *bound = session_binding(app->scene.session, key.code);
-    size_t digit = key.code == '0' ? 9 : (size_t)(key.code - '1');
+    struct view *numbered = NULL;
 
+    array_each (tab, &app->tabs)
+        numbered = tab->key == key.code && key.code <= '9' ? tab->view : numbered;
     if (bound) {
         app->scene.wanted_command = expand_binding(app, bound);
         app_settle(app, true);
-    } else if (key.code >= '0' && key.code <= '9' && digit < app->tabs.count) {
+    } else if (numbered) {
         /* A selection that is lit up counts as chosen, even if the cursor never moved. */
         if (!app->scene.selection_is_chosen)
             app_settle(app, app->focus == FOCUS_VIEW);
-        app_open(app, app->tabs.items[digit].view);
+        app_open(app, numbered);
     } else if (binding) {
         actions_run(app, binding->action, binding->argument);
     }
@@ -91,8 +93,9 @@ static void view_key(struct app *app, struct key key)
 static void prompt_key(struct app *app, struct key key)
 {
     bool busy = editor_is_busy(), empty = !*editor_text() && !busy;
-    bool is_view_key = key.code > 0 && key.code < KEY_CODE_UP && strchr("0123456789/?WTF", key.code);
+    bool is_view_key = key.code > 0 && key.code < KEY_CODE_UP && strchr("0123456789/?WTFL", key.code);
 
+    is_view_key |= key.code == KEY_CODE_ENTER && app->current->id == VIEW_FINDINGS;
     if (key.code == KEY_CODE_ESCAPE && busy)
         editor_clear();
     else if ((key.code == KEY_CODE_ESCAPE && (empty || !key.more_follows)) ||

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/path.h"
+#include "report/findings.h"
 #include "report/header.h"
 #include "ui/widgets/columns.h"
 #include "ui/widgets/label.h"
@@ -41,10 +42,19 @@ static char *describe_total(const struct scene *scene)
     return text_take(&text);
 }
 
+static void draw_findings(struct pen *pen, size_t count)
+{
+    char text[80];
+
+    snprintf(text, sizeof text, " %s ", findings_count(count).text);
+    pen_trailer(pen, count ? ROLE_WARM : ROLE_DIM, text);
+}
+
 void banner_draw_profile(struct pen pen, const struct scene *scene)
 {
     const struct session *session = scene->session;
     const struct profile *profile = session->profile;
+    const struct found *found = &scene->found;
     const struct profile *shown =
         scene->result && scene->result->cut.snapshots ? scene->result->profile : profile;
     size_t count = profile_count_inputs(shown, SIDE_NEW);
@@ -53,6 +63,10 @@ void banner_draw_profile(struct pen pen, const struct scene *scene)
     char *title =
         xformat(count > 1 ? "%s +%zu" : "%s", text_equal(name, "-") ? "standard input" : name, count - 1);
     char *total = scene->result ? describe_total(scene) : xstrdup("");
+
+    if (found->is_known && found->list.count && pen_room(&pen) >= 50)
+        draw_findings(&pen, found->list.count);
+
     char *fitted = label_fit_path(title, MAX(pen_room(&pen) - canvas_measure(total) - 5, pen_room(&pen) / 3));
     const char *program = header_program(profile, session->sources.binary);
 
@@ -69,6 +83,8 @@ void banner_draw_profile(struct pen pen, const struct scene *scene)
         snprintf(samples, sizeof samples, "%" PRId64 " samples", scene->result->whole_count.of[SIDE_NEW]);
         draw_item(&pen, ROLE_DIM, samples);
     }
+    if (found->is_known && !found->list.count && pen_room(&pen) > (int)strlen(findings_count(0).text) + 2)
+        draw_findings(&pen, 0);
     free(fitted);
     free(total);
     free(title);
@@ -138,13 +154,13 @@ static void draw_kept(struct pen *pen, const struct scene *scene)
 
     if (scene_compares(scene)) {
         snprintf(text, sizeof text, " %s and %s kept ",
-                 units_percent((double)result->kept.of[SIDE_BASE], (double)result->whole.of[SIDE_BASE]).text,
-                 units_percent((double)kept, (double)whole).text);
+                 numbers_share(&scene->format, result->kept.of[SIDE_BASE], result->whole.of[SIDE_BASE]).text,
+                 numbers_share(&scene->format, kept, whole).text);
         pen_trailer(pen, ROLE_DIM, text);
         return;
     }
     snprintf(text, sizeof text, " %s, %s kept%s ", columns_text(scene, kept).text,
-             units_percent((double)kept, (double)whole).text,
+             numbers_share(&scene->format, kept, whole).text,
              result->query.relative_percentages ? " = 100%" : "");
     pen_trailer(pen, ROLE_DIM, text);
 }

@@ -35,6 +35,7 @@ void scene_free(struct scene *scene)
 {
     drop_course(&scene->course);
     drop_result(scene);
+    findings_free(&scene->found.list);
     code_free(&scene->code);
     free(scene->selected_label);
     free(scene->selected_function);
@@ -80,7 +81,8 @@ void scene_follow(struct scene *scene, const struct request *request, const stru
         passing->events_of = NULL;
     if (!command || !(command->view || command->clears_filters) || *wanted->output)
         return;
-    *passing = (struct passing){.values = *wanted, .replaced = *before};
+    *passing = (struct passing){
+        .values = *wanted, .replaced = *before, .is_for_findings = command->view == VIEW_FINDINGS};
     if (!command->view)
         return;
     array_each (option, &options)
@@ -185,6 +187,8 @@ bool scene_refresh(struct scene *scene, struct error *err)
         settings->query = query_comparing(&settings->query);
     settings->query.last_snapshot = session_shows_last(scene->session, &settings->query);
     refresh_course(scene);
+    found_refresh(&scene->found, scene->session->profile,
+                  scene->passing.is_for_findings ? &settings->query : &scene->session->settings.query);
     if (!scene->result || scene->result->loaded != scene->session->profile ||
         !query_equal(&scene->result->query, &settings->query)) {
         drop_result(scene);

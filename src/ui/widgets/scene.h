@@ -9,6 +9,7 @@
 #include "report/timeline.h"
 #include "ui/terminal/canvas.h"
 #include "ui/widgets/code.h"
+#include "ui/widgets/found.h"
 #include "ui/widgets/search.h"
 
 /* What the arguments of the last report command changed, until the next one. */
@@ -18,6 +19,7 @@ struct passing {
     struct settings replaced; /* the session's at that time */
     const char *events_of;    /* the row of Stats that was entered; NULL for all */
     enum side events_side;
+    bool is_for_findings; /* those of other commands do not reach Findings */
 };
 
 struct log_entry {
@@ -45,7 +47,8 @@ struct scene {
     struct causes causes; /* see scene_need_causes */
     struct stats stats;   /* see scene_need_stats */
     struct course course; /* see scene_need_course */
-    bool has_time;        /* as of the last refresh */
+    struct found found;
+    bool has_time; /* as of the last refresh */
 
     /* By name, so that it outlives any result. */
     char *selected_label, *selected_function;
