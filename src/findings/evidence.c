@@ -25,12 +25,16 @@ static bool is_named(const struct profile *profile, uint32_t type, const char *n
 static int fitness(const struct profile *profile, uint32_t type, enum measure measure)
 {
     bool by_wall = text_starts_with(profile_string(profile, profile->period_type.name), "wall");
+    bool has_events = profile->inputs.count && profile->inputs.items[0].has_events;
     bool is_time = profile->types.items[type].nanos > 0;
 
     if (measure == MEASURE_ALLOCATED)
         return is_named(profile, type, "alloc*") && units_is_size(profile_type_unit(profile, type));
     if (measure == MEASURE_DELAY)
         return is_time && is_named(profile, type, "delay");
+    /* An event's stack says where it began or ended, not where its time went. */
+    if (measure == MEASURE_WALL && has_events)
+        return 0;
     if (profile_type_is(profile, type, measure == MEASURE_CPU ? TYPE_CPU : TYPE_WALL) ||
         (measure == MEASURE_CPU && is_named(profile, type, "cycles* task-clock*")))
         return 3 + is_time;
@@ -38,7 +42,7 @@ static int fitness(const struct profile *profile, uint32_t type, enum measure me
         by_wall |= profile_type_is(profile, other, TYPE_WALL);
     /* These do not say what they measure. */
     if (by_wall != (measure == MEASURE_WALL) || !is_named(profile, type, "sample samples events time") ||
-        (profile->inputs.count && profile->inputs.items[0].has_events))
+        has_events)
         return 0;
     return 1 + is_time;
 }

@@ -1,15 +1,9 @@
 #include "findings/evidence.h"
+#include "symbol/names.h"
 
-#define GO_ALLOCATOR "runtime.mallocgc* runtime.newobject"
+#define GO_ALLOCATOR "runtime.mallocgc* runtime.newobject "
 #define GO_HANDOVERS                                                                                         \
-    "runtime.chansend* runtime.chanrecv* runtime.selectgo runtime.newproc runtime.Gosched sync.(*Cond).*"
-#define LOCKING                                                                                              \
-    "*sync.(*Mutex).lockSlow *sync.(*Mutex).unlockSlow sync.runtime_SemacquireRWMutex* "                     \
-    "sync.runtime_SemacquireMutex sync.(*RWMutex).rUnlockSlow *__lll_lock_wait* *__lll_lock_wake* "          \
-    "*__lll_unlock_wake *ObjectMonitor::enter *Mutex::lock_contended"
-#define GO_LOCKS "sync.(*Mutex).Lock sync.(*RWMutex).Lock sync.(*RWMutex).RLock"
-#define GO_UNLOCKS "sync.(*Mutex).Unlock sync.(*RWMutex).Unlock sync.(*RWMutex).RUnlock"
-
+    "runtime.chansend* runtime.chanrecv* runtime.selectgo runtime.newproc runtime.Gosched sync.(*Cond).* "
 #define SHORTER_LOCKS "Hold the lock for less, or split it."
 
 /* An own function drives a burden if it has this much of what causes it. */
@@ -24,49 +18,59 @@ static const struct burden {
     struct sign cost;
 
     /* With an own function that drives it. */
-    struct sign cause;
+    struct sign cause; /* unless that is the cost itself */
+    const char *cause_name;
     double least_cause; /* the share of the whole that this function's part must have */
-    const char *summary, *verb, *advice;
+    const char *summary, *advice;
 
     /* Without one; NULL to be silent. */
     const char *bare_summary, *next_step;
 } burdens[] = {
     {MEASURE_CPU, 30, "Allocating and collecting take",
-     .cost = {GO_ALLOCATOR " runtime.gcBgMarkWorker runtime.bgsweep runtime.bgscavenge runtime.wbBufFlush",
+     .cost = {GO_ALLOCATOR "runtime.gcBgMarkWorker runtime.bgsweep runtime.bgscavenge runtime.wbBufFlush",
               .through = "*"},
-     .cause = {GO_ALLOCATOR, .through = "*"}, .least_cause = 2, .summary = "keeps the garbage collector busy",
-     .verb = "allocating", .advice = "Allocate less there, or raise GOGC if memory allows.",
+     .cause = {GO_ALLOCATOR, .through = "*"}, .cause_name = "the allocating", .least_cause = 2,
+     .summary = "keeps the garbage collector busy",
+     .advice = "Allocate less there, or raise GOGC if memory allows.",
      .bare_summary = "collects garbage above the usual",
      .next_step = "An allocs profile shows who allocates; or raise GOGC if memory allows."},
     /* A service with little to do is mostly in the scheduler, so only its own calls can make a finding. */
     {MEASURE_CPU, 25, "Switching goroutines takes",
-     .cost = {GO_HANDOVERS " runtime.mcall runtime.schedule", .through = "*"},
-     .cause = {.frames = GO_HANDOVERS}, .least_cause = 4, .summary = "keeps the scheduler busy",
-     .verb = "starting and waking", .advice = "Hand over work in larger batches."},
-    {MEASURE_CPU, 5, "Contended locks take", .cost = {LOCKING, .through = "*"},
-     .cause = {LOCKING, .through = "*"}, .least_cause = 2, .summary = "contends for a lock",
-     .verb = "locking", .advice = SHORTER_LOCKS},
+     .cost = {GO_HANDOVERS "runtime.mcall runtime.schedule", .through = "*"},
+     .cause = {.frames = GO_HANDOVERS}, .cause_name = "the starting and waking", .least_cause = 4,
+     .summary = "keeps the scheduler busy", .advice = "Hand over work in larger batches."},
+    {MEASURE_CPU, 5, "Contended locks take",
+     .cost = {"*sync.(*Mutex).lockSlow *sync.(*Mutex).unlockSlow sync.runtime_SemacquireRWMutex* "
+              "sync.runtime_SemacquireMutex sync.(*RWMutex).rUnlockSlow *__lll_lock_wait* *__lll_lock_wake* "
+              "*__lll_unlock_wake *ObjectMonitor::enter *Mutex::lock_contended",
+              .through = "*"},
+     .least_cause = 3, .summary = "contends for a lock", .advice = SHORTER_LOCKS},
     {MEASURE_CPU, 20, "The JVM's collector takes",
-     .cost = {.frames = "*GCTaskThread::run *GangWorker::run *WorkerThread::run *ConcurrentGCThread::run "
-                        "*VM_GenCollectForAllocation::doit"},
+     .cost = {.frames = "*GCTaskThread::run *GangWorker::run WorkerThread::run libjvm.so.WorkerThread::run "
+                        "*ConcurrentGCThread::run *VM_GenCollectForAllocation::doit"},
      .bare_summary = "collects garbage above the usual",
      .next_step = "An allocation profile shows who allocates; or give it a larger heap."},
-    {MEASURE_CPU, 20, "V8's collector takes", .cost = {.frames = "*collector)"},
+    {MEASURE_CPU, 20, "V8's collector takes", .cost = {.frames = "(garbage*"},
      .bare_summary = "runs more than is usual",
      .next_step = "A sampling heap profile shows who allocates; or raise --max-semi-space-size."},
     /* A mutex profile charges the wait to the one who unlocks, and a block profile to the one who waits. */
-    {MEASURE_DELAY, 50, "Waiting for locks takes", .cost = {GO_UNLOCKS, .through = "*"},
-     .cause = {GO_UNLOCKS, .through = "*"}, .least_cause = 25, .summary = "holds a lock that others wait for",
-     .verb = "holding", .advice = SHORTER_LOCKS},
-    {MEASURE_DELAY, 25, "Waiting for locks takes", .cost = {GO_LOCKS, .through = "*"},
-     .cause = {GO_LOCKS, .through = "*"}, .least_cause = 15, .summary = "waits for a lock", .verb = "waiting",
-     .advice = "A mutex profile shows who holds it."},
+    {MEASURE_DELAY, 50, "Waiting for locks takes",
+     .cost = {"sync.(*Mutex).Unlock sync.(*RWMutex).Unlock sync.(*RWMutex).RUnlock", .through = "*"},
+     .least_cause = 25, .summary = "holds a lock that others wait for", .advice = SHORTER_LOCKS},
+    {MEASURE_DELAY, 10, "Waiting for locks takes",
+     .cost = {"sync.(*Mutex).Lock sync.(*RWMutex).Lock sync.(*RWMutex).RLock", .through = "*"},
+     .least_cause = 10, .summary = "waits for a lock", .advice = "A mutex profile shows who holds it."},
 };
 
 /* Each burden has two signs. */
 static uint32_t cost_sign(const struct burden *burden)
 {
     return 2 * (uint32_t)(burden - burdens);
+}
+
+static uint32_t cause_sign(const struct burden *burden)
+{
+    return cost_sign(burden) + (burden->cause.frames != NULL);
 }
 
 static bool waits_long(const struct result *result, double value)
@@ -78,7 +82,7 @@ static bool waits_long(const struct result *result, double value)
 
 static bool drives(const struct evidence *evidence, const struct burden *burden, const struct charge *charge)
 {
-    return charge->sign == cost_sign(burden) + 1 && charge->is_own &&
+    return charge->sign == cause_sign(burden) && charge->is_own &&
            charge->value >= DRIVING_SHARE * evidence->totals[charge->sign] &&
            evidence_shows(evidence, charge->value, burden->least_cause / 100);
 }
@@ -89,13 +93,18 @@ static char *describe_drivers(const struct evidence *evidence, const struct burd
     double caused = evidence->totals[first->sign];
     text_buffer detail = {0};
 
-    text_addf(&detail, "%s %s, and it does %.0f%% of the %s", burden->what,
+    text_addf(&detail, "%s %s, and it accounts for %.0f%% of %s", burden->what,
               evidence_amount(evidence, evidence->totals[cost_sign(burden)]).text,
-              100 * first->value / caused, burden->verb);
-    array_each (other, &evidence->charges)
-        if (other != first && drives(evidence, burden, other))
-            text_addf(&detail, ", %s %.0f%%", result_function(evidence->result, other->node),
-                      100 * other->value / caused);
+              100 * first->value / caused, burden->cause_name ? burden->cause_name : "that");
+    array_each (other, &evidence->charges) {
+        if (other == first || !drives(evidence, burden, other))
+            continue;
+
+        char *name = name_shorten(result_function(evidence->result, other->node), SHORTEN_PARAMETERS);
+
+        text_addf(&detail, ", %s for %.0f%%", name, 100 * other->value / caused);
+        free(name);
+    }
     text_addf(&detail, ". %s", burden->advice);
     return text_take(&detail);
 }
@@ -103,14 +112,16 @@ static char *describe_drivers(const struct evidence *evidence, const struct burd
 static void judge(const struct inspection *inspection, const struct evidence *evidence,
                   const struct burden *burden)
 {
-    const struct charge *driver = evidence_heaviest(evidence, cost_sign(burden) + 1);
+    const struct charge *driver = evidence_heaviest(evidence, cause_sign(burden));
     double cost = evidence->totals[cost_sign(burden)];
 
     if (!evidence_shows(evidence, cost, burden->least / 100) ||
         (burden->measure == MEASURE_DELAY && !waits_long(evidence->result, cost)))
         return;
-    if (driver && drives(evidence, burden, driver)) {
-        evidence_report(evidence, inspection, FINDING_RUNTIME, driver->node, cost, burden->summary)->detail =
+    if (burden->summary && driver && drives(evidence, burden, driver)) {
+        double value = burden->cause.frames ? cost : driver->value;
+
+        evidence_report(evidence, inspection, FINDING_RUNTIME, driver->node, value, burden->summary)->detail =
             describe_drivers(evidence, burden, driver);
         return;
     }

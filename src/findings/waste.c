@@ -48,7 +48,7 @@ static const struct charge *find_requester(const struct evidence *evidence, cons
         const struct charge *heaviest = evidence_heaviest(evidence, sign);
 
         if (heaviest)
-            return heaviest->value > evidence->totals[sign] / 2 ? heaviest : NULL;
+            return heaviest->value > evidence->totals[sign] * 2 / 3 ? heaviest : NULL;
     }
     return NULL;
 }

@@ -14,6 +14,7 @@
     "java.lang.AbstractStringBuilder.*"
 
 #define COMPILES "compiles regular expressions"
+#define LOOKS_UP "looks up its callers with runtime.Caller"
 #define UNBUFFERED "writes without a buffer"
 
 const struct waste_pattern waste_patterns[] = {
@@ -29,7 +30,8 @@ const struct waste_pattern waste_patterns[] = {
               "html/template.escapeTemplate",
               .through = "html/template.*"}},
     /* A pool loses writers at each collection, and a heap profile has no Reset to tell that by. */
-    {"makes new gzip or flate writers", "Keep writers in a sync.Pool, and Reset them.", .least = {2, 2, 30},
+    {"makes new gzip or flate writers",
+     "The first Write allocates one: keep them in a sync.Pool, and Reset them.", .least = {2, 2, 30},
      .sign = {"compress/flate.NewWriter* github.com/klauspost/compress/flate.NewWriter*",
               .through = GO_STREAMS},
      .reuse = {"*compress/flate.(*Writer).Reset", .through = "*"}},
@@ -42,7 +44,7 @@ const struct waste_pattern waste_patterns[] = {
               .through = "*/compress/zstd.* sync.(*Once).*"}},
     {"builds strings with +", "In a loop, + copies all that came before: use a strings.Builder.",
      .least = {3, 3}, .sign = {.frames = "runtime.concatstring*"}},
-    {"grows a slice step by step", "Give make the capacity that it will need, or reuse the slice.",
+    {"grows a slice with append", "Give make the capacity that it will need, or reuse the slice.",
      .least = {4, 4}, .sign = {.frames = "runtime.growslice*"}},
     {"grows a buffer step by step", "Call Grow with the size that it will need, or reuse the buffer.",
      .least = {5, 5},
@@ -56,12 +58,14 @@ const struct waste_pattern waste_patterns[] = {
               "internal/runtime/maps.(*Map).growToTable",
               .through = "runtime.mapassign* internal/runtime/maps.*"}},
     {"encodes or decodes JSON by reflection",
-     "Convert less, keep results that repeat, or generate the code for these types.", .least = {10, 10},
+     "Convert less, keep results that repeat, or generate the code for these types.", .least = {15, 15},
      .sign = {"encoding/json.Marshal* encoding/json.Unmarshal encoding/json.(*encodeState).marshal "
               "encoding/json.(*decodeState).unmarshal",
               .through = "encoding/json.*"}},
     {"formats values with fmt", "For plain numbers and strings, strconv and append do with less.",
-     .least = {4, 4}, .sign = {"fmt.Sprint* fmt.Append* fmt.(*pp).doPrint*", .through = "fmt.Fprint*"}},
+     .least = {4, 4},
+     .sign = {"fmt.Sprint* fmt.Append* fmt.(*pp).doPrint* fmt.newPrinter fmt.(*pp).free",
+              .through = "fmt.Fprint*"}},
     {UNBUFFERED, "Each small write is a system call: put a bufio.Writer in between.", .least = {2},
      .sign = {"os.(*File).Write net.(*conn).Write crypto/tls.(*Conn).Write", .through = GO_PRINTERS,
               .unless = GO_BUFFERS, .indirect = true}},
@@ -74,18 +78,23 @@ const struct waste_pattern waste_patterns[] = {
      .sign = {"net.Dial* net.(*Dialer).Dial* crypto/tls.Dial* crypto/tls.(*Dialer).Dial* "
               "crypto/tls.(*Conn).clientHandshake*",
               .through = "crypto/tls.*"}},
-    {"dials or shakes hands anew for HTTP requests",
-     "Share one Transport with keep-alives and enough MaxIdleConnsPerHost, and read each body to its end.",
+    {"dials new connections for its HTTP requests",
+     "Spare the dials and TLS handshakes: share one Transport with enough idle connections, and read "
+     "each body to its end.",
      .least = {2, 0, 15},
      .sign = {.frames = "net/http.(*Transport).dialConn net/http.(*persistConn).addTLS*"},
-     .requests = {{"net/http.(*Transport).queueForDial", .through = "*"},
+     .requests = {{"net/http.(*Transport).queueForDial net/http.(*Transport).CloseIdleConnections "
+                   "net/http.(*Transport).onceSetNextProtoDefaults net/http.(*Transport).Clone",
+                   .through = "*"},
                   {"net/http.(*Transport).roundTrip", .through = "*"}}},
-    {"looks up its callers with runtime.Caller",
-     "Log without file and line on hot paths, or check the level first.", .least = {2, 2},
+    {LOOKS_UP, "Log without file and line on hot paths, or check the level first.", .least = {2, 2},
      .sign = {"runtime.Caller runtime.Callers runtime.(*Frames).Next",
-              .through = "log.* log/slog.* go.uber.org/zap* github.com/sirupsen/logrus.* "
-                         "github.com/rs/zerolog* k8s.io/klog* "
-                         "github.com/golang/glog* github.com/go-kit/*"}},
+              .through =
+                  "log.* go.uber.org/zap* github.com/sirupsen/logrus.* github.com/rs/zerolog* k8s.io/klog* "
+                  "github.com/golang/glog* github.com/go-kit/*"}},
+    /* slog calls runtime.Callers whatever its options are. */
+    {LOOKS_UP, "Leave AddSource off on hot paths.", .least = {2, 2},
+     .sign = {"log/slog.Record.source log/slog.Record.Source log/slog.(*Source).*", .through = "log/slog.*"}},
     {"captures stack traces", "Keep them for errors that are rare.", .least = {2, 2},
      .sign = {"runtime.Stack runtime/debug.Stack github.com/pkg/errors.callers",
               .through = "github.com/pkg/errors.*"}},
