@@ -6,6 +6,7 @@ libpproftui_a_SOURCES += \
 	src/findings/finding.c src/findings/finding.h \
 	src/findings/findings.c src/findings/findings.h \
 	src/findings/frame_names.c src/findings/frame_names.h \
+	src/findings/hangs.c \
 	src/findings/runtime.c \
 	src/findings/waste.c \
 	src/findings/waste_patterns.c src/findings/waste_patterns.h

@@ -64,7 +64,8 @@ bool inspection_wants_type(const struct profile *profile, uint32_t type);
 /* The rules. They fail only if they are cancelled, or the query is wrong. */
 typedef bool rule_fn(const struct inspection *inspection, struct error *err);
 
-rule_fn bursts_inspect, growth_inspect, outliers_inspect, waste_inspect, runtime_inspect, doubts_inspect;
+rule_fn hangs_inspect, bursts_inspect, growth_inspect, outliers_inspect, waste_inspect, runtime_inspect,
+    doubts_inspect;
 /* This one alone is given the base too. */
 rule_fn regressions_inspect;
 

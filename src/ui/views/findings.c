@@ -40,7 +40,7 @@ static bool bind_findings(struct view *view, struct scene *scene, struct error *
 static int draw_headline(struct area text, struct scene *scene, const struct finding *finding, bool selected)
 {
     struct pen pen = area_pen(text, 0);
-    char *place = findings_place(finding), *short_name = label_fit(finding->name, text.width / 2);
+    char *place = findings_place(finding), *short_name = label_fit_short(finding->name, text.width / 2);
     int beside = canvas_measure(finding->summary) + 1;
     bool fits = canvas_measure(short_name) + beside <= text.width;
     int room = text.width - (fits ? beside : 0);
@@ -51,7 +51,7 @@ static int draw_headline(struct area text, struct scene *scene, const struct fin
         pen_trailer(&pen, ROLE_DIM, place);
     }
 
-    char *name = label_fit(finding->name, room);
+    char *name = label_fit_short(finding->name, room);
     enum role role = label_role(scene, finding->name, selected);
 
     pen_text(&pen, role == ROLE_TEXT ? ROLE_STRONG : role, name);
