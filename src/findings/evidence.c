@@ -84,7 +84,7 @@ static double find_quantum(const struct result *result)
 
 /* What a function is to each sign, a bit for each. */
 struct role {
-    uint64_t shows, passes, excuses;
+    uint64_t shows, passes, excuses, encloses;
     bool is_glue, is_benchmark;
 };
 
@@ -92,7 +92,8 @@ struct search {
     const struct result *result;
     const struct sign *const *signs;
     size_t count;
-    uint64_t direct; /* the signs that an own function may call itself */
+    uint64_t direct;   /* the signs that an own function may call itself */
+    uint64_t anywhere; /* and those that need be within nothing */
     uint32_t in_use_type;
 
     struct interner functions; /* numbered like the roles */
@@ -104,21 +105,22 @@ struct search {
 
 static struct role find_role(const struct search *search, const struct node *node)
 {
-    char *name = frame_name_plain(result_name(search->result, node->function),
-                                  result_name(search->result, node->file));
-    struct role role = {.excuses = frame_name_in(name, once) ? UINT64_MAX : 0,
-                        .is_glue = frame_name_in(name, glue),
-                        .is_benchmark = frame_name_in(name, benchmarks)};
+    char *plain = frame_name_plain(result_name(search->result, node->function),
+                                   result_name(search->result, node->file));
+    struct role role = {.excuses = frame_name_in(plain, once) ? UINT64_MAX : 0,
+                        .is_glue = frame_name_in(plain, glue),
+                        .is_benchmark = frame_name_in(plain, benchmarks)};
 
     for (size_t i = 0; i < search->count; i++) {
-        role.excuses |= (uint64_t)frame_name_in(name, search->signs[i]->unless) << i;
+        role.excuses |= (uint64_t)frame_name_in(plain, search->signs[i]->unless) << i;
+        role.encloses |= (uint64_t)frame_name_in(plain, search->signs[i]->within) << i;
         if (node->is_own && !role.is_glue)
             continue;
-        role.shows |= (uint64_t)frame_name_in(name, search->signs[i]->frames) << i;
+        role.shows |= (uint64_t)frame_name_in(plain, search->signs[i]->frames) << i;
         role.passes |=
-            role.is_glue ? UINT64_MAX : (uint64_t)frame_name_in(name, search->signs[i]->through) << i;
+            role.is_glue ? UINT64_MAX : (uint64_t)frame_name_in(plain, search->signs[i]->through) << i;
     }
-    free(name);
+    free(plain);
     return role;
 }
 
@@ -157,7 +159,7 @@ static void charge_line(struct search *search, const struct row *row, uint64_t s
 
 static void search_foreign_stack(struct search *search, const struct row *row, const index_list *frames)
 {
-    uint64_t open = UINT64_MAX;
+    uint64_t open = search->anywhere;
 
     array_each (at, frames) {
         struct role role = role_of(search, *at);
@@ -172,7 +174,7 @@ static void search_stack(struct search *search, const struct row *row, const ind
 {
     const struct node *nodes = search->result->nodes.items;
     size_t below = frames->count; /* the first frame below the nearest own one */
-    uint64_t open = UINT64_MAX, found = 0;
+    uint64_t open = UINT64_MAX, found = 0, enclosed = search->anywhere;
 
     while (below && (!nodes[frame_node(frames->items[below - 1])].is_own ||
                      role_of(search, frames->items[below - 1]).is_glue))
@@ -187,8 +189,13 @@ static void search_stack(struct search *search, const struct row *row, const ind
         found |= open & role.shows & (i == below ? search->direct : UINT64_MAX);
         open &= role.passes;
     }
-    for (size_t i = 0; found && i < below; i++)
-        found &= ~role_of(search, frames->items[i]).excuses;
+    for (size_t i = 0; found && i < below; i++) {
+        struct role role = role_of(search, frames->items[i]);
+
+        found &= ~role.excuses;
+        enclosed |= role.encloses;
+    }
+    found &= enclosed;
     if (found && !role_of(search, frames->items[below - 1]).is_benchmark)
         charge_line(search, row, found, frames->items[below - 1], true);
 }
@@ -239,8 +246,10 @@ bool evidence_gather(struct evidence *evidence, const struct inspection *inspect
     struct walk walk = {0};
     bool ok = true;
 
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         search.direct |= (uint64_t)!signs[i]->indirect << i;
+        search.anywhere |= (uint64_t)!signs[i]->within << i;
+    }
     for (size_t i = 0; ok && i < result->rows.count; i++) {
         ok = progress_step(inspection->cache->progress, "Looking for findings", i, result->rows.count, err);
         if (result->rows.items[i].value.of[SIDE_NEW] <= 0)

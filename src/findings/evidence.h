@@ -12,6 +12,7 @@ struct sign {
     const char *frames;
     const char *through; /* all that may lie between the own caller and such a frame */
     const char *unless;  /* anywhere above the own caller */
+    const char *within;  /* if set, one of these must be above the own caller */
     bool indirect;       /* something must lie between */
 };
 

@@ -39,18 +39,25 @@ static uint32_t number_of(const struct signs *signs, const struct sign *sign)
     return NONE;
 }
 
-/* Who asks for work that is done on another goroutine. NULL unless one function does most of the asking. */
-static const struct charge *find_requester(const struct evidence *evidence, const struct signs *signs,
-                                           const struct waste_pattern *pattern)
+/* Moves work that is done on another goroutine to the own function that asks for it. False if in doubt. */
+static bool charge_requester(const struct evidence *evidence, const struct signs *signs,
+                             struct charge *charge)
 {
-    for (size_t i = 0; i < COUNT_OF(pattern->requests); i++) {
-        uint32_t sign = number_of(signs, &pattern->requests[i]);
+    const struct sign *requests = waste_patterns[charge->sign].requests;
+    uint32_t any = number_of(signs, &requests[ANY_REQUEST]);
+
+    charge->value = evidence->totals[charge->sign];
+    for (enum request_kind kind = 0; kind < REQUEST_KINDS; kind++) {
+        uint32_t sign = number_of(signs, &requests[kind]);
         const struct charge *heaviest = evidence_heaviest(evidence, sign);
 
-        if (heaviest)
-            return heaviest->value > evidence->totals[sign] * 2 / 3 ? heaviest : NULL;
+        if (heaviest) {
+            charge->node = heaviest->node;
+            charge->is_own = true;
+            return heaviest->value >= 0.9 * evidence->totals[kind == SURE_REQUEST ? sign : any];
+        }
     }
-    return NULL;
+    return true;
 }
 
 static bool is_waste(const struct evidence *evidence, const struct signs *signs, enum measure measure,
@@ -72,7 +79,7 @@ static bool is_waste(const struct evidence *evidence, const struct signs *signs,
 static bool is_reported(const finding_list *findings, const char *function, const char *summary)
 {
     array_each (finding, findings)
-        if (finding->kind == FINDING_WASTE && text_equal(finding->summary, summary) &&
+        if (finding->kind == FINDING_WASTE && text_ends_with(finding->summary, summary) &&
             (!function || text_equal(finding->name, function)))
             return true;
     return false;
@@ -83,24 +90,23 @@ static void judge(const struct inspection *inspection, const struct evidence *ev
 {
     const struct waste_pattern *pattern = &waste_patterns[charge.sign];
 
-    if (!charge.is_own) {
-        if (!pattern->requests[0].frames)
-            return;
-
-        const struct charge *requester = find_requester(evidence, signs, pattern);
-
-        charge.value = evidence->totals[charge.sign];
-        if (requester)
-            charge.node = requester->node;
-        else if (is_reported(inspection->findings, NULL, pattern->summary))
-            return;
-    }
-    if (!is_waste(evidence, signs, measure, &charge) ||
-        is_reported(inspection->findings, result_function(evidence->result, charge.node), pattern->summary))
+    if (!charge.is_own && !pattern->requests[ANY_REQUEST].frames)
         return;
-    evidence_report(evidence, inspection, FINDING_WASTE, charge.node, charge.value, pattern->summary)
-        ->detail = xformat("%s At most %s %s.", pattern->advice, evidence_amount(evidence, charge.value).text,
-                           measure == MEASURE_ALLOCATED ? "less to allocate" : "to gain");
+
+    bool is_sure = charge.is_own || charge_requester(evidence, signs, &charge);
+    const char *function = charge.is_own ? result_function(evidence->result, charge.node) : NULL;
+
+    if (!is_waste(evidence, signs, measure, &charge) ||
+        is_reported(inspection->findings, function, pattern->summary))
+        return;
+
+    char *summary = xformat("%s%s", is_sure ? "" : "probably ", pattern->summary);
+
+    evidence_report(evidence, inspection, FINDING_WASTE, charge.node, charge.value, summary)->detail =
+        xformat("%s%s At most %s %s.", is_sure ? "" : "Other functions make requests too. ", pattern->advice,
+                evidence_amount(evidence, charge.value).text,
+                measure == MEASURE_ALLOCATED ? "less to allocate" : "to gain");
+    free(summary);
 }
 
 /* Time comes first, since that is what a change would gain. */

@@ -8,6 +8,7 @@
 #define GO_PRINTERS                                                                                          \
     "fmt.Fprint* fmt.Print* io.WriteString os.(*File).WriteString encoding/binary.Write text/template.* "    \
     "html/template.* "
+#define GO_REQUESTS "net/http.(*Client).* net/http.(*Transport).RoundTrip net/http.NewRequest*"
 #define GO_BUFFERS "bufio.* io.Copy* io.copyBuffer compress/*"
 #define JAVA_COLLECTIONS                                                                                     \
     "java.util.ArrayList.* java.util.HashMap.* java.util.HashSet.* java.lang.StringBuilder.* "               \
@@ -63,7 +64,7 @@ const struct waste_pattern waste_patterns[] = {
               "encoding/json.(*decodeState).unmarshal",
               .through = "encoding/json.*"}},
     {"formats values with fmt", "For plain numbers and strings, strconv and append do with less.",
-     .least = {4, 4},
+     .least = {5, 5},
      .sign = {"fmt.Sprint* fmt.Append* fmt.(*pp).doPrint* fmt.newPrinter fmt.(*pp).free",
               .through = "fmt.Fprint*"}},
     {UNBUFFERED, "Each small write is a system call: put a bufio.Writer in between.", .least = {2},
@@ -78,7 +79,7 @@ const struct waste_pattern waste_patterns[] = {
      .sign = {"net.Dial* net.(*Dialer).Dial* crypto/tls.Dial* crypto/tls.(*Dialer).Dial* "
               "crypto/tls.(*Conn).clientHandshake*",
               .through = "crypto/tls.*"}},
-    {"dials new connections for its HTTP requests",
+    {"dials new HTTP connections",
      "Spare the dials and TLS handshakes: share one Transport with enough idle connections, and read "
      "each body to its end.",
      .least = {2, 0, 15},
@@ -86,7 +87,8 @@ const struct waste_pattern waste_patterns[] = {
      .requests = {{"net/http.(*Transport).queueForDial net/http.(*Transport).CloseIdleConnections "
                    "net/http.(*Transport).onceSetNextProtoDefaults net/http.(*Transport).Clone",
                    .through = "*"},
-                  {"net/http.(*Transport).roundTrip", .through = "*"}}},
+                  {GO_REQUESTS, .through = "net/http.*", .within = "net/http.(*conn).serve"},
+                  {GO_REQUESTS, .through = "net/http.*"}}},
     {LOOKS_UP, "Log without file and line on hot paths, or check the level first.", .least = {2, 2},
      .sign = {"runtime.Caller runtime.Callers runtime.(*Frames).Next",
               .through =

@@ -186,13 +186,13 @@ static void dials_on_other_goroutines_go_to_the_one_who_asks(void **state)
 #define DIALS                                                                                                \
     "net/http.(*Transport).dialConn;net.(*Dialer).DialContext 60\nnet/http.(*persistConn).addTLS.func2 40\n"
 #define REQUEST "net/http.(*Client).Do;net/http.(*Transport).roundTrip"
-#define TWO_CLIENTS F REQUEST " 10\n" WORK ";" REQUEST " 10\n" WORK " 880\n"
-    assert_findings(DIALS F REQUEST " 10\n" WORK " 890",
-                    "main.f:20 10% dials new connections for its HTTP requests\n");
-    assert_findings(DIALS TWO_CLIENTS,
-                    "net/http.(*Transport).dialConn:0 10% dials new connections for its HTTP requests\n");
-    assert_findings(DIALS TWO_CLIENTS F REQUEST ";net/http.(*Transport).queueForDial 1",
-                    "main.f:20 10% dials new connections for its HTTP requests\n");
+#define LOAD "main.load@main.go:40;" REQUEST
+#define TWO_CLIENTS F REQUEST " 10\n" LOAD " 20\n" WORK " 870\n"
+    assert_findings(DIALS F REQUEST " 10\n" WORK " 890", "main.f:20 10% dials new HTTP connections\n");
+    assert_findings(DIALS TWO_CLIENTS, "main.f:20 10% probably dials new HTTP connections\n");
+    assert_findings(DIALS WORK " 900", "net/http.(*Transport).dialConn:0 10% dials new HTTP connections\n");
+    assert_findings(DIALS TWO_CLIENTS LOAD ";net/http.(*Transport).queueForDial 1",
+                    "main.load:40 10% dials new HTTP connections\n");
 }
 
 static void a_busy_collector_is_laid_to_those_who_allocate(void **state)
