@@ -2,6 +2,7 @@
 #include <locale.h>
 #include <unistd.h>
 
+#include "command/destination.h"
 #include "command/flags.h"
 #include "command/help.h"
 #include "ui/plain.h"
@@ -55,6 +56,18 @@ static int serve(const struct invocation *invocation, FILE *keys)
     return on_terminal ? plain_prompt(session, keys) : plain_script(session, keys);
 }
 
+/* Minutes of recording must not end in a report that has nowhere to go. */
+static bool can_write_output(const struct invocation *invocation)
+{
+    const char *path = invocation->session->settings.output;
+    struct error err;
+
+    if (destination_check_path(path, invocation->plan.folder, &err))
+        return true;
+    error_print(err.message);
+    return false;
+}
+
 static int run(const struct invocation *invocation)
 {
     struct session *session = invocation->session;
@@ -67,7 +80,7 @@ static int run(const struct invocation *invocation)
         puts(PACKAGE_STRING);
         return EXIT_OK;
     }
-    if (record_is_planned(&invocation->plan) && !ui_record(invocation))
+    if (record_is_planned(&invocation->plan) && !(can_write_output(invocation) && ui_record(invocation)))
         return EXIT_FAILED;
     if (invocation->report)
         return serve(invocation, NULL);

@@ -7,6 +7,7 @@ libpproftui_a_SOURCES += \
 	src/analysis/edges.c src/analysis/edges.h \
 	src/analysis/extract.c src/analysis/extract.h \
 	src/analysis/locks.c src/analysis/locks.h \
+	src/analysis/misfit.c src/analysis/misfit.h \
 	src/analysis/paths.c src/analysis/paths.h \
 	src/analysis/route.c src/analysis/route.h \
 	src/analysis/routines.c src/analysis/routines.h \

@@ -18,4 +18,7 @@ libpproftui_a_SOURCES += \
 	src/command/time_commands.c src/command/time_commands.h \
 	src/command/view_id.h \
 	src/command/watch.c src/command/watch.h \
-	src/command/web.c src/command/web.h
+	src/command/web.c src/command/web.h \
+	src/command/handover/captures.c src/command/handover/captures.h \
+	src/command/handover/handover.c src/command/handover/handover.h \
+	src/command/handover/reopen.c src/command/handover/reopen.h

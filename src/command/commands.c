@@ -3,7 +3,7 @@
 #include <stdarg.h>
 
 #include "command/destination.h"
-#include "command/flags.h"
+#include "command/handover/handover.h"
 #include "command/help.h"
 #include "command/keys.h"
 #include "command/run_report.h"
@@ -58,20 +58,6 @@ static bool run_swap(struct session *session, const struct request *request, con
     return session_apply(session, &next, err);
 }
 
-static bool run_versus(struct session *session, const struct request *request, const struct console *console,
-                       struct error *err)
-{
-    struct settings next = session->settings;
-
-    next.query.input = request->argument;
-    next.query.base_input = CUT_REST;
-    next.query.base_time = "";
-    next.query.split = next.query.swapped = false;
-    return (*request->argument ||
-            error_set(err, "versus needs the name of an input, as in: versus web-09")) &&
-           session_apply(session, &next, err);
-}
-
 static bool run_help(struct session *session, const struct request *request, const struct console *console,
                      struct error *err)
 {
@@ -117,26 +103,13 @@ static bool run_bind(struct session *session, const struct request *request, con
     return ok;
 }
 
-static bool run_cmdline(struct session *session, const struct request *request, const struct console *console,
-                        struct error *err)
-{
-    char *line = flags_describe(session, console->shown ? console->shown : &request->settings);
-
-    if (console->has_views) { /* a note is wrapped, where a line of Log would be cut off */
-        console_notef(console, "%s", line);
-    } else {
-        text_print(console->out, line);
-        putc('\n', console->out);
-    }
-    free(line);
-    return true;
-}
-
 static const struct command rows[] = {
     {"top", "text", ARGS_FILTERS, "The heaviest functions", report_top, .view = VIEW_TOP, .prompt_rows = 10,
      .has_formats = true},
     {"findings", NULL, ARGS_FILTERS, "What deserves attention, and what to change", report_findings,
-     .view = VIEW_FINDINGS, .has_formats = true},
+     .view = VIEW_FINDINGS, .shows_last = true, .has_formats = true},
+    {"report", NULL, ARGS_SUBJECT, "Markdown for a ticket, on a function, the selection or the first finding",
+     .run = run_ticket, .is_flag = true},
     {"tree", NULL, ARGS_FILTERS, "Each function with its callers and callees", report_tree,
      .view = VIEW_TREE},
     {"outline", NULL, ARGS_FILTERS, "The whole call tree as indented text", .report = report_outline,
@@ -167,7 +140,7 @@ static const struct command rows[] = {
      .run = run_burst, .view = VIEW_WHY},
     {"inputs", NULL, ARGS_FILTERS, "Each file or URL, and which of them differ from the others",
      report_inputs, .view = VIEW_INPUTS, .has_formats = true},
-    {"versus", NULL, ARGS_TEXT, "Compare the inputs that match with the rest", .run = run_versus,
+    {"versus", NULL, ARGS_TEXT, "Compare the inputs that match with the rest", .run = run_against_rest,
      .view = VIEW_WHY},
     {"locks", NULL, ARGS_FILTERS, "The mutexes of a goroutine dump, with likely holders and deadlocks",
      report_locks, .view = VIEW_LOCKS, .has_formats = true},
@@ -210,7 +183,8 @@ static const struct command rows[] = {
     {"redo", NULL, ARGS_NONE, "Make that change again", .run = run_redo},
     {"reset", NULL, ARGS_NONE, "Return to the options at the start", .run = run_reset,
      .clears_filters = true},
-    {"cmdline", NULL, ARGS_NONE, "Print the shell command that reproduces this state", .run = run_cmdline},
+    {"cmdline", NULL, ARGS_NONE, "Print the shell command that reopens this view and selection",
+     .run = run_cmdline},
     {"bind", NULL, ARGS_TEXT, "bind KEY COMMAND: give a key a command; {} is the selection", .run = run_bind},
     {"options", "o", ARGS_NONE, "List the options and their values", .run = run_options},
     {"help", "?", ARGS_TEXT, "List the commands and options, explain one, or list the keys", .run = run_help},

@@ -44,6 +44,7 @@ struct command {
     const char *extension; /* of a report that is a file format; without the dot */
     int prompt_rows;       /* the node count at the prompt, if none is set */
     bool clears_filters;   /* also those of the last report command, which a view still shows */
+    bool is_flag; /* though it has no `report` */
     bool has_formats;
     bool compares;
     bool shows_last; /* of a series of snapshots, which a report with one of pprof's names adds up */
@@ -77,6 +78,12 @@ struct request {
 };
 
 const struct command *command_find(const char *name);
+
+static inline bool command_is_flag(const struct command *command)
+{
+    return command && (command->report || command->is_flag);
+}
+
 bool command_run(struct session *session, const struct request *request, const struct console *console,
                  struct error *err);
 /* Notes where downloads were saved, as far as that is news. */

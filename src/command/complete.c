@@ -158,6 +158,9 @@ static void offer_arguments(struct completer *completer, const struct command *c
         offer_files(completer);
     } else if (text_equal(command->name, "help")) {
         offer_names(completer, true);
+    } else if (command->arguments != ARGS_TEXT && text_starts_with(word, "sample_index=")) {
+        completer->typed += strlen("sample_index=");
+        offer_types(completer);
     } else if (command->arguments == ARGS_TAG_FILTERS) {
         completer->typed += *word == '-';
         offer_labels(completer, true);
@@ -165,7 +168,7 @@ static void offer_arguments(struct completer *completer, const struct command *c
         completer->typed += strlen("by=");
         offer_labels(completer, false);
     } else if (command->arguments == ARGS_FILTERS || command->arguments == ARGS_FUNCTION ||
-               command->arguments == ARGS_STATS) {
+               command->arguments == ARGS_SUBJECT || command->arguments == ARGS_STATS) {
         if (*word == '-') {
             offer(completer, "-cum", "");
             offer(completer, "-flat", "");
@@ -174,6 +177,8 @@ static void offer_arguments(struct completer *completer, const struct command *c
             completer->typed += *word == '-';
             offer_functions(completer, true);
         }
+        if (!completer->candidates.count && *word && *word != '-')
+            offer(completer, "sample_index=", "");
     }
 }
 

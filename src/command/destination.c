@@ -1,5 +1,9 @@
 #include "command/destination.h"
 
+#include <unistd.h>
+
+#include "base/path.h"
+
 static bool spare_sources(const struct session *session, const char *name, const struct stat *file,
                           struct error *err)
 {
@@ -20,6 +24,35 @@ bool destination_check_descriptor(const struct session *session, int descriptor,
 
     return descriptor < 0 || fstat(descriptor, &file) != 0 ||
            spare_sources(session, "the output", &file, err);
+}
+
+static bool waits_for_folder(const char *path, const char *coming)
+{
+    if (!coming || access(coming, F_OK) == 0)
+        return false;
+
+    char *file = path_clean(path), *folder = path_clean(coming);
+    char *inside = xformat("%s/%s", folder, path_base(file));
+    bool waits = text_equal(inside, file);
+
+    free(inside);
+    free(folder);
+    free(file);
+    return waits;
+}
+
+bool destination_check_path(const char *path, const char *coming, struct error *err)
+{
+    struct output output;
+    struct stat file;
+
+    /* Opening a pipe would wait for its reader, and closing it would end that. */
+    if (!*path || waits_for_folder(path, coming) || (stat(path, &file) == 0 && S_ISFIFO(file.st_mode)))
+        return true;
+    if (!output_open(&output, path, err))
+        return false;
+    output_discard(&output);
+    return true;
 }
 
 /* False for a file that is missing or empty, and for a device. */

@@ -221,7 +221,7 @@ static bool is_flag(const char *word)
     char *name = xstrndup(word, strcspn(word, "+="));
     const struct command *command = command_find(name);
     bool found =
-        flag_find(name) || option_find(name) || option_of_choice(name) || (command && command->report);
+        flag_find(name) || option_find(name) || option_of_choice(name) || command_is_flag(command);
 
     free(name);
     return found;
@@ -237,7 +237,7 @@ static bool parse_flag(struct parser *parser, const char *name, const char *valu
     const struct command *command = command_find(name);
     bool enabled = true;
 
-    if (command && !command->report)
+    if (!command_is_flag(command))
         command = NULL;
     if (!flag && !option && !group && !command)
         return help_unknown("flag", "-", name, err);
@@ -250,7 +250,7 @@ static bool parse_flag(struct parser *parser, const char *name, const char *valu
                 err, "-%s needs a value, but the flag %.*s follows it; a value like that needs -%s=VALUE",
                 name, (int)strcspn(*parser->next, "+="), *parser->next, name);
         value = value ? value : *parser->next++;
-    } else if (value && !option && !option_parse_bool(value, &enabled, err)) {
+    } else if (value && !option && !(command && command->arguments == ARGS_SUBJECT) && !option_parse_bool(value, &enabled, err)) {
         return error_wrap(err, "-%s", name);
     }
     value = value ? value : "";
@@ -351,93 +351,4 @@ bool flags_open(const struct invocation *invocation, struct error *err)
         array_push(&session->notes,
                    xstrdup("two profiles are merged; \"compare\" sets them against each other"));
     return true;
-}
-
-static void add_word(text_buffer *line, const char *prefix, const char *word)
-{
-    char *quoted = text_for_shell(word);
-
-    text_join(line, " ", prefix);
-    text_add(line, quoted);
-    free(quoted);
-}
-
-static void add_option(text_buffer *line, const struct option *option, char *value)
-{
-    if (option->kind == OPTION_BOOL && text_equal(value, "true")) {
-        add_word(line, "-", option->name);
-        return;
-    }
-    for (const char *sign = "="; value; sign = "+=") {
-        char *prefix = xformat("-%s%s", option->name, sign);
-
-        add_word(line, prefix, strsep(&value, TERM_SEPARATOR));
-        free(prefix);
-    }
-}
-
-static void add_source(text_buffer *line, const char *prefix, const char *source)
-{
-    char *name = fetch_redact(source);
-
-    add_word(line, prefix, name);
-    free(name);
-}
-
-/* Headers are left out, since any of them may be a secret. */
-static void add_fetch_options(text_buffer *line, const struct fetch_options *fetch)
-{
-    if (fetch->seconds)
-        text_addf(line, " -seconds=%d", fetch->seconds);
-    if (fetch->timeout)
-        text_addf(line, " -timeout=%d", fetch->timeout);
-    if (fetch->max_input)
-        text_addf(line, " -max_input=%zu", fetch->max_input);
-    if (fetch->tls_ca)
-        add_word(line, "-tls_ca=", fetch->tls_ca);
-    if (fetch->tls_cert)
-        add_word(line, "-tls_cert=", fetch->tls_cert);
-    if (fetch->tls_key)
-        add_word(line, "-tls_key=", fetch->tls_key);
-    if (fetch->unix_socket)
-        add_word(line, "-unix_socket=", fetch->unix_socket);
-}
-
-char *flags_describe(const struct session *session, const struct settings *settings)
-{
-    const struct sources *sources = &session->sources;
-    text_buffer line = {0};
-
-    text_add(&line, PACKAGE_NAME);
-    array_each (option, &options) {
-        char *value = option_get(option, settings);
-
-        if (option_was_changed(option, settings))
-            add_option(&line, option, value);
-        free(value);
-    }
-    add_fetch_options(&line, &sources->fetch);
-    if (sources->log.name)
-        add_word(&line, "-log_name=", sources->log.name);
-    if (sources->log.duration)
-        add_word(&line, "-log_duration=", sources->log.duration);
-    if (sources->log.status)
-        add_word(&line, "-log_status=", sources->log.status);
-    if (sources->log.labels)
-        add_word(&line, "-log_labels=", sources->log.labels);
-    if (sources->log.wants_dump)
-        add_word(&line, "-", "log_dump");
-    if (sources->comment)
-        add_word(&line, "-add_comment=", sources->comment);
-    if (sources->symbolize)
-        add_word(&line, "-symbolize=", sources->symbolize);
-    if (sources->build_id)
-        add_word(&line, "-buildid=", sources->build_id);
-    array_each (name, &sources->sides[SIDE_BASE])
-        add_source(&line, sources->subtract ? "-base=" : "-diff_base=", *name);
-    if (sources->binary)
-        add_word(&line, "", sources->binary);
-    array_each (name, &sources->sides[SIDE_NEW])
-        add_source(&line, **name == '-' && (*name)[1] ? "./" : "", *name);
-    return text_take(&line);
 }

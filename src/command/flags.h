@@ -34,7 +34,4 @@ bool flags_parse(struct invocation *invocation, int count, char *const *words, s
 /* Loads the sources, and adds what the command line gives cause to say to the session's notes. */
 bool flags_open(const struct invocation *invocation, struct error *err);
 
-/* The reverse of parsing, as a new string: a shell command that opens these sources with these settings. */
-char *flags_describe(const struct session *session, const struct settings *settings);
-
 #endif

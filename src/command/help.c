@@ -15,6 +15,8 @@ static const char *syntax(const struct command *command)
         return " [N] [by=KEY] [FOCUS]... [-IGNORE]... [-COLUMN] [>FILE]";
     case ARGS_FUNCTION:
         return " FUNCTION [FOCUS]... [-IGNORE]... [>FILE]";
+    case ARGS_SUBJECT:
+        return " [FUNCTION] [>FILE]";
     case ARGS_SOURCE:
         return "=SOURCE";
     case ARGS_PATHS:
@@ -66,7 +68,8 @@ static void print_all(FILE *out)
     array_each (option, &options)
         print_option(out, "", option);
     fputs("\nIn \"top 20 -cum foo -bar >file\", the count, order, focus foo, ignore bar and\n"
-          "file apply to that command alone. \"help NAME\" explains one command or option.\n",
+          "file apply to that command alone; so does a word such as sample_index=alloc_space.\n"
+          "\"help NAME\" explains one command or option, and \"help keys\" lists the keys.\n",
           out);
 }
 
@@ -83,6 +86,8 @@ bool help_print(FILE *out, const char *topic, struct error *err)
         print_keys(out);
     } else if (command) {
         fprintf(out, "%s%s\n  %s\n", command->name, syntax(command), command->help);
+        if (command->arguments >= ARGS_FILTERS && command->arguments <= ARGS_SUBJECT)
+            fputs("  The word sample_index=TYPE chooses what it measures.\n", out);
         if (command->aliases)
             fprintf(out, "  Also: %s\n", command->aliases);
     } else if (option) {
@@ -134,13 +139,15 @@ void help_print_usage(FILE *out)
     fputs("Usage: pproftui [FLAG]... [PROGRAM] PROFILE...\n"
           "       pproftui [FLAG]... -bench=PATTERN [-against=REVISION] [PACKAGE]...\n"
           "       pproftui [FLAG]... -record_base='COMMAND {}' -record_new='COMMAND {}'\n\n"
-          "Explores pprof profiles. With a report flag, it prints that report and exits.\n"
+          "Explores pprof profiles. For what to change in the program, start with:\n\n"
+          "    pproftui -findings PROFILE\n\n"
+          "With a report flag, it prints that report and exits.\n"
           "Otherwise it runs the commands piped to it or, on a terminal, opens its views.\n"
           "Several profiles are merged, and - is standard input.\n"
           "The last two forms first record both sides of a comparison.\n\nReports:\n",
           out);
     array_each (command, &commands)
-        if (command->report)
+        if (command_is_flag(command))
             print_row(out, "-", command->name, command->arguments == ARGS_FUNCTION ? "=" : "", command->help);
     fputs("\nOptions:\n", out);
     array_each (option, &options)
@@ -177,7 +184,7 @@ bool help_unknown(const char *kind, const char *dash, const char *word, struct e
     if (advice)
         return error_set(err, "%s%s %s", dash, word, advice);
     array_each (command, &commands)
-        if (*command->name != ':' && (!*dash || command->report))
+        if (*command->name != ':' && (!*dash || command_is_flag(command)))
             consider(&guess, command->name);
     array_each (option, &options) {
         consider(&guess, option->name);

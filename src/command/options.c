@@ -58,7 +58,7 @@ static const struct option rows[] = {
     QUERY_ROWS_TO("trim_path"),
     {"output", OPTION_PATH, AT(output), .help = "Write reports to this file"},
     {"format", OPTION_CHOICE, AT(format),
-     "Format of top, tags, stats, slowest, compare, why, timeline and inputs", .choices = formats},
+     "Format of top, tags, findings, locks, compare, why and our other tables", .choices = formats},
     {"watch", OPTION_DURATION, AT(watch), .help = "Read the sources again this often, such as 5s, in the UI"},
     {"theme", OPTION_CHOICE, AT(theme), "Colours of the views; auto suits any background", .choices = themes},
 };

@@ -4,21 +4,39 @@
 
 #include "command/destination.h"
 #include "profile/series.h"
+#include "query/emptiness.h"
 #include "report/gate.h"
 
-/* The report's own result is the latest in the cache. */
-static void note_why_empty(const struct session *session, const struct console *console)
+/* Samples without stacks still count in tags, and events that took no time in stats. */
+static bool keeps_nothing(const struct result *result)
+{
+    return pair_is_zero(result->kept) && (!result->rows.count || !profile_has_events(result->profile) ||
+                                          profile_type_is_all_zero(result->profile, result->type));
+}
+
+/* The report's own result is the latest in the cache. A view says for itself why it is empty. */
+static void note_why_empty(const struct session *session, const struct request *request,
+                           const struct console *console)
 {
     const struct result *result = session->cache.recent[0];
 
-    for (enum filter filter = 0; result && filter < FILTER_COUNT; filter++)
-        if (result->unmatched[filter])
-            console_notef(console, "%s matches nothing in this profile", filter_name(filter));
-    if (result && profile_type_is_all_zero(result->profile, result->type) &&
-        profile_type_with_data(result->profile))
-        console_notef(console, "every sample has 0 for %s; try sample_index=%s",
-                      profile_type_name(result->profile, result->type),
-                      profile_type_with_data(result->profile));
+    if (!result || request->command->report == report_comments)
+        return;
+
+    struct emptiness why =
+        keeps_nothing(result) ? emptiness_find(result, NULL, &session->progress) : (struct emptiness){0};
+    string_list misses = why.way_back ? (string_list){0} : emptiness_list_misses(result);
+    bool is_shown = console->has_views && request->command->view && !*request->settings.output;
+
+    if (why.way_back && !is_shown && *why.hint)
+        console_notef(console, "%s%s", why.reason, why.hint);
+    else if (why.way_back && !is_shown)
+        console_notef(console, text_equal(why.option, "sample_index") ? "%s; try %s" : "%s; try without %s",
+                      why.reason, text_equal(why.option, "sample_index") ? why.way_back : why.option);
+    array_each (miss, &misses)
+        console_notef(console, "%s", *miss);
+    string_list_free(&misses);
+    emptiness_free(&why);
 }
 
 /* NULL unless the result adds up what may be no sum. */
@@ -129,7 +147,7 @@ bool run_report(struct session *session, const struct request *request, const st
               ? write_file(session, request, report, console, err)
               : command->report(&report, err)))
         return false;
-    note_why_empty(session, console);
+    note_why_empty(session, request, console);
     note_sum(session, request, console);
     if (request->likely_meant)
         console_notef(console, "did you mean -%s? Any other word after a dash is a pattern to ignore",

@@ -16,8 +16,10 @@ void session_free(struct session *session)
     choices_free(&session->choices);
     cache_clear(&session->cache);
     part_list_free(&session->parts);
-    for (enum side side = 0; side < SIDE_COUNT; side++)
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
         file_set_free(&session->source_files[side]);
+        capture_free(&session->captures[side]);
+    }
     file_set_free(&session->text_reports);
     file_set_free(&session->binary_reports);
     string_list_free(&session->notes);

@@ -30,12 +30,19 @@ static void take_notes(struct session *session, const struct loaded *loaded, con
 
 static void take_files(struct session *session, const struct change *change)
 {
-    if (change->loaded->sides[SIDE_NEW])
-        file_set_free(&session->source_files[SIDE_NEW]);
-    if (!change->keeps_bases)
-        file_set_free(&session->source_files[SIDE_BASE]);
-    for (enum side side = 0; side < SIDE_COUNT; side++)
-        file_set_add_all(&session->source_files[side], &change->loaded->files[side]);
+    const struct loaded *loaded = change->loaded;
+
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        struct capture *capture = &session->captures[side];
+
+        if (side == SIDE_NEW ? loaded->sides[SIDE_NEW] != NULL : !change->keeps_bases) {
+            file_set_free(&session->source_files[side]);
+            capture_free(capture);
+        }
+        file_set_add_all(&session->source_files[side], &loaded->files[side]);
+        capture_add(capture, &loaded->lasting[side]);
+        capture->is_in_memory |= loaded->sides[side] && (!loaded->lasting[side].count || capture->folder);
+    }
 }
 
 /* The only place where the parts change, and the profile with them. */

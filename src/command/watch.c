@@ -139,6 +139,7 @@ static void take_result(struct session *session)
     struct loaded shown = job->loaded;
 
     shown.sides[SIDE_NEW] = job->series ? job->series : shown.sides[SIDE_NEW];
+    shown.lasting[SIDE_NEW] = job->series ? (fetched_list){0} : shown.lasting[SIDE_NEW];
     if (shown.sides[SIDE_NEW] && session_replace_new_side(session, &shown, &job->err)) {
         profile_free(watch->series);
         profile_free(watch->latest);
@@ -161,6 +162,10 @@ static bool begin(struct session *session)
 {
     struct watch *watch = &session->watch;
 
+    /* A watched file is about to be replaced, unless it is one that grows. */
+    array_each (source, &session->captures[SIDE_NEW].sources)
+        session->captures[SIDE_NEW].is_in_memory |=
+            source->path && text_equal(source->path, source->name) && !stands_alone(session->parts.items[0].profile);
     watch->captures = 1;
     watch->last_end = progress_clock();
     watch->captured_at = date_now();

@@ -1,9 +1,11 @@
 libpproftui_a_SOURCES += \
 	src/query/cache.c src/query/cache.h \
 	src/query/cut.c src/query/cut.h \
+	src/query/emptiness.c src/query/emptiness.h \
 	src/query/frames.c src/query/frames.h \
 	src/query/label_filter.c src/query/label_filter.h \
 	src/query/name_filter.c src/query/name_filter.h \
+	src/query/nearest.c src/query/nearest.h \
 	src/query/nodes.c src/query/nodes.h \
 	src/query/option.c src/query/option.h \
 	src/query/package_pattern.c src/query/package_pattern.h \

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/path.h"
+#include "symbol/generic.h"
 #include "symbol/package.h"
 #include "symbol/source.h"
 
@@ -23,6 +24,7 @@ void node_table_free(struct node_table *table)
     intern_free(&table->keys);
     free(table->by_name);
     free(table->paths);
+    array_free(&table->generics);
     array_free(&table->label);
     intern_free(&table->grouped);
     array_free(&table->packages);
@@ -39,6 +41,19 @@ uint32_t node_table_path(struct node_table *table, uint32_t string)
         free(path);
     }
     return table->paths[string];
+}
+
+uint32_t node_table_generic(struct node_table *table, uint32_t function)
+{
+    while (table->generics.count <= function)
+        array_push(&table->generics, NONE);
+    if (table->generics.items[function] == NONE) {
+        char *name = generic_name(result_name(table->result, function));
+
+        table->generics.items[function] = name ? result_add_name(table->result, name) : function;
+        free(name);
+    }
+    return table->generics.items[function];
 }
 
 struct place node_table_package(struct node_table *table, struct place place)

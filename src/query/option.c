@@ -43,6 +43,8 @@ static const struct option rows[] = {
      .help = "What counts as your own code, if the guess is wrong", .decides_scale = true},
     {"collapse_recursion", OPTION_BOOL, AT(collapse_recursion),
      .help = "Show a recursion once, however deep it goes"},
+    {"merge_generics", OPTION_BOOL, AT(merge_generics),
+     .help = "Count all instantiations of a generic function as one"},
     {"sample_index", OPTION_SAMPLE_TYPE, AT(sample_index),
      .help = "What to measure: a sample type's name or number", .decides_scale = true},
     {"mean", OPTION_BOOL, AT(mean), .help = "Divide values by the first sample type, a count"},
@@ -68,6 +70,7 @@ static const struct option rows[] = {
      .help = "Prefixes to cut from recorded paths, separated by colons", .decides_scale = true},
     /* Those without a name come last. */
     {.kind = OPTION_BOOL, .offset = AT(keeps_lines)},
+    {.kind = OPTION_BOOL, .offset = AT(shows_parts)},
     {.kind = OPTION_BOOL, .offset = AT(last_snapshot), .cuts = true},
     {.kind = OPTION_BOOL, .offset = AT(whole_events), .cuts = true},
     {.kind = OPTION_BOOL, .offset = AT(comparing)},

@@ -43,9 +43,10 @@ struct query {
     int granularity;
     bool noinlines, showcolumns;
     bool mean, normalize, relative_percentages;
-    bool mine, collapse_recursion;
+    bool mine, collapse_recursion, merge_generics;
     const char *mine_pattern;
     bool keeps_lines; /* the result is to have frame_lines */
+    bool shows_parts; /* as views do: <not my code> opens into parts, and samples with no stack get a frame */
 
     bool split;   /* of two merged files, the first is the base */
     bool swapped; /* the base is the new side, and the other way round */

@@ -1,6 +1,9 @@
 #include "query/subject.h"
 
+#include "query/emptiness.h"
+#include "query/nearest.h"
 #include "query/package_pattern.h"
+#include "symbol/generic.h"
 
 static bool names_function(const struct profile *profile, const char *text)
 {
@@ -10,6 +13,20 @@ static bool names_function(const struct profile *profile, const char *text)
         if (profile_function(profile, i)->name == name)
             return true;
     return false;
+}
+
+/* As merge_generics spells it. */
+static bool names_generic(const struct profile *profile, const char *text)
+{
+    bool found = false;
+
+    for (uint32_t i = 0; !found && strstr(text, "...") && i < intern_count(&profile->functions); i++) {
+        char *name = generic_name(profile_string(profile, profile_function(profile, i)->name));
+
+        found = name && text_equal(name, text);
+        free(name);
+    }
+    return found;
 }
 
 static bool occurs(const struct profile *profile, const char *text)
@@ -22,12 +39,44 @@ static bool occurs(const struct profile *profile, const char *text)
 
 bool subject_compile(const struct profile *profile, const char *text, struct pattern **out, struct error *err)
 {
-    bool literal = names_function(profile, text) || (!pattern_is_valid(text) && occurs(profile, text));
+    bool literal = names_function(profile, text) || names_generic(profile, text) ||
+                   (!pattern_is_valid(text) && occurs(profile, text));
     char *quoted = literal ? pattern_quote(text) : NULL;
     bool ok = pattern_compile(literal ? quoted : text, out, err);
 
     free(quoted);
     return ok;
+}
+
+static bool matches_a_function(const struct profile *profile, struct pattern *pattern)
+{
+    for (uint32_t i = 0; i < intern_count(&profile->functions); i++)
+        if (pattern_matches(pattern, profile_string(profile, profile_function(profile, i)->name)))
+            return true;
+    return false;
+}
+
+/* It is false. */
+static bool explain_miss(const struct result *result, const char *text, struct pattern *pattern,
+                         struct error *err)
+{
+    if (!matches_a_function(result->profile, pattern)) {
+        char *hint = nearest_suggest(result->profile, text);
+
+        error_format(err, "no function matches '%s'%s", text, hint);
+        free(hint);
+        return false;
+    }
+
+    struct emptiness why = emptiness_find(result, pattern, NULL);
+
+    if (why.way_back)
+        error_format(err, "no function matches '%s': %s; try %s%s", text, why.reason, why.way_back, why.hint);
+    else
+        error_format(err, "no function matches '%s' among those with a cost in %s", text,
+                     profile_type_name(result->profile, result->type));
+    emptiness_free(&why);
+    return false;
 }
 
 bool subject_match(const struct result *result, const char *text, bool by_label, bool **matches,
@@ -44,7 +93,7 @@ bool subject_match(const struct result *result, const char *text, bool by_label,
                                                                          : result_function(result, node));
         any |= (*matches)[node];
     }
-    ok = ok && pattern_check(pattern, err) && (any || error_set(err, "no function matches '%s'", text));
+    ok = ok && pattern_check(pattern, err) && (any || explain_miss(result, text, pattern, err));
     pattern_free(pattern);
     return ok;
 }
@@ -101,9 +150,6 @@ char *subject_of_function(const char *function)
 char *subject_of_node(const struct result *result, uint32_t node)
 {
     const struct node *details = &result->nodes.items[node];
-
-    if (result->query.mine && text_equal(result_function(result, node), NOT_MY_CODE))
-        return NULL;
 
     char *package = result->query.granularity == BY_PACKAGES
                         ? package_pattern(result->profile, result_function(result, node))

@@ -35,4 +35,9 @@ libpproftui_a_SOURCES += \
 	src/report/pprof/tags.c \
 	src/report/pprof/top.c \
 	src/report/pprof/traces.c \
-	src/report/pprof/tree.c
+	src/report/pprof/tree.c \
+	src/report/ticket/evidence.c src/report/ticket/evidence.h \
+	src/report/ticket/lines.c \
+	src/report/ticket/markdown.c src/report/ticket/markdown.h \
+	src/report/ticket/path.c \
+	src/report/ticket/ticket.c src/report/ticket/ticket.h

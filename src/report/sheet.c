@@ -33,8 +33,7 @@ static void put_csv_cell(FILE *out, const char *text)
     free(safe);
 }
 
-/* Also breaks up what would become a link or a mention. */
-static void put_markdown(FILE *out, const char *text)
+void sheet_put_markdown(FILE *out, const char *text)
 {
     char *safe = text_escaped(text);
 
@@ -118,7 +117,7 @@ void sheet_introduce(struct sheet *sheet, const char *lines)
     fputs(sheet->format == FORMAT_TEXT ? lines : "", sheet->out);
     array_each (line, &each) {
         fputs("- ", sheet->out);
-        put_markdown(sheet->out, text_trim(*line));
+        sheet_put_markdown(sheet->out, text_trim(*line));
         putc('\n', sheet->out);
     }
     fputs(each.count ? "\n" : "", sheet->out);
@@ -198,7 +197,7 @@ void sheet_text(struct sheet *sheet, const char *text)
     else if (shown)
         (sheet->format == FORMAT_JSON  ? put_json_string
          : sheet->format == FORMAT_CSV ? put_csv_cell
-                                       : put_markdown)(sheet->out, text);
+                                       : sheet_put_markdown)(sheet->out, text);
     end_cell(sheet);
 }
 

@@ -28,6 +28,9 @@ struct sheet {
     const char *name; /* of this row, in text */
 };
 
+/* As plain text within a line. It also breaks up what would become a link or a mention. */
+void sheet_put_markdown(FILE *out, const char *text);
+
 struct sheet sheet_open(const struct report *report);
 
 /* Facts about the whole table, which only JSON has a place for. */

@@ -80,6 +80,16 @@ bool loader_read_stream(struct loader *loader, const char *name, struct stream *
     return reader_read(loader_reading(loader, name, stream), part, err) || loader_blame(name, err);
 }
 
+static bool add_source(struct loader *loader, const struct source *source, enum side side, struct error *err)
+{
+    array_push(&loader->lasting[side], (struct fetched){.name = fetch_redact(source->name)});
+    if (text_starts_with(source->name, "/dev/") && !source->kind->is_used_up) /* a file that the shell opened */
+        array_last(&loader->lasting[side]).path = realpath(source->name, NULL);
+    else if (source->kind != &url_source && !source->kind->is_used_up)
+        array_last(&loader->lasting[side]).path = xstrdup(array_last(&loader->lasting[side]).name);
+    return source->kind->add(loader, source, side, err);
+}
+
 static bool add_sources(struct loader *loader, struct error *err)
 {
     const struct source_kind *kind;
@@ -89,7 +99,7 @@ static bool add_sources(struct loader *loader, struct error *err)
         ok = ok && (!kind->start || kind->start(loader, err));
     for (enum side side = 0; side < SIDE_COUNT; side++)
         array_each (source, &loader->sides[side])
-            ok = ok && source->kind->add(loader, source, side, err);
+            ok = ok && add_source(loader, source, side, err);
     for (size_t i = 0; (kind = source_kind_at(i)); i++)
         if (kind->end)
             kind->end(loader);
@@ -113,6 +123,8 @@ static void hand_over(struct loader *loader, struct loaded *out)
         struct merger *merger = &loader->mergers[side];
 
         file_set_add_all(&out->files[side], &loader->files[side]);
+        out->lasting[side] = loader->lasting[side];
+        loader->lasting[side] = (fetched_list){0};
         if (loader->first[side])
             out->sides[side] = profile_retain(loader->first[side]);
         else if (merger->builder.profile->inputs.count)
@@ -159,6 +171,7 @@ bool load_sources(const struct sources *sources, const struct load *load, struct
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         source_list_free(&loader.sides[side]);
         file_set_free(&loader.files[side]);
+        fetched_list_free(&loader.lasting[side]);
         profile_free(loader.first[side]);
         merger_discard(&loader.mergers[side]);
     }
@@ -172,6 +185,7 @@ void loaded_free(struct loaded *loaded)
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         profile_free(loaded->sides[side]);
         file_set_free(&loaded->files[side]);
+        fetched_list_free(&loaded->lasting[side]);
     }
     string_list_free(&loaded->notes);
     *loaded = (struct loaded){0};

@@ -5,6 +5,9 @@
 #include "source/expand.h"
 #include "source/loader.h"
 
+/* Of a longer pipe, no copy is kept in memory. */
+#define LONGEST_COPY ((size_t)32 << 20)
+
 static bool read_alone(const void *context, const char *name, const struct progress *progress,
                        struct profile **part, struct error *err)
 {
@@ -80,14 +83,46 @@ bool loader_read_file(struct loader *loader, const char *name, enum side side, s
     return ok;
 }
 
+struct tee {
+    struct stream_source pipe;
+    text_buffer *copy;
+    size_t total;
+};
+
+static bool read_tee(void *context, uint8_t *into, size_t *got, const struct progress *progress, struct error *err)
+{
+    struct tee *tee = context;
+
+    if (!tee->pipe.read(tee->pipe.context, into, got, progress, err))
+        return false;
+    tee->total += *got;
+    if (tee->total > LONGEST_COPY)
+        array_free(tee->copy);
+    else if (*got)
+        text_append(tee->copy, (const char *)into, *got);
+    return true;
+}
+
+static void close_tee(void *context)
+{
+    const struct tee *tee = context;
+
+    tee->pipe.close(tee->pipe.context);
+}
+
 static bool read_pipe(struct loader *loader, const char *name, enum side side, struct profile **part,
                       struct error *err)
 {
     struct stream stream = {0};
-    bool ok =
-        stream_open_file(&stream, name, fetch_max_input(&loader->sources->fetch), loader->load->progress, err)
-            ? loader_read_stream(loader, name, &stream, side, part, err)
-            : loader_blame(name, err);
+
+    if (!stream_open_file(&stream, name, fetch_max_input(&loader->sources->fetch), loader->load->progress, err))
+        return loader_blame(name, err);
+
+    struct tee tee = {stream.source, .copy = &array_last(&loader->lasting[side]).body};
+
+    stream.source = (struct stream_source){read_tee, close_tee, &tee};
+
+    bool ok = loader_read_stream(loader, name, &stream, side, part, err);
 
     stream_close(&stream);
     return ok;

@@ -26,6 +26,20 @@ static void drop_quotation(const struct loader *loader, const char *url, struct 
     free(harmless);
 }
 
+static void note_copy(struct loader *loader, const struct fetched *fetched, enum side side)
+{
+    struct fetched *lasting = &array_last(&loader->lasting[side]);
+
+    free(lasting->name);
+    lasting->name = xstrdup(fetched->name);
+    if (fetched->path) {
+        file_set_add(&loader->files[side], fetched->path);
+        lasting->path = xstrdup(fetched->path);
+    } else if (fetched->body.count) {
+        text_append(&lasting->body, fetched->body.items, fetched->body.count);
+    }
+}
+
 static bool add_fetched(struct loader *loader, const struct source *source, enum side side, struct error *err)
 {
     struct fetched *fetched = &loader->fetched.items[loader->next_fetched++];
@@ -45,8 +59,7 @@ static bool add_fetched(struct loader *loader, const struct source *source, enum
         drop_quotation(loader, source->name, err);
     if (part)
         fetch_rename_copy(fetched, part);
-    if (fetched->path)
-        file_set_add(&loader->files[side], fetched->path);
+    note_copy(loader, fetched, side);
     if (!part)
         return ok;
     return loader_add_part(loader, part, source->name, side, err) || loader_blame(fetched->name, err);

@@ -3,6 +3,7 @@ libpproftui_a_SOURCES += \
 	src/symbol/clone.c src/symbol/clone.h \
 	src/symbol/cpp_name.c src/symbol/cpp_name.h \
 	src/symbol/demangle.c src/symbol/demangle.h \
+	src/symbol/generic.c src/symbol/generic.h \
 	src/symbol/names.c src/symbol/names.h \
 	src/symbol/origin.c src/symbol/origin.h \
 	src/symbol/ownership.c src/symbol/ownership.h \

@@ -1,7 +1,9 @@
 #include "ui/actions.h"
 
+#include "command/handover/handover.h"
 #include "query/subject.h"
 #include "symbol/source.h"
+#include "ui/bookmarks.h"
 
 static void want(struct scene *scene, const char *option, const char *sign, const char *value)
 {
@@ -127,6 +129,23 @@ static void copy_selection(struct app *app)
         app->host.copy(name);
     scene_say(&app->scene, ROLE_ACCENT, *name ? "Sent to the clipboard: %s" : "Nothing is selected%s", name);
     free(name);
+}
+
+static void copy_ticket(struct app *app)
+{
+    struct scene *scene = &app->scene;
+    struct error err;
+    char *text = NULL;
+
+    bookmarks_note(app);
+    if (!handover_write_ticket(scene->session, &scene->settings, &app->here, "", &text, &err)) {
+        scene_say(scene, ROLE_ERROR, "%s", err.message);
+        return;
+    }
+    if (app->host.copy)
+        app->host.copy(text);
+    scene_say(scene, ROLE_ACCENT, "Sent a report to the clipboard; \"report >bug.md\" writes it to a file");
+    free(text);
 }
 
 static void step_through_matches(struct app *app, bool forward)
@@ -269,6 +288,9 @@ static void run_app_action(struct app *app, enum action action, const char *argu
         break;
     case ACTION_COPY:
         copy_selection(app);
+        break;
+    case ACTION_COPY_TICKET:
+        copy_ticket(app);
         break;
     default:
         run_display_action(app, action);

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/signals.h"
+#include "command/handover/reopen.h"
 #include "ui/plain.h"
 
 /* These cancel, so that the temporary files go too. */
@@ -110,7 +111,7 @@ static void tell_kept(const struct session *session, const struct recording *rec
         settings.query.source_path = recording->sources[SIDE_NEW];
         settings.base_source_path = recording->sources[SIDE_BASE];
     }
-    text = flags_describe(session, &settings);
+    text = reopen_spell(session, &settings, &(struct bookmark){0});
     print_indented(text);
     free(text);
 }

@@ -138,7 +138,7 @@ expect_no_text err hush
 
 describe 'credentials are not shown'
 run_script 'cmdline\n' "$@" -timeout 50 "me:hush4@$plain/$file?api_key=hush5&a=b"
-expect_text out "-timeout=50 '$plain/$file?a=b'"
+expect_match out '^pproftui /.*/pprof\.[^ ]*\.pb\.gz$'
 expect_no_text out hush
 expect_no_text err hush
 run -top "$@" "http://me:hush/4@$plain/refuse?token=hush5"

@@ -1,5 +1,6 @@
 /* What the user types: lines at the prompt, which are also those of the config file, and flags. */
 #include "command/flags.h"
+#include "command/handover/reopen.h"
 #include "command/line.h"
 #include "profile/builder.h"
 #include "targets.h"
@@ -99,7 +100,7 @@ bool fuzz_flags(const char *text)
               flags_parse(&invocation, (int)words.count, words.items, &err);
 
     if (ok)
-        free(flags_describe(&session, &session.settings));
+        free(reopen_spell(&session, &session.settings, &session.opening));
     session_free(&session);
     string_list_free(&words);
     return ok;

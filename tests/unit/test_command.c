@@ -52,8 +52,8 @@ static void a_command_has_many_spellings(void **state)
 static void quotes_make_a_word_a_pattern(void **state)
 {
     assert_owned_contains(test_output(*state, "top -'operator new'"), "accounting for 7,");
-    assert_owned_contains(test_output(*state, "top \"2\""), "focus matches nothing");
-    assert_owned_contains(test_output(*state, "top -\"cum\""), "ignore matches nothing");
+    assert_owned_contains(test_output(*state, "top \"2\""), "focus=2 matches nothing");
+    assert_owned_contains(test_output(*state, "top -\"cum\""), "ignore=cum matches nothing");
 }
 
 static void a_mistyped_order_is_a_pattern_with_a_hint(void **state)

@@ -47,6 +47,8 @@ choice_list fetch_read_index(const char *url, const struct fetched *page);
 
 /* Under $PPROF_TMPDIR or ~/pprof, and never over another file. Sets `path` or `save_failure`. */
 void fetch_save(struct fetched *fetched);
+/* A new, private folder in the same place. */
+bool fetch_make_folder(char **path, struct error *err);
 /* Names the saved copy, if any, after what it has turned out to hold. */
 void fetch_rename_copy(struct fetched *fetched, const struct profile *profile);
 /* A new string for the user: where the copy is, or why there is none. */

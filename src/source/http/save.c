@@ -65,21 +65,40 @@ static const char *choose_extension(struct stream *stream)
     return memchr(stream->at, '\0', MIN(stream_available(stream), READER_PEEK)) ? "bin" : "txt";
 }
 
-static bool write_copy(struct fetched *fetched, struct error *err)
+/* A new string: the path for that name. The folders that lead to it are made. */
+static bool find_place(const char *name, char **path, struct error *err)
 {
-    const char *folder = getenv("PPROF_TMPDIR"), *home = getenv("HOME"), *bytes = text_of(&fetched->body);
-    struct stream stream = stream_over_memory(bytes, fetched->body.count);
-    const char *extension = choose_extension(&stream);
-    bool compress = !gzip_detect(&stream) && text_ends_with(extension, ".gz");
+    const char *folder = getenv("PPROF_TMPDIR"), *home = getenv("HOME");
 
     if ((!folder || !*folder) && (!home || !*home))
         return error_set(err, "cannot save the profile: neither PPROF_TMPDIR nor HOME is set");
+    *path = folder && *folder ? xformat("%s/%s", folder, name) : xformat("%s/pprof/%s", home, name);
+    folders_make_above(*path);
+    return true;
+}
 
-    char *prefix =
-        folder && *folder ? xformat("%s/" FIRST_STEM, folder) : xformat("%s/pprof/" FIRST_STEM, home);
-    char *path;
+bool fetch_make_folder(char **path, struct error *err)
+{
+    if (!find_place("captures.XXXXXX", path, err))
+        return false;
+    if (mkdtemp(*path))
+        return true;
+    error_format(err, "cannot save %s: %s", *path, strerror(errno));
+    free(*path);
+    *path = NULL;
+    return false;
+}
 
-    folders_make_above(prefix);
+static bool write_copy(struct fetched *fetched, struct error *err)
+{
+    const char *bytes = text_of(&fetched->body);
+    struct stream stream = stream_over_memory(bytes, fetched->body.count);
+    const char *extension = choose_extension(&stream);
+    bool compress = !gzip_detect(&stream) && text_ends_with(extension, ".gz");
+    char *prefix, *path;
+
+    if (!find_place(FIRST_STEM, &prefix, err))
+        return false;
 
     int file = create_numbered(prefix, extension, &path);
     bool ok = file >= 0 && gzip_write_file(file, bytes, fetched->body.count, compress);

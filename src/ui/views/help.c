@@ -86,7 +86,9 @@ static bool bind_help(struct view *view, struct scene *scene, struct error *err)
     add(help, "top 10 -cum", "Takes pprof's commands and options; \"help\" lists them");
     add(help, "Tab, Up, C-r", "Complete; recall a command; search the history");
     add(help, "Escape, Down", "Go to the view, where the keys below work");
-    add(help, "1 to 9, 0", "Open a view, also from an empty prompt");
+    add(help, "1 to 9, 0", "Open a view, also from an empty prompt; 0 is Findings");
+    add(help, "report >bug.md", "Write Markdown for a ticket, on the finding or function selected");
+    add(help, "cmdline", "Show the shell command that reopens this screen");
     array_each (binding, &bindings) {
         if (binding->group)
             add(help, NULL, binding->group);
