@@ -8,5 +8,5 @@ libpproftui_a_SOURCES += \
 	src/findings/frame_names.c src/findings/frame_names.h \
 	src/findings/hangs.c \
 	src/findings/runtime.c \
-	src/findings/waste.c \
+	src/findings/waste.c src/findings/waste.h \
 	src/findings/waste_patterns.c src/findings/waste_patterns.h

@@ -1,5 +1,6 @@
 #include "findings/evidence.h"
 
+#include <ctype.h>
 #include <math.h>
 
 #include "compare/runs.h"
@@ -295,14 +296,12 @@ const struct charge *evidence_heaviest(const struct evidence *evidence, uint32_t
 struct short_text evidence_amount(const struct evidence *evidence, double value)
 {
     const struct result *result = evidence->result;
-    const char *unit = result_unit(result);
-    struct short_text amount;
+    struct short_text amount = inspection_spell(result, value);
+    size_t length = strlen(amount.text);
 
-    value /= (double)result->profile->types.items[result->type].divisor;
-    if (units_is_time(unit) || units_is_size(unit))
-        return units_format(value, unit, "auto");
-    snprintf(amount.text, sizeof amount.text, "%.0f %s", value,
-             is_named(result->profile, result->type, "cycles*") ? "cycles" : "samples");
+    if (isdigit((unsigned char)amount.text[length - 1]))
+        snprintf(amount.text + length, sizeof amount.text - length, " %s",
+                 is_named(result->profile, result->type, "cycles*") ? "cycles" : "samples");
     return amount;
 }
 

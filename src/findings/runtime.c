@@ -1,4 +1,5 @@
 #include "findings/evidence.h"
+#include "findings/waste.h"
 #include "symbol/names.h"
 
 #define GO_ALLOCATOR "runtime.mallocgc* runtime.newobject "
@@ -112,19 +113,27 @@ static char *describe_drivers(const struct evidence *evidence, const struct burd
 static void judge(const struct inspection *inspection, const struct evidence *evidence,
                   const struct burden *burden)
 {
-    const struct charge *driver = evidence_heaviest(evidence, cause_sign(burden));
-    double cost = evidence->totals[cost_sign(burden)];
+    double cost = evidence->totals[cost_sign(burden)], explained = 0;
 
     if (!evidence_shows(evidence, cost, burden->least / 100) ||
         (burden->measure == MEASURE_DELAY && !waits_long(evidence->result, cost)))
         return;
-    if (burden->summary && driver && drives(evidence, burden, driver)) {
-        double value = burden->cause.frames ? cost : driver->value;
-
-        evidence_report(evidence, inspection, FINDING_RUNTIME, driver->node, value, burden->summary)->detail =
-            describe_drivers(evidence, burden, driver);
-        return;
+    array_each (charge, &evidence->charges) {
+        if (!burden->summary || charge->sign != cause_sign(burden) || !charge->is_own)
+            continue;
+        /* The waste is why it allocates or starts goroutines, so this would only say it again. */
+        if (burden->cause.frames &&
+            waste_is_reported(inspection->findings, result_function(evidence->result, charge->node), "")) {
+            explained += charge->value;
+        } else if (drives(evidence, burden, charge)) {
+            evidence_report(evidence, inspection, FINDING_RUNTIME, charge->node, charge->value,
+                            burden->summary)
+                ->detail = describe_drivers(evidence, burden, charge);
+            return;
+        }
     }
+    if (explained > DRIVING_SHARE * evidence->totals[cause_sign(burden)])
+        return;
     array_each (charge, &evidence->charges) {
         if (burden->bare_summary && charge->sign == cost_sign(burden) && !charge->is_own) {
             evidence_report(evidence, inspection, FINDING_RUNTIME, charge->node, cost, burden->bare_summary)

@@ -1,3 +1,5 @@
+#include "findings/waste.h"
+
 #include <assert.h>
 
 #include "findings/waste_patterns.h"
@@ -75,8 +77,7 @@ static bool is_waste(const struct evidence *evidence, const struct signs *signs,
     return evidence_shows(evidence, charge->value, pattern->least[measure] / 100);
 }
 
-/* With NULL, of any function. */
-static bool is_reported(const finding_list *findings, const char *function, const char *summary)
+bool waste_is_reported(const finding_list *findings, const char *function, const char *summary)
 {
     array_each (finding, findings)
         if (finding->kind == FINDING_WASTE && text_ends_with(finding->summary, summary) &&
@@ -97,7 +98,7 @@ static void judge(const struct inspection *inspection, const struct evidence *ev
     const char *function = charge.is_own ? result_function(evidence->result, charge.node) : NULL;
 
     if (!is_waste(evidence, signs, measure, &charge) ||
-        is_reported(inspection->findings, function, pattern->summary))
+        waste_is_reported(inspection->findings, function, pattern->summary))
         return;
 
     char *summary = xformat("%s%s", is_sure ? "" : "probably ", pattern->summary);

@@ -14,6 +14,9 @@
     "java.util.ArrayList.* java.util.HashMap.* java.util.HashSet.* java.lang.StringBuilder.* "               \
     "java.lang.AbstractStringBuilder.*"
 
+/* The limit for what every program does somewhat. */
+#define EVERYDAY 7
+
 #define COMPILES "compiles regular expressions"
 #define LOOKS_UP "looks up its callers with runtime.Caller"
 #define UNBUFFERED "writes without a buffer"
@@ -46,14 +49,14 @@ const struct waste_pattern waste_patterns[] = {
     {"builds strings with +", "In a loop, + copies all that came before: use a strings.Builder.",
      .least = {3, 3}, .sign = {.frames = "runtime.concatstring*"}},
     {"grows a slice with append", "Give make the capacity that it will need, or reuse the slice.",
-     .least = {4, 4}, .sign = {.frames = "runtime.growslice*"}},
+     .least = {EVERYDAY, EVERYDAY}, .sign = {.frames = "runtime.growslice*"}},
     {"grows a buffer step by step", "Call Grow with the size that it will need, or reuse the buffer.",
-     .least = {5, 5},
+     .least = {EVERYDAY, EVERYDAY},
      .sign = {"runtime.growslice* bytes.growSlice bytes.makeSlice",
               .through = "strings.(*Builder).Write* bytes.(*Buffer).Write* bytes.(*Buffer).grow",
               .indirect = true}},
     {"grows a map step by step", "Give make the size that it will need, or clear and reuse the map.",
-     .least = {3, 3},
+     .least = {EVERYDAY, EVERYDAY},
      .sign = {"runtime.hashGrow runtime.growWork* runtime.evacuate* internal/runtime/maps.(*table).rehash "
               "internal/runtime/maps.(*table).grow internal/runtime/maps.(*table).split "
               "internal/runtime/maps.(*Map).growToTable",
@@ -64,7 +67,7 @@ const struct waste_pattern waste_patterns[] = {
               "encoding/json.(*decodeState).unmarshal",
               .through = "encoding/json.*"}},
     {"formats values with fmt", "For plain numbers and strings, strconv and append do with less.",
-     .least = {5, 5},
+     .least = {EVERYDAY, EVERYDAY},
      .sign = {"fmt.Sprint* fmt.Append* fmt.(*pp).doPrint* fmt.newPrinter fmt.(*pp).free",
               .through = "fmt.Fprint*"}},
     {UNBUFFERED, "Each small write is a system call: put a bufio.Writer in between.", .least = {2},
@@ -128,7 +131,8 @@ const struct waste_pattern waste_patterns[] = {
      .least = {2, 2, 10},
      .sign = {.frames = "java.text.SimpleDateFormat.<init> java.text.DecimalFormat.<init> "
                         "java.time.format.DateTimeFormatter.ofPattern"}},
-    {"grows a collection step by step", "Give its constructor the size that it will need.", .least = {5, 5},
+    {"grows a collection step by step", "Give its constructor the size that it will need.",
+     .least = {EVERYDAY, EVERYDAY},
      .sign = {"java.util.ArrayList.grow java.util.HashMap.resize", .through = JAVA_COLLECTIONS}},
 
     /* Python */
@@ -161,13 +165,13 @@ const struct waste_pattern waste_patterns[] = {
     {"makes new zlib streams", "Keep the stream, and call deflateReset.", .least = {3, 3},
      .sign = {.frames = "deflateInit_ deflateInit2_ deflateEnd"}},
     {"grows a vector step by step", "Reserve the capacity that it will need, or reuse the vector.",
-     .least = {5, 5},
+     .least = {EVERYDAY, EVERYDAY},
      .sign = {"*::_M_realloc_insert* *::_M_realloc_append* *::__push_back_slow_path* "
               "*::__emplace_back_slow_path* "
               "*::grow_one *::reserve_for_push",
               .through = "std::vector* std::__1::vector* *alloc::vec::Vec*"}},
     {"grows a hash table step by step", "Reserve the size that it will need, or reuse the table.",
-     .least = {4, 4},
+     .least = {EVERYDAY, EVERYDAY},
      .sign = {"*::_M_rehash* *::reserve_rehash*",
               .through = "*::operator[]* *insert* *emplace* *::entry* *::rustc_entry* *RawTable*"}},
     {"throws exceptions", "Unwinding is slow: return the usual failures as values.", .least = {3, 3},

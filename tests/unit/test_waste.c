@@ -201,7 +201,7 @@ static void a_busy_collector_is_laid_to_those_who_allocate(void **state)
         find("runtime.gcBgMarkWorker 300\n" F "runtime.newobject;runtime.mallocgc 70\n" WORK
              ";strings.ToLower;runtime.mallocgc 30\n" WORK " 600",
              true),
-        "main.f:20 40% keeps the garbage collector busy\n"
+        "main.f:20 7% keeps the garbage collector busy\n"
         "Allocating and collecting take 400 samples, and it accounts for 70% of the allocating. "
         "Allocate less there, or raise GOGC if memory allows.\nlist ^main\\.f$\n");
     assert_findings("runtime.gcBgMarkWorker 100\n" F "runtime.mallocgc 100\n" WORK " 800", "");
@@ -212,11 +212,20 @@ static void a_busy_collector_is_laid_to_those_who_allocate(void **state)
                     "(garbage collector):0 30% runs more than is usual\n");
 }
 
+static void the_collector_does_not_repeat_what_waste_explains(void **state)
+{
+#define WASTEFUL "runtime.gcBgMarkWorker 300\n" F "regexp.Compile;runtime.mallocgc 100\n" WORK " 550\n"
+    assert_findings(WASTEFUL WORK " 50", "main.f:20 10% compiles regular expressions\n");
+    assert_findings(WASTEFUL WORK ";runtime.mallocgc 50",
+                    "main.f:20 10% compiles regular expressions\n"
+                    "main.work:30 5% keeps the garbage collector busy\n");
+}
+
 static void an_idle_scheduler_is_no_finding(void **state)
 {
     assert_findings("runtime.mcall;runtime.schedule 800\n" WORK " 200", "");
     assert_findings("runtime.mcall;runtime.schedule 300\n" F "runtime.chansend1 100\n" WORK " 600",
-                    "main.f:20 40% keeps the scheduler busy\n");
+                    "main.f:20 10% keeps the scheduler busy\n");
 }
 
 static void locks_count_once_they_are_contended(void **state)
@@ -246,6 +255,7 @@ int main(void)
         cmocka_unit_test(waiting_is_not_taken_for_system_calls),
         cmocka_unit_test(dials_on_other_goroutines_go_to_the_one_who_asks),
         cmocka_unit_test(a_busy_collector_is_laid_to_those_who_allocate),
+        cmocka_unit_test(the_collector_does_not_repeat_what_waste_explains),
         cmocka_unit_test(an_idle_scheduler_is_no_finding),
         cmocka_unit_test(locks_count_once_they_are_contended),
     };
