@@ -46,6 +46,12 @@ static const char *const lines[] = {
     "timeline",
     "timeline by=pid",
     "burst",
+    "findings",
+    "findings -main",
+    "locks",
+    "report",
+    "cmdline",
+    "list main sample_index=0",
     "during 1s..2s",
     "during",
     "by=errno",
@@ -92,7 +98,7 @@ static const char *const lines[] = {
     "日本語",
 };
 
-static const char view_keys[] = "TM+<112233344455566778999990jjjjkkhhllgG[]*H/nNfixrmuuURstaIc%wpeyWd=XAb :?";
+static const char view_keys[] = "TLYM+<11223334445556677899999000jjjjkkhhllgG[]*H/nNfixrmuuURstaIc%wpeyWd=XAb :?";
 
 static const char *const named_keys[] = {
     "Up",      "Down",      "Down",   "Left",  "Right", "Home",      "End",    "PageUp", "PageDown",
