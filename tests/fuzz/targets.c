@@ -28,7 +28,7 @@ static bool fuzz_reader(const struct reader *reader, const uint8_t *bytes, size_
         reader_run(reader, &(struct reading){.name = "fuzz", .stream = &stream, .builder = &builder}, &err);
 
     if (ok)
-        fuzz_run_script(builder_freeze(&builder), "top\ntree\ntags\nstats\nslowest");
+        fuzz_run_script(builder_freeze(&builder), "top\nfindings\ntree\ntags\nstats\nslowest");
     builder_discard(&builder);
     stream_close(&stream);
     return ok;

@@ -268,6 +268,8 @@ int main(void)
         {"events with a base", survives_random_keys,
          .initial_state = "-diff_base=fixtures/strace/frames.txt fixtures/strace/build.txt"},
         {"trace", survives_random_keys, .initial_state = "fixtures/go_trace/go1.26.trace.gz"},
+        {"findings", survives_random_keys, .initial_state = DEMO_SOURCE "data/search.pb.gz"},
+        {"dump", survives_random_keys, .initial_state = "fixtures/go-waits.txt"},
         {"nasty", survives_random_keys, .initial_state = "nasty"},
         {"bursts", survives_random_keys, .initial_state = "bursts"},
         {"snapshots", survives_random_keys, .initial_state = "snapshots"},
