@@ -1,5 +1,6 @@
 #include "ui/widgets/banner.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 
 #include "base/path.h"
@@ -127,6 +128,8 @@ static crumb_list gather_crumbs(const struct scene *scene)
         array_push(&crumbs, (struct crumb){"mine", xstrdup(query->mine_pattern), false});
     if (query->collapse_recursion)
         array_push(&crumbs, (struct crumb){"collapse_recursion", xstrdup(""), false});
+    if (query->merge_generics)
+        array_push(&crumbs, (struct crumb){"merge_generics", xstrdup(""), false});
     return crumbs;
 }
 
@@ -195,33 +198,23 @@ void banner_draw_filters(struct pen pen, const struct scene *scene)
 
 char *banner_explain_empty(const struct scene *scene)
 {
-    const struct result *result = scene->result;
-    const char *way_back =
-        "Type \"undo\" to take back the last change or \"reset\" for all; in the view, press u or R.";
+    const struct emptiness *why = &scene->emptiness;
 
-    if (!result)
+    if (!scene->result)
         return xstrdup("The work was stopped. Press a view's number to try again.");
-    for (size_t node = 0; node < result->nodes.count; node++)
-        if (!pair_is_zero(result->costs[node].cum) || !pair_is_zero(result->costs[node].flat))
-            return NULL;
+    if (!why->reason)
+        return NULL;
 
-    const char *other = profile_type_with_data(result->profile);
+    text_buffer text = {0};
 
-    if (!other)
-        return xstrdup("This profile has no samples. The program may have been idle, or this kind of "
-                       "profiling switched off.");
-    if (profile_type_is_all_zero(result->profile, result->type))
-        return xformat(
-            "Every sample has 0 for %s, but %s has data.\nType \"sample_index=%s\"; in the view, press t.",
-            profile_type_name(result->profile, result->type), other, other);
-    for (enum filter filter = 0; filter < FILTER_COUNT; filter++) {
-        if (scene_is_passing(scene, filter_name(filter)))
-            way_back = "Type \"top\" to drop the filters of the last command.";
-        if (result->unmatched[filter])
-            return xformat("The %s filter matches nothing in this profile.\n%s", filter_name(filter),
-                           way_back);
-    }
-    if (!banner_has_filters(scene))
-        return xstrdup("The samples have no stacks, or those of the base cancel them all.");
-    return xformat("No sample passes all the filters.\n%s", way_back);
+    text_addf(&text, "%c%s%s", toupper((unsigned char)*why->reason), why->reason + 1,
+              *why->hint ? why->hint : ".");
+    if (why->option && scene_is_passing(scene, why->option))
+        text_add(&text, "\nType \"top\" to drop the arguments of the last command.");
+    else if (why->option && text_equal(why->option, "sample_index"))
+        text_addf(&text, "\nType \"%s\"; in the view, press t.", why->way_back);
+    else if (why->option)
+        text_addf(&text, "\nType \"%s\" to clear that%s.", why->way_back,
+                  scene->session->undo.count ? ", or \"undo\"; in the view, press u" : "");
+    return text_take(&text);
 }

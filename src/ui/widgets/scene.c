@@ -13,6 +13,7 @@ void scene_init(struct scene *scene, struct session *session)
 
 static void drop_result(struct scene *scene)
 {
+    emptiness_free(&scene->emptiness);
     causes_free(&scene->causes);
     stats_free(&scene->stats);
     paths_free(&scene->paths);
@@ -198,6 +199,7 @@ bool scene_refresh(struct scene *scene, struct error *err)
         search_update(&scene->search, scene->result);
         if (!ok)
             return false;
+        scene->emptiness = emptiness_find(scene->result, NULL, &scene->session->progress);
     }
 
     scene->format =

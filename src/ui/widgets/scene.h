@@ -4,6 +4,7 @@
 
 #include "analysis/paths.h"
 #include "command/commands.h"
+#include "query/emptiness.h"
 #include "report/changes.h"
 #include "report/stats.h"
 #include "report/timeline.h"
@@ -39,8 +40,9 @@ struct course {
 struct scene {
     struct session *session;
     struct passing passing;
-    struct settings settings; /* the session's, with `passing` */
-    struct result *result;    /* NULL if the query was cancelled */
+    struct settings settings;   /* the session's, with `passing` */
+    struct result *result;      /* NULL if the query was cancelled */
+    struct emptiness emptiness; /* of the result */
     struct value_format format;
     struct paths paths; /* see scene_need_paths */
     struct code code;
