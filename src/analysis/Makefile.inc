@@ -16,6 +16,7 @@ libpproftui_a_SOURCES += \
 	src/analysis/surges.c src/analysis/surges.h \
 	src/analysis/tags.c src/analysis/tags.h \
 	src/analysis/timeline.c src/analysis/timeline.h \
+	src/analysis/wrappers.c src/analysis/wrappers.h \
 	src/analysis/locks/dump.c src/analysis/locks/dump.h \
 	src/analysis/locks/go_source.c src/analysis/locks/go_source.h \
 	src/analysis/locks/holders.c \

@@ -272,9 +272,10 @@ char *name_package(const char *name)
 /* As in "load (app/models.py:12)" and "app/models.rb:12 - load". */
 static bool has_place(const char *name)
 {
-    const char *slash = strrchr(name, '/'), *end = slash ? slash + strcspn(slash, ":) ") : NULL;
+    const char *slash = strrchr(name, '/');
+    size_t length = slash ? strcspn(slash, ":) ") : 0;
 
-    return end && *end && memchr(slash, '.', (size_t)(end - slash));
+    return slash && slash[length] && memchr(slash, '.', length);
 }
 
 /* A slash alone proves nothing: "GET /api/users" and "kworker/0:1" have no short form. */
@@ -306,4 +307,38 @@ char *name_unqualified(const char *name)
     if (java && java == package.length && (name[java] == '/' || memchr(name, '.', java)))
         return xstrdup(name + java + 1);
     return xstrdup(name);
+}
+
+struct method name_split_method(const char *name)
+{
+    char *text = name_shorten(name, SHORTEN_SCOPES), *package = name_package(name);
+    const char *scope = text, *method = text, *at = text;
+    struct method parts = {.joint = ""};
+
+    while (at && *at && *at != ' ') {
+        size_t joint = text_starts_with(at, "::") ? 2 : *at == '.' || *at == '#';
+
+        if (joint && at > text && at[joint] && !is_appendage(at + joint) && !strchr("<.", at[joint])) {
+            scope = method;
+            method = at + joint;
+            parts.joint = joint == 2 ? "::" : *at == '.' ? "." : "#";
+        }
+        at = strchr("([{<", *at) ? past_closing(at) : at + MAX(joint, 1);
+    }
+
+    bool is_package = scope == text && method > text && !isupper((unsigned char)*scope) && *package;
+
+    scope += strspn(scope, "(*<&");
+    parts.receiver = xstrndup(scope, method == text || is_package ? 0 : strcspn(scope, ".:#)[<{ "));
+    parts.joint = *parts.receiver ? parts.joint : "";
+    parts.name = xstrndup(method, at && text_starts_with(at, " (") ? (size_t)(at - method) : strlen(method));
+    free(package);
+    free(text);
+    return parts;
+}
+
+void method_free(struct method *method)
+{
+    free(method->receiver);
+    free(method->name);
 }

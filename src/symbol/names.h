@@ -29,6 +29,16 @@ struct name_part {
 /* Where the package is in the name; of length 0 without one. The file, if known, settles the language. */
 struct name_part name_find_package(const char *name, const char *file);
 
+/* The last parts of a name: "store", "." and "Put" of mvcc.(*store).Put. All but `joint` are new strings. */
+struct method {
+    char *receiver; /* "" if there is only a package */
+    const char *joint;
+    char *name; /* with any closures in it, but without the place that follows in Python */
+};
+
+struct method name_split_method(const char *name);
+void method_free(struct method *method);
+
 /* Such as /books/:id, whose last part says least, so that it is not shortened as a function is. */
 bool name_is_route(const char *name);
 

@@ -47,6 +47,7 @@ libpproftui_a_SOURCES += \
 	src/ui/widgets/compare_banner.c src/ui/widgets/compare_banner.h \
 	src/ui/widgets/folds.h \
 	src/ui/widgets/found.c src/ui/widgets/found.h \
+	src/ui/widgets/hints.h \
 	src/ui/widgets/label.c src/ui/widgets/label.h \
 	src/ui/widgets/list.c src/ui/widgets/list.h \
 	src/ui/widgets/numbers.c src/ui/widgets/numbers.h \

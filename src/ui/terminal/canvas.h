@@ -25,8 +25,9 @@ enum role {
     ROLE_BLOCK_UP_MUCH,
     ROLE_BLOCK_DOWN,
     ROLE_BLOCK_DOWN_MUCH,
-    ROLE_BLOCK_PACKAGE,
-    ROLE_COUNT = ROLE_BLOCK_PACKAGE + 12
+    ROLE_BLOCK_OWN, /* a run of roles for the packages of own code, and one for the others */
+    ROLE_BLOCK_LIBRARY = ROLE_BLOCK_OWN + 6,
+    ROLE_COUNT = ROLE_BLOCK_LIBRARY + 8
 };
 
 struct cell {
@@ -36,7 +37,8 @@ struct cell {
 
 struct canvas {
     int width, height;
-    bool ascii; /* the locale is not UTF-8 */
+    bool ascii;  /* the locale is not UTF-8 */
+    int colours; /* that the terminal has */
     struct cell *cells;
     int cursor_x, cursor_y; /* negative when hidden */
 };

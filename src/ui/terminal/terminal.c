@@ -134,6 +134,7 @@ void terminal_forget(void)
 void terminal_prepare(struct canvas *canvas)
 {
     canvas->ascii = !text_equal(nl_langinfo(CODESET), "UTF-8");
+    canvas->colours = COLORS;
     canvas_resize(canvas, COLS, LINES);
 }
 

@@ -80,7 +80,7 @@ static void draw_events(struct view *view, struct scene *scene, struct area area
 
     draw_heading(area_pen(area_take_top(&area, area.height > 1), 0), scene);
     if (!events->run.count)
-        view_draw_notice(area, "The filters keep none of them. Press Backspace to go back.");
+        view_draw_notice(area, "The filters keep none of them. In the view, Backspace goes back.");
 
     size_t end = list_layout(&view->list, area);
 

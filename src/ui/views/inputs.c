@@ -3,7 +3,6 @@
 
 #include <math.h>
 
-#include "base/pattern.h"
 #include "ui/views/view.h"
 #include "ui/widgets/columns.h"
 #include "ui/widgets/label.h"
@@ -220,25 +219,6 @@ static void draw_inputs(struct view *view, struct scene *scene, struct area area
                  row == view->list.cursor);
 }
 
-/* A new string: a pattern for this input alone, as short as its row shows it if that is enough. */
-static char *pattern_of(const struct inputs *inputs, const struct profile *profile,
-                        const struct replica *replica)
-{
-    const char *name = inputs_name(&inputs->words, replica);
-    bool is_enough = true;
-
-    array_each (input, &profile->inputs)
-        is_enough &=
-            input->name == replica->input->name || !strstr(profile_string(profile, input->name), name);
-
-    char *quoted = pattern_quote(is_enough ? name : replica->name), *word = pattern_as_word(quoted);
-    char *pattern = xformat(is_enough ? "%s" : "^%s$", word);
-
-    free(word);
-    free(quoted);
-    return pattern;
-}
-
 static bool act_inputs(struct view *view, struct scene *scene, enum action action)
 {
     struct inputs *inputs = view->state;
@@ -250,7 +230,7 @@ static bool act_inputs(struct view *view, struct scene *scene, enum action actio
     if (action != ACTION_ENTER)
         return moved;
 
-    char *pattern = pattern_of(inputs, scene->session->profile, replica);
+    char *pattern = replica_pattern(replica, scene->session->profile, inputs_name(&inputs->words, replica));
 
     scene->wanted_view = view->id; /* so that Backspace returns here */
     scene->wanted_command = xformat("versus %s", pattern);

@@ -243,6 +243,7 @@ const struct view_ops why_view = {
     .hints = "Enter:go there,f:focus,i:ignore,=:scale,X:swap,t:type,e:edit",
     .state_size = sizeof(struct why),
     .has_side_pane = true,
+    .key = 'W',
     .sides = SIDES_TWO,
     .banner = BANNER_IN_FULL,
     .bind = bind_why,

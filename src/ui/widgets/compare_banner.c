@@ -2,9 +2,11 @@
 
 #include "report/benchmarks.h"
 #include "ui/widgets/change_columns.h"
+#include "ui/widgets/hints.h"
 #include "ui/widgets/label.h"
 
-static void draw_sides(struct pen pen, const struct scene *scene)
+/* Returns the pen, at the end of the text. */
+static struct pen draw_sides(struct pen pen, const struct scene *scene)
 {
     int half = pen_room(&pen) / 2;
 
@@ -24,13 +26,12 @@ static void draw_sides(struct pen pen, const struct scene *scene)
         free(files);
         free(size);
     }
+    return pen;
 }
 
-static void draw_outcome(struct pen *pen, const struct scene *scene)
+static void draw_total(struct pen *pen, const struct result *result)
 {
-    const struct result *result = scene->result;
     char *total = changes_describe_total(result);
-    char *causes = scene->causes.result ? changes_describe_causes(&scene->causes) : xstrdup("stopped");
     struct change change = result->comparison->total;
     const struct scaling *scaling = &result->comparison->scaling;
     /* The rows then add up to something else. A total per second says so itself. */
@@ -39,12 +40,101 @@ static void draw_outcome(struct pen *pen, const struct scene *scene)
     pen_format(pen, ROLE_DIM, " %s ", profile_type_name(result->profile, result->type));
     pen_format(pen, verdict_is_change(change.verdict) ? change_role(change) : ROLE_TEXT, "%stotal %s",
                only_rows_scaled ? "raw " : "", total);
-    pen_text(pen, ROLE_DIM, " · ");
-    pen_clipped(pen, ROLE_TEXT, causes);
-    if (scene->causes.list.count && pen_room(pen) >= 3)
-        pen_text(pen, ROLE_ACCENT, pen_room(pen) >= 13 ? ": W shows why" : ": W");
     free(total);
-    free(causes);
+}
+
+/* What follows the total, in the order in which they get room. */
+enum { REMARK_CAUSES, REMARK_LENGTHS, REMARK_CAVEAT, REMARK_SCALE, REMARKS };
+
+struct remark {
+    char *full, *brief; /* "" for nothing to say */
+    enum role role;
+};
+
+static void gather_remarks(struct remark remarks[REMARKS], const struct scene *scene)
+{
+    const struct scaling *scaling = &scene->result->comparison->scaling;
+    const char *caveat = changes_caveat(scene->result);
+    size_t count = scene->causes.list.count;
+    bool is_raw = scaling->scale == SCALE_RAW;
+    char *causes = scene->causes.result ? changes_describe_causes(&scene->causes) : xstrdup("stopped"),
+         *scale = changes_describe_scale(scene->result);
+
+    remarks[REMARK_CAUSES] = (struct remark){
+        causes, count ? xformat("%zu cause%s", count, text_plural(count)) : xstrdup(causes), ROLE_TEXT};
+    remarks[REMARK_LENGTHS] =
+        (struct remark){changes_describe_lengths(scene->result),
+                        xstrdup(scaling->lengths.differ ? "unequal lengths" : ""), ROLE_WARM};
+    remarks[REMARK_CAVEAT] =
+        (struct remark){xstrdup(caveat ? caveat : ""),
+                        xstrdup(!caveat                                 ? ""
+                                : scaling->runs.counting == COUNTS_NONE ? "no sample counts"
+                                                                        : "too few runs"),
+                        ROLE_WARM};
+    remarks[REMARK_SCALE] =
+        (struct remark){xformat("%s %s", is_raw ? "scale" : "rows scaled:", scale),
+                        is_raw ? xstrdup("") : xformat("rows x%.3g", scaling->factor), ROLE_DIM};
+    free(scale);
+}
+
+static int measure_remark(const char *text)
+{
+    return *text ? canvas_measure(" · ") + canvas_measure(text) : 0;
+}
+
+/* All are brief before any is in full. Only the scale may be left to Why: a caveat takes a line if it must.
+ */
+static void draw_remarks(struct area *area, struct pen pen, const struct scene *scene,
+                         const struct remark remarks[REMARKS])
+{
+    const char *texts[REMARKS];
+    int room = pen_room(&pen), hint = measure_remark(hint_why(scene));
+    bool has_hint = false;
+
+    for (int i = 0; i < REMARKS; i++) {
+        if (i == REMARK_SCALE && hint <= room) {
+            has_hint = true;
+            room -= hint;
+        }
+        texts[i] = i == REMARK_CAUSES || measure_remark(remarks[i].brief) <= room ? remarks[i].brief : "";
+        room -= measure_remark(texts[i]);
+    }
+    for (int i = 0; i < REMARKS; i++) {
+        int more = measure_remark(remarks[i].full) - measure_remark(texts[i]);
+
+        if (more <= room) {
+            texts[i] = remarks[i].full;
+            room -= more;
+        }
+        pen_text(&pen, ROLE_DIM, *texts[i] ? " · " : "");
+        pen_clipped(&pen, remarks[i].role, texts[i]);
+        if (!*texts[i] && *remarks[i].brief && i != REMARK_SCALE) {
+            struct pen below = area_pen(area_take_top(area, area->height >= 10), 0);
+
+            pen_text(&below, ROLE_TEXT, " ");
+            pen_clipped(&below, remarks[i].role, remarks[i].full);
+        }
+    }
+    if (has_hint) {
+        pen_text(&pen, ROLE_DIM, " · ");
+        pen_text(&pen, ROLE_ACCENT, hint_why(scene));
+    }
+}
+
+static void draw_remarks_in_full(struct area *area, struct pen pen, const struct remark remarks[REMARKS],
+                                 int rows)
+{
+    for (int i = 0; i < REMARKS; i++) {
+        if (!*remarks[i].full)
+            continue;
+        if (i == REMARK_CAUSES || measure_remark(remarks[i].full) <= pen_room(&pen)) {
+            pen_text(&pen, ROLE_DIM, " · ");
+        } else {
+            pen = area_pen(area_take_top(area, rows >= 12 + i), 0);
+            pen_text(&pen, ROLE_TEXT, " ");
+        }
+        pen_clipped(&pen, remarks[i].role, remarks[i].full);
+    }
 }
 
 static void draw_benchmarks(struct area *area, const struct scene *scene, size_t room)
@@ -66,34 +156,33 @@ static void draw_benchmarks(struct area *area, const struct scene *scene, size_t
 void compare_banner_draw(struct area *area, const struct scene *scene, enum banner_detail detail)
 {
     int rows = area->height;
+    struct pen sides = draw_sides(area_pen(area_take_top(area, rows >= 9), 0), scene);
 
-    draw_sides(area_pen(area_take_top(area, rows >= 9), 0), scene);
     if (detail == BANNER_SIDES)
         return;
 
-    bool in_full = detail == BANNER_IN_FULL;
-    char *scale = changes_describe_scale(scene->result), *lengths = changes_describe_lengths(scene->result);
-    const char *title = scene->result->comparison->scaling.scale == SCALE_RAW ? "scale" : "rows scaled:";
-    const char *caveat = changes_caveat(scene->result);
     struct pen pen = area_pen(area_take_top(area, rows >= 12), 0);
+    struct remark remarks[REMARKS], *caveat = &remarks[REMARK_CAVEAT];
 
-    draw_outcome(&pen, scene);
-    if (canvas_measure(title) + canvas_measure(scale) + 4 <= pen_room(&pen)) {
-        pen_format(&pen, ROLE_DIM, " · %s %s", title, scale);
-    } else if (in_full) {
-        pen = area_pen(area_take_top(area, rows >= 16), 0);
-        pen_format(&pen, ROLE_DIM, " %s %s", title, scale);
+    gather_remarks(remarks, scene);
+    draw_total(&pen, scene->result);
+    if (detail == BANNER_IN_FULL) {
+        draw_remarks_in_full(area, pen, remarks, rows);
+    } else {
+        const char *text = measure_remark(caveat->full) <= pen_room(&sides) ? caveat->full : caveat->brief;
+
+        /* Few runs make a short first line. */
+        if (*text && measure_remark(text) <= pen_room(&sides)) {
+            pen_text(&sides, ROLE_DIM, " · ");
+            pen_text(&sides, caveat->role, text);
+            *caveat->full = *caveat->brief = '\0';
+        }
+        draw_remarks(area, pen, scene, remarks);
     }
-    if (*lengths) {
-        pen = area_pen(area_take_top(area, rows >= 12), 0);
-        pen_format(&pen, ROLE_WARM, " %s", lengths);
-    }
-    if (caveat && in_full) {
-        pen = area_pen(area_take_top(area, rows >= 14), 0);
-        pen_format(&pen, ROLE_WARM, " %s", caveat);
-    }
-    if (in_full && rows >= 16)
+    if (detail != BANNER_OUTCOME && rows >= 16)
         draw_benchmarks(area, scene, (size_t)rows / 6);
-    free(lengths);
-    free(scale);
+    for (int i = 0; i < REMARKS; i++) {
+        free(remarks[i].full);
+        free(remarks[i].brief);
+    }
 }

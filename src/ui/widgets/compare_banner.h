@@ -6,8 +6,9 @@
 
 enum banner_detail {
     BANNER_OUTCOME,
-    BANNER_SIDES,   /* for a view that neither scales nor judges */
-    BANNER_IN_FULL, /* with the scale and any caveat, even on lines of their own */
+    BANNER_SIDES, /* for a view that neither scales nor judges */
+    BANNER_WITH_BENCHMARKS,
+    BANNER_IN_FULL, /* with those, and the scale and any caveat in all their words */
 };
 
 /* Takes its lines off the top of the area. */

@@ -50,12 +50,13 @@ static struct short_text spell_value(const struct value_format *format, long dou
     /* With unit=auto, the user has asked for each value in a unit of its own. */
     double total = text_equal(format->to, "auto") || !format->total ? (double)value : (double)format->total;
     const char *unit = convert(format, total, format->to).unit;
-    struct quantity one = convert(format, 1, *unit ? unit : format->to);
+    const char *to = *unit ? unit : format->to;
+    /* Rounded as reports round it; but a double would lose the last digits of a large count. */
+    long double shown = *unit ? convert(format, (double)value, to).value : value * format->ratio;
 
     if (value == 0)
         return (struct short_text){"0"};
-    return spell(value < 0 ? "-" : plus, fabsl(value * one.value),
-                 count_decimals(format, total, *unit ? unit : format->to), unit);
+    return spell(value < 0 ? "-" : plus, fabsl(shown), count_decimals(format, total, to), unit);
 }
 
 struct short_text numbers_value(const struct value_format *format, long double value)

@@ -1,5 +1,7 @@
 #include "ui/widgets/strip.h"
 
+#include "ui/widgets/hints.h"
+
 #define LEAST_COLUMNS 16
 #define PART_TITLE " selected"
 
@@ -58,11 +60,12 @@ static struct short_text describe(const struct scene *scene)
     const struct course *course = &scene->course;
     size_t count = course->bursts.count;
     bool asks_why = !scene_compares(scene) && !*scene->settings.query.time;
+    const char *hint = scene->view_has_focus ? hint_why(scene) : "type burst";
     struct short_text text = {""};
 
     if (count)
-        snprintf(text.text, sizeof text.text, " %zu burst%s%s ", count, text_plural(count),
-                 asks_why ? ": W says why" : "");
+        snprintf(text.text, sizeof text.text, " %zu burst%s%s%s ", count, text_plural(count),
+                 asks_why ? ": " : "", asks_why ? hint : "");
     else if (course->total.total.shape.kind == SHAPE_GROWING)
         snprintf(text.text, sizeof text.text, " growing ");
     return text;

@@ -1,9 +1,11 @@
 /* Flame: the call tree as blocks, with the root on top. */
 #include <math.h>
 
+#include "analysis/route.h"
 #include "ui/views/branches.h"
 #include "ui/views/flame/paint.h"
 #include "ui/widgets/columns.h"
+#include "ui/widgets/hints.h"
 
 /* Until the first drawing tells the real width. */
 #define USUAL_WIDTH 80
@@ -99,8 +101,10 @@ static bool bind_flame(struct view *view, struct scene *scene, struct error *err
         uint32_t target = scene->selection_is_chosen
                               ? branches_find_selection(&flame->calls, scene, &flame->address)
                               : NONE;
+        uint32_t routed = route_follow(&flame->calls, scene->opening ? scene->opening->within : NULL);
 
-        set_zoom(flame, (struct spot){.branch = calltree_resolve(&flame->calls, &zoom)});
+        set_zoom(flame,
+                 (struct spot){.branch = routed == NONE ? calltree_resolve(&flame->calls, &zoom) : routed});
         go_to(flame, target == NONE ? flame->zoom : (struct spot){.branch = target});
         if (target == NONE && flame->zoom.branch == TREE_ROOT)
             skip_long_trunk(flame);
@@ -128,10 +132,14 @@ static void draw_legend(struct pen pen, const struct scene *scene, int right)
         pen_text(&pen, ROLE_BLOCK_UP_MUCH, " ▲ up ");
         pen_text(&pen, ROLE_BLOCK_DOWN_MUCH, " ▼ down ");
         pen_text(&pen, ROLE_BLOCK_SAME, " noise ");
-        pen_text(&pen, ROLE_DIM, "  d: two graphs");
+        pen_format(&pen, ROLE_DIM, "  %sd: two graphs", hint_before_key(scene));
         return;
     }
-    pen_trailer(&pen, ROLE_DIM, "d: one graph, coloured by change ");
+
+    char hint[64];
+
+    snprintf(hint, sizeof hint, "%sd: colour by change ", hint_before_key(scene));
+    pen_trailer(&pen, ROLE_DIM, hint);
     pen_text(&pen, ROLE_HEADING, " base");
     pen.x = MAX(pen.x, right);
     pen_text(&pen, ROLE_HEADING, " new");
@@ -270,11 +278,12 @@ static void select_flame(const struct view *view, const struct scene *scene, str
 
     if (cursor.is_group)
         snprintf(selection->detail, sizeof selection->detail,
-                 "%u frames too narrow to draw: %s; Enter zooms in",
+                 "%u frames too narrow to draw: %s; %sEnter zooms in",
                  calltree_at(&flame->calls, cursor.branch)->child_count - cursor.skipped,
-                 columns_summary(scene, spot_amount(&flame->calls, cursor)).text);
+                 columns_summary(scene, spot_amount(&flame->calls, cursor)).text, hint_before_key(scene));
     else
         branches_select(&flame->calls, scene, cursor.branch, selection);
+    selection->zoom = flame->zoom.branch;
 }
 
 static bool find_flame(struct view *view, struct scene *scene, int step)

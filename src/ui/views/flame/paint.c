@@ -3,13 +3,20 @@
 #include <math.h>
 
 #include "symbol/names.h"
+#include "ui/terminal/theme.h"
 #include "ui/widgets/change_columns.h"
 #include "ui/widgets/label.h"
 
+/* Columns; fewer say nothing of a type. */
+#define LEAST_RECEIVER 3
+
 static enum role package_role(const struct result *result, uint32_t node)
 {
-    return (enum role)(ROLE_BLOCK_PACKAGE +
-                       node_package_hash(result, node) % (ROLE_COUNT - ROLE_BLOCK_PACKAGE));
+    uint64_t hash = node_package_hash(result, node);
+
+    return (enum role)(result->nodes.items[node].is_own
+                           ? ROLE_BLOCK_OWN + hash % (ROLE_BLOCK_LIBRARY - ROLE_BLOCK_OWN)
+                           : ROLE_BLOCK_LIBRARY + hash % (ROLE_COUNT - ROLE_BLOCK_LIBRARY));
 }
 
 /* Strong colours are for what is beyond noise, and pale ones for a large change that could not be tested. */
@@ -54,56 +61,89 @@ static enum role block_role(const struct flame_layout *layout, const struct scen
     return package_role(scene->result, branch->node);
 }
 
-/* In a narrow block the start of the method's name says more than the end of anything. */
-static char *block_label(const char *name, int width)
+/* In a narrow block the start of a word says more than the end of anything. */
+static char *cut_end(const char *text, int width, const char *ellipsis)
 {
-    if (width < 3) /* a letter or two say nothing */
-        return xstrdup("");
+    if (canvas_measure(text) <= width || width < 4)
+        ellipsis = "";
+    return xformat("%.*s%s", (int)canvas_head(text, width - canvas_measure(ellipsis)), text, ellipsis);
+}
 
-    char *text = name_shorten(name, SHORTEN_SCOPES);
+/* First the package goes, then the end of the receiver's type, then that type. Returns whether it is whole.
+ */
+static bool fit_method(const char *name, int width, const char *ellipsis, char **label)
+{
+    struct method parts = name_split_method(name);
+    int room = width - canvas_measure(parts.joint) - canvas_measure(parts.name);
+    bool is_whole = room >= canvas_measure(parts.receiver);
 
-    if (canvas_measure(text) <= width || name_is_route(name)) {
-        free(text);
-        return label_fit(name, width);
-    }
+    if (is_whole)
+        *label = xformat("%s%s%s", parts.receiver, parts.joint, parts.name);
+    else if (*parts.receiver && room >= LEAST_RECEIVER)
+        *label = xformat("%.*s%s%s", (int)canvas_head(parts.receiver, room), parts.receiver,
+                         *ellipsis ? ellipsis : parts.joint, parts.name);
+    else
+        *label = cut_end(parts.name, width, ellipsis);
+    method_free(&parts);
+    return is_whole;
+}
 
-    const char *start = text, *end = text + strcspn(text, "[<{ ");
+/* Returns whether the label says enough to share its block with a number. */
+static bool fit_label(const char *name, int width, const char *ellipsis, char **label)
+{
+    char *shortest = name_shorten(name, SHORTEN_SCOPES);
+    bool fits = canvas_measure(shortest) <= width;
 
-    for (const char *at = text; at + 1 < end; at++)
-        if ((*at == '.' || *at == ':') && at[1] != '(' && !text_starts_with(at + 1, "func") &&
-            !strchr("0123456789:", at[1]))
-            start = at + 1;
+    free(shortest);
+    if (width >= 3 && !fits && !name_is_route(name))
+        return fit_method(name, width, ellipsis, label);
+    *label = width < 3 ? xstrdup("") : label_fit_short(name, width); /* a letter or two say nothing */
+    return fits;
+}
 
-    bool fits = canvas_measure(start) <= width;
-    char *label = xformat("%.*s%s", (int)canvas_head(start, fits || width < 4 ? width : width - 1), start,
-                          fits || width < 4 ? "" : "…");
+/* Whether colour alone shows where a block begins. */
+static bool stands_apart(const struct scene *scene, const struct pen *pen, enum role role)
+{
+    const struct canvas *canvas = pen->canvas;
+    enum theme theme = (enum theme)scene->settings.theme;
+    enum role left =
+        pen->x > 0 && pen_room(pen) ? canvas->cells[pen->y * canvas->width + pen->x - 1].role : ROLE_TEXT;
+    short background = theme_style(theme, canvas->colours, role).background;
 
-    free(text);
-    return label;
+    return background >= 0 && background != theme_style(theme, canvas->colours, left).background;
 }
 
 static void paint_block(const struct flame_layout *layout, struct scene *scene,
                         const struct flame_block *block, bool selected, struct pen pen)
 {
     const struct branch *branch = calltree_at(layout->tree, block->spot.branch);
-    enum role role = selected ? ROLE_SELECTED : block_role(layout, scene, block->spot);
+    enum role own_role = block_role(layout, scene, block->spot), role = selected ? ROLE_SELECTED : own_role;
     const char *name = branch->node == NONE ? (layout->tree->inverted ? "all, bottom-up" : "all")
                                             : result_label(scene->result, branch->node);
     enum verdict verdict = change_of(layout, scene, block->spot).verdict;
-    char *label = block->spot.is_group ? xformat(block->width > 10 ? "%u more" : "…",
-                                                 branch->child_count - block->spot.skipped)
-                  : scene->full_names ? xstrdup(name)
-                                      : block_label(name, block->width - 1 - verdict_is_change(verdict));
     struct short_text value = block_value(layout, scene, block->spot);
+    /* The ASCII stand-ins for an edge and an ellipsis are as heavy as letters, so colour replaces them. */
+    bool is_bare =
+        pen.canvas->ascii &&
+        theme_style((enum theme)scene->settings.theme, pen.canvas->colours, own_role).background >= 0;
+    const char *ellipsis = is_bare ? "" : "…";
+    bool has_value = true;
+    char *label;
 
+    if (block->spot.is_group)
+        label = block->width > 10 ? xformat("%u more", branch->child_count - block->spot.skipped)
+                                  : xstrdup(ellipsis);
+    else if (scene->full_names)
+        label = xstrdup(name);
+    else
+        has_value = fit_label(name, block->width - 1 - verdict_is_change(verdict), ellipsis, &label);
     pen.x += block->x;
     pen.end = MIN(pen.end, pen.x + block->width);
-    /* The edge keeps neighbours apart where there is no colour. */
     if (block->width > 1 || !block->spot.is_group)
-        pen_text(&pen, role, selected ? "›" : "▏");
+        pen_text(&pen, role, selected ? "›" : is_bare && stands_apart(scene, &pen, role) ? " " : "▏");
     pen_text(&pen, role, verdict_is_change(verdict) ? change_mark(verdict) : "");
     pen_text(&pen, role, label);
-    if (pen_room(&pen) >= canvas_measure(value.text) + 3) {
+    if (has_value && pen_room(&pen) >= canvas_measure(value.text) + 3) {
         pen_trailer(&pen, role, " ");
         pen_trailer(&pen, role, value.text);
     }

@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "ui/views/timeline/state.h"
+#include "ui/widgets/hints.h"
 #include "ui/widgets/label.h"
 #include "ui/widgets/numbers.h"
 #include "ui/widgets/strip.h"
@@ -154,8 +155,8 @@ static void draw_row(struct view *view, struct scene *scene, const struct layout
     draw_figures(&pen, state, layout, line);
 }
 
-static void draw_burst(struct pen pen, const struct timeline_state *state, const struct layout *layout,
-                       const struct burst *burst)
+static void draw_burst(struct pen pen, const struct scene *scene, const struct timeline_state *state,
+                       const struct layout *layout, const struct burst *burst)
 {
     const burst_list *bursts = &state->course->bursts;
     char *facts = timeline_describe_burst(&state->course->timeline, &layout->format, burst);
@@ -174,13 +175,15 @@ static void draw_burst(struct pen pen, const struct timeline_state *state, const
 
     pen_clipped(&pen, burst->cause ? ROLE_STRONG : ROLE_DIM,
                 name); /* the row stands in until the cause is found */
-    pen_text(&pen, ROLE_ACCENT, is_chosen && pen_room(&pen) >= 14 ? " · W says why" : "");
+    if (is_chosen && scene->view_has_focus && pen_room(&pen) >= 14) /* "why" knows nothing of the choice */
+        pen_format(&pen, ROLE_ACCENT, " · %s", hint_why(scene));
     free(name);
     free(facts);
 }
 
 /* Those around the selection. */
-static void draw_bursts(struct area *area, const struct timeline_state *state, const struct layout *layout)
+static void draw_bursts(struct area *area, const struct scene *scene, const struct timeline_state *state,
+                        const struct layout *layout)
 {
     const burst_list *bursts = &state->course->bursts;
     size_t shown = MIN(bursts->count, (size_t)MIN(area->height / 5, MOST_BURST_ROWS + area->height / 30)),
@@ -190,7 +193,7 @@ static void draw_bursts(struct area *area, const struct timeline_state *state, c
     while (shown && first + shown < bursts->count && bursts->items[first + shown / 2].range.to <= near)
         first++;
     for (size_t i = first; i < first + shown; i++)
-        draw_burst(area_pen(area_take_top(area, 1), 0), state, layout, &bursts->items[i]);
+        draw_burst(area_pen(area_take_top(area, 1), 0), scene, state, layout, &bursts->items[i]);
 }
 
 void timeline_draw(struct view *view, struct scene *scene, struct area area)
@@ -207,7 +210,7 @@ void timeline_draw(struct view *view, struct scene *scene, struct area area)
 
         pen_format(&pen, ROLE_DIM, " %s", caveat);
     }
-    draw_bursts(&area, state, &layout);
+    draw_bursts(&area, scene, state, &layout);
     state->bars = (struct area){area.canvas, area.x + layout.name + 2, area.y, layout.columns, area.height};
     draw_titles(area_pen(area_take_top(&area, rows > 2), 0), state, scene, &layout);
     draw_total(area_take_top(&area, rows > 3 ? CLAMP(rows / 8, 1, 5) : 0), state, &layout);
