@@ -2,12 +2,14 @@ libpproftui_a_SOURCES += \
 	src/analysis/assembly.c src/analysis/assembly.h \
 	src/analysis/bursts.c src/analysis/bursts.h \
 	src/analysis/calltree.c src/analysis/calltree.h \
+	src/analysis/calltree_rows.c src/analysis/calltree_rows.h \
 	src/analysis/calltree_search.c src/analysis/calltree_search.h \
 	src/analysis/chart.c src/analysis/chart.h \
 	src/analysis/edges.c src/analysis/edges.h \
 	src/analysis/extract.c src/analysis/extract.h \
 	src/analysis/locks.c src/analysis/locks.h \
 	src/analysis/misfit.c src/analysis/misfit.h \
+	src/analysis/neighbours.c src/analysis/neighbours.h \
 	src/analysis/paths.c src/analysis/paths.h \
 	src/analysis/route.c src/analysis/route.h \
 	src/analysis/routines.c src/analysis/routines.h \

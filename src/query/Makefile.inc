@@ -2,6 +2,7 @@ libpproftui_a_SOURCES += \
 	src/query/cache.c src/query/cache.h \
 	src/query/cut.c src/query/cut.h \
 	src/query/emptiness.c src/query/emptiness.h \
+	src/query/foreign.c src/query/foreign.h \
 	src/query/frames.c src/query/frames.h \
 	src/query/label_filter.c src/query/label_filter.h \
 	src/query/name_filter.c src/query/name_filter.h \

@@ -64,7 +64,7 @@ static uint32_t apply_cuts(struct frame_table *table, uint32_t object_marks)
     return marks;
 }
 
-static uint32_t apply_mine(struct frame_table *table)
+static void apply_mine(struct frame_table *table)
 {
     size_t kept = 0;
 
@@ -72,7 +72,6 @@ static uint32_t apply_mine(struct frame_table *table)
         if (line->marks & MARK_OWN)
             table->lines.items[kept++] = *line;
     table->lines.count = kept;
-    return kept ? MARK_OWN : 0;
 }
 
 static uint32_t add_frames(struct frame_table *table, bool is_tag)
@@ -144,8 +143,9 @@ static struct marked_span make_span(struct frame_table *table, const struct mark
         marks |= MARK_VISIBLE | apply_cuts(table, object_marks);
         if (!table->lines.count)
             array_push(&table->lines, *bare);
-        if (result->query.mine && !is_tag) /* last, so that the other filters see every frame */
-            marks |= apply_mine(table);
+        marks |= outermost(table, MARK_OWN) ? MARK_OWN : 0;
+        if (table->keeps_only_own && !is_tag) /* last, so that the other filters see every frame */
+            apply_mine(table);
         span.count = add_frames(table, is_tag);
     }
     return (struct marked_span){span, marks};
@@ -177,6 +177,17 @@ static void identify_line(struct frame_table *table, enum side side, uint32_t fu
     line->place.file = node_table_path(&table->nodes, new.file);
     line->place.start_line = new.start_line;
     line->marks = both.marks | path_marks(table, base.file) | path_marks(table, new.file);
+}
+
+/* A filter may name one instantiation, or all of them as they are shown. */
+static void merge_generic(struct frame_table *table, struct marked_place *line)
+{
+    uint32_t merged = node_table_generic(&table->nodes, line->place.function);
+
+    if (merged != line->place.function)
+        line->marks |=
+            name_filter_text(&table->filter, result_name(table->result, merged)) & ~(uint32_t)MARK_DROP;
+    line->place.function = merged;
 }
 
 /* Gives the name that the binary goes by, and returns its marks. */
@@ -214,6 +225,8 @@ static struct marked_span span_of_location(struct frame_table *table, uint32_t i
                                          .index = i});
         if (side != SIDE_COUNT)
             identify_line(table, side, line->function, &array_last(&table->lines));
+        if (table->result->query.merge_generics)
+            merge_generic(table, &array_last(&table->lines));
         if (ownership_of_function(&table->ownership, line->function, location->mapping))
             array_last(&table->lines).marks |= MARK_OWN;
     }
@@ -248,13 +261,13 @@ static void add_location(struct frame_table *table, uint32_t location)
     push_shared_span(table, span_of_location(table, location, side));
 }
 
-bool frame_table_build(struct frame_table *table, struct result *result, const struct progress *progress,
-                       struct error *err)
+bool frame_table_build(struct frame_table *table, struct result *result, bool keeps_only_own,
+                       const struct progress *progress, struct error *err)
 {
     uint32_t count = intern_count(&result->profile->locations);
     struct pattern *mine = NULL;
 
-    *table = (struct frame_table){.result = result};
+    *table = (struct frame_table){.result = result, .keeps_only_own = keeps_only_own};
     node_table_init(&table->nodes, result);
     if (!name_filter_init(&table->filter, result->profile, &result->query, err))
         return false;
@@ -290,10 +303,10 @@ uint32_t frame_table_tag(struct frame_table *table, const char *key, const char 
     return location;
 }
 
-uint32_t frame_table_foreign(struct frame_table *table)
+uint32_t frame_table_made_up(struct frame_table *table, const char *name)
 {
     struct result *result = table->result;
-    struct place place = {.function = result_add_name(result, NOT_MY_CODE)};
+    struct place place = {.function = result_add_name(result, name)};
 
     table->nodes.foreign = place.function;
     push_shared_span(table, (struct marked_span){.span = {(uint32_t)result->frames.count, 1}});

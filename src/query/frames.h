@@ -16,6 +16,7 @@ struct marked_place {
 
 struct frame_table {
     struct result *result;
+    bool keeps_only_own;
     struct name_filter filter;
     struct node_table nodes;
     struct ownership ownership;
@@ -28,12 +29,12 @@ struct frame_table {
 };
 
 /* Fills the result's spans, frames and nodes. */
-bool frame_table_build(struct frame_table *table, struct result *result, const struct progress *progress,
-                       struct error *err);
+bool frame_table_build(struct frame_table *table, struct result *result, bool keeps_only_own,
+                       const struct progress *progress, struct error *err);
 /* A made-up location for the value of a label, which is filtered like any other. */
 uint32_t frame_table_tag(struct frame_table *table, const char *key, const char *value);
-/* A made-up location for the stacks in which `mine` leaves nothing. Call it once, after all tags. */
-uint32_t frame_table_foreign(struct frame_table *table);
+/* A made-up location that no filter or granularity touches. Call it after all tags. */
+uint32_t frame_table_made_up(struct frame_table *table, const char *name);
 bool frame_table_finish(struct frame_table *table, struct error *err);
 void frame_table_free(struct frame_table *table);
 

@@ -30,7 +30,7 @@ struct node {
     bool is_own; /* the user's code, rather than a library's */
 };
 
-/* With `mine`, the one node of the stacks that have no frame of the user's. */
+/* With `mine`, the node of the stacks that have no frame of the user's; see foreign.h. */
 #define NOT_MY_CODE "<not my code>"
 
 /* A node's index, doubled, plus one if this call of it was inlined. */

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/thread.h"
+#include "query/foreign.h"
 #include "query/label_filter.h"
 #include "query/tag_frames.h"
 
@@ -307,60 +308,12 @@ static bool filter_rows(struct frame_table *table, const bool *rejected, const s
     return ok;
 }
 
-static bool has_own_frame(const struct row *row, const uint32_t *marks)
-{
-    for (uint32_t i = 0; i < row->depth; i++)
-        if (marks[row->locations[i]] & MARK_OWN)
-            return true;
-    return false;
-}
-
-/* The row's tag frames, with `foreign` in place of the code between them. */
-static void replace_code(const struct row *row, uint32_t first_tag, uint32_t foreign, index_list *stack)
-{
-    bool placed = false;
-
-    stack->count = 0;
-    for (uint32_t i = 0; i < row->depth; i++) {
-        bool is_code = row->locations[i] < first_tag;
-
-        if (!is_code || !placed)
-            array_push(stack, is_code ? foreign : row->locations[i]);
-        placed |= is_code;
-    }
-    if (!placed)
-        array_push(stack, foreign);
-}
-
-/* Without this, `mine` would leave some rows no frame, and flat would fall short of the total. */
-static void charge_foreign_rows(struct frame_table *table, uint32_t foreign)
-{
-    struct result *result = table->result;
-    uint32_t *stacks = indices_new(result->rows.count);
-    index_list stack = {0};
-
-    for (size_t i = 0; i < result->rows.count; i++) {
-        struct row *row = &result->rows.items[i];
-
-        if (has_own_frame(row, frame_table_marks(table, row)))
-            continue;
-        replace_code(row, intern_count(&result->profile->locations), foreign, &stack);
-        stacks[i] = intern(&result->foreign_stacks, stack.items, stack.count * sizeof *stack.items);
-        row->depth = (uint32_t)stack.count;
-    }
-    /* Only now have the stacks stopped moving. */
-    for (size_t i = 0; i < result->rows.count; i++)
-        if (stacks[i] != NONE)
-            result->rows.items[i].locations = intern_item(&result->foreign_stacks, stacks[i]);
-    array_free(&stack);
-    free(stacks);
-}
-
 bool rows_select(struct result *result, const struct progress *progress, struct error *err)
 {
     struct frame_table table = {0};
     bool *rejected = xcalloc(intern_count(&result->profile->label_sets), sizeof *rejected);
-    bool ok = measure(result, err) && frame_table_build(&table, result, progress, err) &&
+    bool only_own = result->query.mine && !foreign_is_in_focus(result->profile, &result->query);
+    bool ok = measure(result, err) && frame_table_build(&table, result, only_own, progress, err) &&
               label_filter_run(result, rejected, err) && gather(result, progress, err) &&
               (!(table.matched & MARK_DROP) ||
                thread_split(result->rows.count, drop_frames_half, &table, progress, err));
@@ -368,12 +321,12 @@ bool rows_select(struct result *result, const struct progress *progress, struct 
     if (ok) {
         result->total = total_of_rows(result);
         tag_frames_add(&table);
-
-        uint32_t foreign = result->query.mine ? frame_table_foreign(&table) : NONE;
-
-        ok = frame_table_finish(&table, err) && filter_rows(&table, rejected, progress, err);
-        if (ok && foreign != NONE)
-            charge_foreign_rows(&table, foreign);
+        foreign_claim_terms(&table);
+        ok = filter_rows(&table, rejected, progress, err);
+    }
+    if (ok) {
+        foreign_settle_rows(&table);
+        ok = frame_table_finish(&table, err);
     }
     if (ok && result->query.relative_percentages)
         result->total = total_of_rows(result);

@@ -31,7 +31,7 @@ libpproftui_a_SOURCES += \
 	src/report/graph/markup.c src/report/graph/markup.h \
 	src/report/pprof/annotation.c src/report/pprof/annotation.h \
 	src/report/pprof/disasm.c \
-	src/report/pprof/list.c \
+	src/report/pprof/list.c src/report/pprof/list.h \
 	src/report/pprof/tags.c \
 	src/report/pprof/top.c \
 	src/report/pprof/traces.c \

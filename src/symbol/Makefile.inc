@@ -8,6 +8,7 @@ libpproftui_a_SOURCES += \
 	src/symbol/origin.c src/symbol/origin.h \
 	src/symbol/ownership.c src/symbol/ownership.h \
 	src/symbol/package.c src/symbol/package.h \
+	src/symbol/part.c src/symbol/part.h \
 	src/symbol/source.c src/symbol/source.h \
 	src/symbol/source_search.c src/symbol/source_search.h \
 	src/symbol/spelled_place.c src/symbol/spelled_place.h \

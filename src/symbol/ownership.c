@@ -83,7 +83,8 @@ static bool is_standard_script(const char *path)
                      "abc argparse asyncio base64 collections concurrent contextlib copy csv dataclasses "
                      "datetime email encodings enum functools gzip http importlib inspect json logging "
                      "multiprocessing os pathlib pickle posixpath queue random re runpy selectors shutil "
-                     "socket socketserver ssl subprocess threading traceback typing unittest urllib uuid");
+                     "socket socketserver ssl subprocess threading traceback typing unittest urllib uuid "
+                     "_strptime genericpath linecache sre_compile sre_parse tokenize");
 }
 
 static bool is_library_file(const char *path)
@@ -167,6 +168,9 @@ static bool is_known_library(const char *name)
                          "sun google fasterxml zaxxer mysql apache springframework eclipse hibernate slf4j "
                          "junit openjdk postgresql jetbrains netty grpc micrometer opentelemetry qos "
                          "android vertx prometheus codahale yammer xerial scalatest scalacheck");
+    if (text_starts_with(name, "std::") &&
+        strstr(name, " const::")) /* a lambda in a method, not a return type */
+        return true;
     if (package.length && strchr(":<", name[package.start + package.length]))
         return is_one_of(name + package.start, package.length,
                          "std core alloc hashbrown tokio __gnu_cxx __cxxabiv1 boost absl tcmalloc");
@@ -176,7 +180,8 @@ static bool is_known_library(const char *name)
            text_starts_with(name, "operator delete") || text_starts_with(name, "x_cgo_") ||
            is_one_of(name, strlen(name),
                      "_start start_thread clone clone3 malloc calloc realloc free _int_malloc _int_free "
-                     "memcpy memmove memset memcmp strlen strcmp new_do_write crosscall2 "
+                     "memcpy memmove memset memcmp strlen strcmp new_do_write crosscall2 systrim sysmalloc "
+                     "unlink_chunk tcache_get tcache_put malloc_consolidate "
                      /* Go's assembly has some symbols without a package. */
                      "aeshashbody callRet cmpbody countbody gcWriteBarrier gogo gosave_systemstack_switch "
                      "indexbody indexbytebody memeqbody");

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/path.h"
+#include "symbol/origin.h"
 #include "symbol/source_search.h"
 
 static const char *after_folder_name(const char *path, const char *folder)
@@ -117,10 +118,17 @@ void source_close(struct source_file *file)
     file->path = NULL;
 }
 
-char *source_where_looked(const char *path, const char *source_path)
+char *source_explain_missing(const char *path, const char *source_path)
 {
-    text_buffer places = {0};
+    text_buffer text = {0}, places = {0};
+    bool is_go_dependency = origin_is_go(path) && origin_go_version(path);
 
     free(source_search(path, source_path, &places));
-    return text_take(&places);
+    text_addf(&text, "%s was not found. %s. Tried: %s", path,
+              source_is_gos_own(path) ? "Set GOROOT to the Go release that built the program"
+              : is_go_dependency      ? "\"go mod download\" in your checkout fetches it"
+                                      : "Set source_path=DIR to the checkout that has it",
+              text_of(&places));
+    array_free(&places);
+    return text_take(&text);
 }

@@ -20,8 +20,8 @@ struct source_file {
 /* Takes a trimmed path. The error says where it looked. */
 bool source_open(struct source_file *file, const char *path, const char *source_path, struct error *err);
 void source_close(struct source_file *file);
-/* A new string: the places that source_open tries, as a short list for people to read. */
-char *source_where_looked(const char *path, const char *source_path);
+/* A new string for a file that source_open does not find: what to set, and the places that it tries. */
+char *source_explain_missing(const char *path, const char *source_path);
 
 /* Counts from 1. NULL outside the file. */
 static inline const char *source_line(const struct source_file *file, int64_t number)

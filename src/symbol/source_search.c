@@ -160,6 +160,11 @@ static const char *standard_part(const char *path)
     return installed ? rest : NULL;
 }
 
+bool source_is_gos_own(const char *path)
+{
+    return standard_part(path) != NULL;
+}
+
 static void try_goroot(struct search *search, const char *rest)
 {
     char *root = find_goroot(), *version = root ? read_field(root, "VERSION", "") : NULL;

@@ -8,5 +8,7 @@
 
 /* A new string, or NULL. Describes each place that it tries in `places`. */
 char *source_search(const char *path, const char *source_path, text_buffer *places);
+/* Whether the path is that of a file in Go's standard library. */
+bool source_is_gos_own(const char *path);
 
 #endif

@@ -7,7 +7,7 @@ struct spelled_place {
     char *function, *file, *binary;
 };
 
-struct spelled_place spelled_place_read(const char *name);
+struct spelled_place spelled_place_read(const char *text);
 void spelled_place_free(struct spelled_place *place);
 
 #endif

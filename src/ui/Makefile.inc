@@ -51,6 +51,7 @@ libpproftui_a_SOURCES += \
 	src/ui/widgets/label.c src/ui/widgets/label.h \
 	src/ui/widgets/list.c src/ui/widgets/list.h \
 	src/ui/widgets/numbers.c src/ui/widgets/numbers.h \
+	src/ui/widgets/parts.c src/ui/widgets/parts.h \
 	src/ui/widgets/scene.c src/ui/widgets/scene.h \
 	src/ui/widgets/search.c src/ui/widgets/search.h \
 	src/ui/widgets/strip.c src/ui/widgets/strip.h \

@@ -1,4 +1,4 @@
-/* The hottest source lines of the selection, beside a wide view. */
+/* Beside a wide view: the hottest lines of the selection, or the user's own lines that lead to it. */
 #ifndef UI_SIDE_PANE_H
 #define UI_SIDE_PANE_H
 

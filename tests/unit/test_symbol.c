@@ -70,6 +70,7 @@ static void without_files_gos_assembly_is_not_own(void **state)
         {false, "google.golang.org/grpc.(*Server).Serve", ""},
         {false, "x_cgo_notify_runtime_init_done", ""},
         {false, "[unknown]", ""},
+        {false, "std::__detail::_BracketMatcher::_M_apply const::{lambda#1}::operator()", ""},
         {false, "gcWriteBarrier", ""}};
 
     check_guesses(guesses, COUNT_OF(guesses));
@@ -310,7 +311,7 @@ static void a_namesake_is_not_taken_for_the_source(void **state)
 
     for (size_t i = 0; i < COUNT_OF(paths); i++)
         assert_owned_equal(first_line(paths[i]), "not found");
-    assert_owned_contains(source_where_looked(paths[5], ""), "GOROOT (has Go 1.22, not 1.12)");
+    assert_owned_contains(source_explain_missing(paths[5], ""), "GOROOT (has Go 1.22, not 1.12)");
 }
 
 static void a_nul_does_not_end_a_line(void **state)

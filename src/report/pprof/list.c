@@ -1,4 +1,6 @@
 /* list: source with flat and cum beside each line. */
+#include "report/pprof/list.h"
+
 #include <inttypes.h>
 
 #include "analysis/routines.h"
@@ -122,4 +124,31 @@ bool report_list(const struct report *report, struct error *err)
     result_release(listing.lines);
     result_release(listing.functions);
     return ok;
+}
+
+char *list_explain_missing(const struct report *report)
+{
+    struct query by_lines = query_at(&report->settings->query, BY_LINES);
+    struct listing listing = {.report = report};
+    struct error ignored;
+    bool ok = cache_get(report->cache, &by_lines, &listing.lines, &ignored) &&
+              subject_match(listing.lines, report->argument, false, &listing.shown, &ignored);
+    struct routine_table table = ok ? routines_gather(listing.lines) : (struct routine_table){0};
+    char *text = NULL;
+
+    for (size_t i = 0; !text && i < table.routines.count; i++) {
+        const struct routine *routine = &table.routines.items[i];
+        struct source_file file;
+
+        if (!*routine->file || !any_shown(&listing, routine))
+            continue;
+        if (source_open(&file, routine->file, by_lines.source_path, &ignored))
+            source_close(&file);
+        else
+            text = source_explain_missing(routine->file, by_lines.source_path);
+    }
+    routines_free(&table);
+    free(listing.shown);
+    result_release(listing.lines);
+    return text;
 }

@@ -1,5 +1,6 @@
 #include "ui/views/branches.h"
 
+#include "analysis/route.h"
 #include "ui/widgets/columns.h"
 
 bool branches_bind(struct calltree *tree, struct scene *scene, struct error *err)
@@ -12,7 +13,8 @@ uint32_t branches_find_selection(struct calltree *tree, const struct scene *scen
                                  const tree_address *previous)
 {
     uint32_t node = scene_selected_node(scene);
-    uint32_t index = calltree_resolve(tree, previous);
+    uint32_t routed = route_follow(tree, scene->opening ? scene->opening->at : NULL);
+    uint32_t index = routed == NONE ? calltree_resolve(tree, previous) : routed;
 
     if (node == NONE)
         return index == TREE_ROOT ? NONE : index;
@@ -36,6 +38,8 @@ void branches_select(const struct calltree *tree, const struct scene *scene, uin
     const struct branch *branch = calltree_at(tree, index);
     struct short_text here = columns_summary(scene, branch->cum);
 
+    selection->tree = tree;
+    selection->branch = index;
     if (branch->node == NONE) {
         snprintf(selection->detail, sizeof selection->detail, "all samples: %s", here.text);
         return;

@@ -3,6 +3,7 @@
 #include "ui/views/view.h"
 #include "ui/widgets/columns.h"
 #include "ui/widgets/label.h"
+#include "ui/widgets/parts.h"
 
 enum call_kind { CALLER, CENTRE, OWN_COST, CALLEE };
 
@@ -119,7 +120,8 @@ static void draw_call(struct view *view, struct scene *scene, size_t row, int wi
 
     columns_amount(&pen, scene,
                    (struct figures){call->amount, NULL, whole, .bar_width = columns_bar_width(width),
-                                    .bar_is_solid = call->kind == OWN_COST, .verdict = call->verdict});
+                                    .bar_is_solid = call->kind == OWN_COST, .verdict = call->verdict,
+                                    .largest = result_cum(scene->result, calls->centre)});
     if (call->kind == CENTRE) {
         pen_text(&pen, ROLE_HEADING, " ● ");
     } else {
@@ -158,6 +160,8 @@ static bool act_calls(struct view *view, struct scene *scene, enum action action
 
     if (action != ACTION_ENTER || !calls->rows.count)
         return false;
+    if (parts_enter(scene, calls->rows.items[view->list.cursor].node))
+        return true;
     scene->wanted_view =
         calls->rows.items[view->list.cursor].node == calls->centre ? VIEW_SOURCE : VIEW_CALLS;
     /* Backspace returns to what is selected now. */
@@ -169,6 +173,7 @@ static void select_call(const struct view *view, const struct scene *scene, stru
 {
     const struct calls_state *calls = view->state;
 
+    selection->within = calls->centre_label;
     if (calls->rows.count)
         view_select_node(scene, calls->rows.items[view->list.cursor].node, selection);
 }

@@ -24,7 +24,7 @@ static size_t row_of_line(const struct source *source, int32_t line)
     return row;
 }
 
-static char *describe_trouble(const struct source *source, const struct scene *scene)
+static char *describe_trouble(const struct source *source, struct scene *scene)
 {
     if (!*source->routine->file)
         return xstrdup("The profile names no file for this function.");
@@ -32,12 +32,7 @@ static char *describe_trouble(const struct source *source, const struct scene *s
         return xstrdup("The base's file was not found in base_source_path, so only the new text is shown.");
     if (source->file)
         return code_misfit(&scene->code, source->routine, source->file);
-
-    char *places = source_where_looked(source->routine->file, scene->settings.query.source_path);
-    char *notice = xformat("The file was not found; source_path=DIR says where it is. Looked in: %s", places);
-
-    free(places);
-    return notice;
+    return code_explain_missing(&scene->code, source->routine->file, scene_source_path(scene, SIDE_NEW));
 }
 
 static int32_t opening_line(const struct source *source, const struct scene *scene, int32_t previous)
@@ -45,6 +40,7 @@ static int32_t opening_line(const struct source *source, const struct scene *sce
     uint32_t selected = scene_selected_node(scene);
 
     if (selected != NONE && scene->result->nodes.items[selected].line &&
+        (scene->selection_is_chosen || text_equal(scene->selected_function, source->routine->function)) &&
         text_equal(result_label(scene->result, selected), scene->selected_label))
         return scene->result->nodes.items[selected].line;
     if (source->function && text_equal(source->function, source->routine->function) &&
@@ -66,11 +62,29 @@ static const struct source_file *open_base_file(const struct source *source, str
     return code_file(&scene->code, path, scene_source_path(scene, SIDE_BASE));
 }
 
+static const struct routine *choose_routine(const struct scene *scene)
+{
+    const struct code *code = &scene->code;
+    const struct routine *routine = code_routine(code, scene->selected_function, scene->selected_label);
+    /* What merely came first in another view is mostly a library's. In a comparison it is the largest change.
+     */
+    bool stands =
+        scene->selection_is_chosen || (scene_compares(scene) && routine && code_is_own(code, routine));
+    const struct routine *own = stands && scene_selected_node(scene) != NONE ? NULL : code_hottest_own(code);
+    uint32_t heaviest = scene_heaviest_node(scene);
+
+    if (own && !(stands && routine))
+        return own;
+    if (routine || heaviest == NONE || scene_selected_node(scene) != NONE)
+        return routine;
+    return code_routine(code, result_function(scene->result, heaviest),
+                        result_label(scene->result, heaviest));
+}
+
 static bool bind_source(struct view *view, struct scene *scene, struct error *err)
 {
     struct source *source = view->state;
     int32_t previous = source->rows.count ? source->rows.items[view->list.cursor].line : 0;
-    uint32_t heaviest = scene_heaviest_node(scene);
 
     source->rows.count = 0;
     array_free(&source->hottest);
@@ -79,10 +93,7 @@ static bool bind_source(struct view *view, struct scene *scene, struct error *er
     list_reset(&view->list, 0, 0);
     if (!code_prepare(&scene->code, &scene->session->cache, &scene->settings.query, err))
         return false;
-    source->routine = code_routine(&scene->code, scene->selected_function, scene->selected_label);
-    if (!source->routine && heaviest != NONE && scene_selected_node(scene) == NONE)
-        source->routine = code_routine(&scene->code, result_function(scene->result, heaviest),
-                                       result_label(scene->result, heaviest));
+    source->routine = choose_routine(scene);
     if (!source->routine) {
         source->notice = xstrdup("The profile has no source lines for the selection. Choose a function in "
                                  "Top, or type \"list NAME\".");
@@ -215,7 +226,7 @@ static void draw_source(struct view *view, struct scene *scene, struct area area
     if (source->notice && area.height > 5) {
         struct area box = area;
 
-        box.height = 3;
+        box.height = area.height > 12 ? 5 : 3;
         area_take_top(&area,
                       area_paragraph(area_take_right(&box, box.width - 1), 0, ROLE_WARM, source->notice));
     }
@@ -230,8 +241,11 @@ static void draw_source(struct view *view, struct scene *scene, struct area area
 static void enter(struct view *view, struct scene *scene)
 {
     struct source *source = view->state;
+    const char *callee = source->rows.items[view->list.cursor].callee;
 
-    if (source->rows.items[view->list.cursor].callee) {
+    if (callee && scene->settings.query.mine && routines_find(&scene->code.table, callee) == NONE) {
+        scene_say(scene, ROLE_WARM, "That is not your code, so mine leaves it out; m brings it back");
+    } else if (callee) {
         scene->wanted_view = VIEW_SOURCE;
         scene_select(scene, source->function, source->function); /* where Backspace returns to */
     } else if (!source_rows_toggle_callees(&source->rows, scene, view->list.cursor)) {
@@ -269,11 +283,12 @@ static void select_source(const struct view *view, const struct scene *scene,
     if (!row)
         return;
 
-    const struct node *callee = row->callee ? &scene->code.lines->nodes.items[row->node] : NULL;
+    const char *callee = row->callee;
 
-    selection->label = selection->function = callee ? row->callee : source->routine->function;
-    selection->file = callee ? result_name(scene->code.lines, callee->file) : source->routine->file;
-    selection->line = callee ? callee->start_line : row->line;
+    selection->within = source->routine->function;
+    selection->label = selection->function = callee ? callee : source->routine->function;
+    selection->file = callee ? row->callee_file : source->routine->file;
+    selection->line = callee ? row->callee_line : row->line;
     if (!callee && source->file) /* where it was found, which may be another copy than the one profiled */
         snprintf(selection->detail, sizeof selection->detail, "%s:%d", canvas_tail(source->file->path, 120),
                  row->line);

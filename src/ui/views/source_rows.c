@@ -78,24 +78,34 @@ static int heaviest_first(const void *left, const void *right, void *context)
 
 static source_rows list_callees(struct scene *scene, const struct source_row *line)
 {
-    const struct result *lines = scene->code.lines;
+    const struct result *lines = code_all_lines(&scene->code, &scene->session->cache);
+
+    if (!lines)
+        return (source_rows){0};
+
+    uint32_t label = result_find_name(lines, result_label(scene->code.lines, line->node));
     bool *none = xcalloc(lines->nodes.count, sizeof *none), *from = xcalloc(lines->nodes.count, sizeof *from);
     source_rows callees = {0};
     struct interner names = {0};
     edge_list edges;
     struct error ignored;
 
-    from[line->node] = true;
+    for (size_t node = 0; node < lines->nodes.count; node++)
+        from[node] = lines->nodes.items[node].label == label;
     edges_gather(lines, (struct edge_request){.into = none, .out_of = from}, &scene->session->progress,
                  &edges, &ignored);
     array_each (edge, &edges) {
         const char *name = *result_function(lines, edge->callee) ? result_function(lines, edge->callee)
                                                                  : result_label(lines, edge->callee);
+        const struct node *callee = &lines->nodes.items[edge->callee];
         uint32_t index = intern_string(&names, name);
 
         if (index >= callees.count)
-            array_push(&callees,
-                       (struct source_row){.line = line->line, .node = edge->callee, .callee = name});
+            array_push(&callees, (struct source_row){.line = line->line,
+                                                     .node = NONE,
+                                                     .callee = name,
+                                                     .callee_file = result_name(lines, callee->file),
+                                                     .callee_line = callee->start_line});
         amount_add(&callees.items[index].cum, (struct amount){edge->value, edge->count});
     }
     array_sort(&callees, heaviest_first, NULL);

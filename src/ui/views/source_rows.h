@@ -10,6 +10,8 @@ struct source_row {
     const char *text;
     struct amount flat, cum;
     const char *callee; /* in a row that lists what the line above it calls */
+    const char *callee_file;
+    int32_t callee_line;
 
     /* Only when the base's text is beside the new one. */
     bool only_in_base;

@@ -2,14 +2,22 @@
 #include "ui/views/view.h"
 #include "ui/widgets/columns.h"
 #include "ui/widgets/label.h"
+#include "ui/widgets/parts.h"
 
 struct top {
     index_list nodes;    /* those on show */
     ARRAY(int64_t) sums; /* of flat, down to each */
+    int64_t largest;     /* in the sorted column */
     size_t more;         /* what a last row offers */
     bool more_are_small;
     int opened; /* how often that row was opened: first the count goes, then the fraction */
 };
+
+static int64_t sorted_value(const struct scene *scene, uint32_t node)
+{
+    return scene->settings.trimming.sort == SORT_CUM ? result_cum(scene->result, node)
+                                                     : result_flat(scene->result, node);
+}
 
 static void rank(struct top *top, const struct scene *scene)
 {
@@ -22,10 +30,12 @@ static void rank(struct top *top, const struct scene *scene)
     struct ranking ranking = ranking_make(scene->result, &trimming);
 
     top->nodes.count = top->sums.count = 0;
+    top->largest = 0;
     array_each (node, &ranking.nodes) {
         sum += result_flat(scene->result, *node);
         array_push(&top->nodes, *node);
         array_push(&top->sums, sum);
+        top->largest = MAX(top->largest, llabs(sorted_value(scene, *node)));
     }
     top->more_are_small = ranking.eligible == ranking.nodes.count;
     top->more = top->more_are_small ? ranking.dropped : ranking.eligible - ranking.nodes.count;
@@ -96,13 +106,13 @@ static void draw_row(struct view *view, struct scene *scene, size_t row, int wid
 
     columns_value(&pen, scene, flat);
     if (width >= 50)
-        columns_percent(&pen, flat, result->total, true);
+        columns_share(&pen, scene, flat, result->total, true);
     if (width >= 70)
-        columns_percent(&pen, top->sums.items[row], result->total, false);
+        columns_share(&pen, scene, top->sums.items[row], result->total, false);
     columns_value(&pen, scene, cum);
     if (width >= 60)
-        columns_percent(&pen, cum, result->total, false);
-    columns_bar(&pen, flat, cum, result->total, columns_bar_width(width));
+        columns_share(&pen, scene, cum, result->total, false);
+    columns_bar(&pen, flat, sorted_value(scene, node), top->largest, columns_bar_width(width));
     pen_text(&pen, ROLE_TEXT, " ");
     pen.skip = view->list.shift;
     label_draw(&pen, scene, result_label(result, node), row == view->list.cursor);
@@ -138,7 +148,8 @@ static bool act_top(struct view *view, struct scene *scene, enum action action)
     if (action != ACTION_ENTER || !view->list.count)
         return false;
     if (view->list.cursor < top->nodes.count) {
-        scene->wanted_view = VIEW_CALLS;
+        if (!parts_enter(scene, top->nodes.items[view->list.cursor]))
+            scene->wanted_view = VIEW_CALLS;
     } else {
         open_more(top, scene);
         put_cursor(view, view->list.cursor);

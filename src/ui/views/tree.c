@@ -1,85 +1,103 @@
 /* Tree: the call tree as rows that fold, top-down or bottom-up. */
+#include "analysis/calltree_rows.h"
 #include "ui/views/branches.h"
 #include "ui/widgets/columns.h"
-#include "ui/widgets/folds.h"
 #include "ui/widgets/label.h"
+#include "ui/widgets/parts.h"
 
 /* Unfolding all stops at about this many rows. */
 #define MAX_UNFOLDED 100000
 /* Columns that indentation leaves for a name. */
 #define NAME_ROOM 32
 
-struct tree {
-    struct calltree calls;
-    index_list rows;
-    struct folds folds[2]; /* top-down and bottom-up */
-    tree_address cursor;
+/* The rows to fill until the view has been drawn. */
+#define USUAL_HEIGHT 18
+
+struct layout {
+    struct unfolding unfolding;
+    bool is_by_hand; /* else it is made anew for each result */
 };
 
-static struct folds *folds_of(struct tree *tree)
+struct tree {
+    struct calltree calls;
+    tree_rows rows;
+    struct layout layouts[2]; /* top-down and bottom-up */
+    tree_address cursor;
+    size_t height; /* that was last filled; 0 before the first drawing */
+    bool is_fresh; /* not drawn since it was bound */
+};
+
+static struct layout *layout_of(struct tree *tree)
 {
-    return &tree->folds[tree->calls.inverted];
+    return &tree->layouts[tree->calls.inverted];
+}
+
+static struct unfolding *folds_of(struct tree *tree)
+{
+    return &layout_of(tree)->unfolding;
 }
 
 static bool is_open(struct tree *tree, uint32_t index)
 {
-    const struct branch *branch = calltree_at(&tree->calls, index);
-
-    return index == TREE_ROOT || (branch->has_children && folds_is_open(folds_of(tree), branch->key));
+    return unfolding_shown(folds_of(tree), &tree->calls, index) > 0;
 }
 
-static void set_open(struct tree *tree, uint32_t index, bool open)
+static size_t row_of(const struct tree *tree, uint32_t index)
 {
-    folds_set(folds_of(tree), calltree_at(&tree->calls, index)->key, open);
-}
+    size_t row = 0;
 
-static void push_children(struct tree *tree, uint32_t index, index_list *pending)
-{
-    const struct branch *branch = calltree_expand(&tree->calls, index);
-
-    for (uint32_t child = branch->first_child + branch->child_count; child-- > branch->first_child;)
-        array_push(pending, child);
+    while (row < tree->rows.count && (tree->rows.items[row].branch != index || tree->rows.items[row].is_rest))
+        row++;
+    return row;
 }
 
 /* Unfolds the way to a branch, lists the rows anew, and puts the cursor there. */
 static void go_to(struct view *view, uint32_t target)
 {
     struct tree *tree = view->state;
-    index_list pending = {0};
-    size_t cursor = 0;
 
-    for (uint32_t above = target; above != TREE_ROOT;) {
-        above = calltree_at(&tree->calls, above)->parent;
-        set_open(tree, above, true);
-    }
-    tree->rows.count = 0;
-    for (push_children(tree, TREE_ROOT, &pending); pending.count;) {
-        uint32_t index = pending.items[--pending.count];
+    unfolding_reveal(folds_of(tree), &tree->calls, target);
+    unfolding_list(folds_of(tree), &tree->calls, &tree->rows);
+    list_reset(&view->list, tree->rows.count, target == TREE_ROOT ? 0 : row_of(tree, target));
+}
 
-        cursor = index == target ? tree->rows.count : cursor;
-        array_push(&tree->rows, index);
-        if (is_open(tree, index))
-            push_children(tree, index, &pending);
-    }
-    list_reset(&view->list, tree->rows.count, cursor);
-    array_free(&pending);
+static struct tree_row current_row(const struct view *view)
+{
+    const struct tree *tree = view->state;
+
+    return tree->rows.count ? tree->rows.items[view->list.cursor] : (struct tree_row){TREE_ROOT};
 }
 
 static uint32_t current(const struct view *view)
 {
-    const struct tree *tree = view->state;
-
-    return tree->rows.count ? tree->rows.items[view->list.cursor] : TREE_ROOT;
+    return current_row(view).branch;
 }
 
 static bool any_root_is_open(struct tree *tree)
 {
-    const struct branch *root = calltree_expand(&tree->calls, TREE_ROOT);
+    const struct branch root = *calltree_expand(&tree->calls, TREE_ROOT);
 
-    for (uint32_t child = root->first_child; child < root->first_child + root->child_count; child++)
+    for (uint32_t child = root.first_child; child < root.first_child + root.child_count; child++)
         if (is_open(tree, child))
             return true;
     return false;
+}
+
+/* Without a target, the cursor goes as far down the trunk as is on show. */
+static void lay_out(struct view *view, uint32_t target)
+{
+    struct tree *tree = view->state;
+
+    if (!layout_of(tree)->is_by_hand)
+        view->list.top =
+            unfolding_fill(folds_of(tree), &tree->calls, tree->height ? tree->height : USUAL_HEIGHT);
+    if (target == NONE) {
+        unfolding_list(folds_of(tree), &tree->calls, &tree->rows);
+        target = calltree_end_of_trunk(&tree->calls);
+        while (target != TREE_ROOT && row_of(tree, target) == tree->rows.count)
+            target = calltree_at(&tree->calls, target)->parent;
+    }
+    go_to(view, target);
 }
 
 static bool bind_tree(struct view *view, struct scene *scene, struct error *err)
@@ -89,19 +107,29 @@ static bool bind_tree(struct view *view, struct scene *scene, struct error *err)
     if (tree->rows.count)
         calltree_address(&tree->calls, current(view), &tree->cursor);
     tree->rows.count = 0;
+    tree->is_fresh = true;
     if (!branches_bind(&tree->calls, scene, err))
         return false;
-
-    uint32_t target =
-        scene->selection_is_chosen ? branches_find_selection(&tree->calls, scene, &tree->cursor) : NONE;
-    uint32_t hottest = calltree_hottest(&tree->calls, TREE_ROOT);
-
-    if (!any_root_is_open(tree)) {
-        set_open(tree, hottest, true);
-        go_to(view, hottest);
-    }
-    go_to(view, target == NONE ? calltree_end_of_trunk(&tree->calls) : target);
+    layout_of(tree)->is_by_hand = layout_of(tree)->is_by_hand && any_root_is_open(tree);
+    lay_out(view,
+            scene->selection_is_chosen ? branches_find_selection(&tree->calls, scene, &tree->cursor) : NONE);
     return true;
+}
+
+/* A message or a list of completions takes rows for a moment, and must not shuffle the tree. */
+static void fit_height(struct view *view, const struct scene *scene, size_t height)
+{
+    struct tree *tree = view->state;
+
+    if (height <= tree->height && !tree->is_fresh)
+        return;
+
+    bool differs = height != (tree->height ? tree->height : USUAL_HEIGHT);
+
+    tree->height = height;
+    tree->is_fresh = false;
+    if (differs)
+        lay_out(view, scene->selection_is_chosen ? current(view) : NONE);
 }
 
 /* Which depths get indentation, and how much each. */
@@ -117,8 +145,8 @@ static struct indentation fit_indentation(const struct view *view, size_t end, i
     uint32_t shallowest = UINT32_MAX, deepest = 1, cursor = calltree_at(&tree->calls, current(view))->depth;
 
     for (size_t row = view->list.top; row < end; row++) {
-        shallowest = MIN(shallowest, calltree_at(&tree->calls, tree->rows.items[row])->depth);
-        deepest = MAX(deepest, calltree_at(&tree->calls, tree->rows.items[row])->depth);
+        shallowest = MIN(shallowest, calltree_at(&tree->calls, tree->rows.items[row].branch)->depth);
+        deepest = MAX(deepest, calltree_at(&tree->calls, tree->rows.items[row].branch)->depth);
     }
 
     int step = deepest - MIN(shallowest, deepest) <= columns / 2 ? 2 : 1;
@@ -128,8 +156,10 @@ static struct indentation fit_indentation(const struct view *view, size_t end, i
     return (struct indentation){first, first + levels, step};
 }
 
-static void draw_guides(struct pen *pen, struct tree *tree, uint32_t index, struct indentation indentation)
+static void draw_guides(struct pen *pen, struct tree *tree, struct tree_row row,
+                        struct indentation indentation)
 {
+    uint32_t index = row.branch;
     const struct branch *branch = calltree_at(&tree->calls, index);
     uint32_t depth = CLAMP(branch->depth, indentation.first, indentation.last);
     int start = pen->x,
@@ -138,7 +168,7 @@ static void draw_guides(struct pen *pen, struct tree *tree, uint32_t index, stru
     /* From the right, since a branch knows only its parent. */
     for (uint32_t above = index, level = depth; depth == branch->depth && level > indentation.first;
          level--) {
-        bool last = calltree_is_last_child(&tree->calls, above);
+        bool last = (above == index && row.is_rest) || calltree_is_last_child(&tree->calls, above);
 
         pen->x = start + (int)(level - indentation.first - 1) * indentation.step;
         pen_text(pen, ROLE_DIM, above == index ? (last ? "└" : "├") : last ? " " : "│");
@@ -147,10 +177,38 @@ static void draw_guides(struct pen *pen, struct tree *tree, uint32_t index, stru
     pen->x = start + width;
     if (depth != branch->depth || (depth == indentation.first && depth > 1))
         pen_format(pen, ROLE_DIM, "%u", branch->depth);
-    pen_text(pen, branch->has_children ? ROLE_ACCENT : ROLE_DIM,
-             !branch->has_children  ? (width ? "─ " : "  ")
-             : is_open(tree, index) ? "▾ "
-                                    : "▸ ");
+    if (row.is_rest)
+        pen_text(pen, ROLE_ACCENT, "▸ ");
+    else
+        pen_text(pen, branch->has_children ? ROLE_ACCENT : ROLE_DIM,
+                 !branch->has_children  ? (width ? "─ " : "  ")
+                 : is_open(tree, index) ? "▾ "
+                                        : "▸ ");
+}
+
+static void draw_row(struct view *view, struct scene *scene, size_t at, size_t end,
+                     struct indentation *indentation)
+{
+    struct tree *tree = view->state;
+    struct tree_row row = tree->rows.items[at];
+    struct amount flat = tree_row_amount(&tree->calls, row, false);
+    struct pen pen = list_pen(&view->list, at);
+    bool selected = at == view->list.cursor;
+
+    columns_amount(&pen, scene,
+                   (struct figures){
+                       tree_row_amount(&tree->calls, row, true), &flat, .whole = scene->result->total,
+                       .verdict = row.is_rest ? VERDICT_UNTESTED : calltree_judge(&tree->calls, row.branch)});
+    pen_text(&pen, ROLE_TEXT, "  ");
+    if (at == view->list.top)
+        *indentation = fit_indentation(view, end, pen_room(&pen));
+    draw_guides(&pen, tree, row, *indentation);
+    if (row.is_rest)
+        pen_format(&pen, selected ? label_role(scene, "", true) : ROLE_DIM, "%u more",
+                   tree_row_branch_count(&tree->calls, row));
+    else
+        label_draw(&pen, scene, result_label(scene->result, calltree_at(&tree->calls, row.branch)->node),
+                   selected);
 }
 
 static void draw_tree(struct view *view, struct scene *scene, struct area area)
@@ -164,23 +222,13 @@ static void draw_tree(struct view *view, struct scene *scene, struct area area)
              tree->calls.inverted ? "  bottom-up: each function, then its callers"
                                   : "  top-down: each function, then its callees");
 
+    fit_height(view, scene, (size_t)MAX(area.height, 1));
+
     size_t end = list_layout(&view->list, area);
     struct indentation indentation = {0};
 
-    for (size_t row = view->list.top; row < end; row++) {
-        uint32_t index = tree->rows.items[row];
-        const struct branch *branch = calltree_at(&tree->calls, index);
-        struct pen pen = list_pen(&view->list, row);
-
-        columns_amount(&pen, scene,
-                       (struct figures){branch->cum, &branch->flat, .whole = scene->result->total,
-                                        .verdict = calltree_judge(&tree->calls, index)});
-        pen_text(&pen, ROLE_TEXT, "  ");
-        if (row == view->list.top)
-            indentation = fit_indentation(view, end, pen_room(&pen));
-        draw_guides(&pen, tree, index, indentation);
-        label_draw(&pen, scene, result_label(scene->result, branch->node), row == view->list.cursor);
-    }
+    for (size_t row = view->list.top; row < end; row++)
+        draw_row(view, scene, row, end, &indentation);
 }
 
 static void unfold_all(struct tree *tree, struct scene *scene, uint32_t from)
@@ -189,8 +237,11 @@ static void unfold_all(struct tree *tree, struct scene *scene, uint32_t from)
     size_t next = 0;
 
     for (array_push(&queue, from); next < queue.count && queue.count < MAX_UNFOLDED; next++) {
-        set_open(tree, queue.items[next], true);
-        push_children(tree, queue.items[next], &queue);
+        const struct branch *branch = calltree_expand(&tree->calls, queue.items[next]);
+
+        unfolding_set(folds_of(tree), &tree->calls, queue.items[next], UINT32_MAX);
+        for (uint32_t child = branch->first_child + branch->child_count; child-- > branch->first_child;)
+            array_push(&queue, child);
     }
     if (next < queue.count)
         scene_say(scene, ROLE_WARM, "Unfolded the first %zu rows; \"outline >FILE\" writes the whole tree",
@@ -198,37 +249,71 @@ static void unfold_all(struct tree *tree, struct scene *scene, uint32_t from)
     array_free(&queue);
 }
 
+/* Each of these returns the branch for the cursor, or NONE to leave the action to the app. */
+static uint32_t act_on_rest(struct tree *tree, uint32_t first, enum action action)
+{
+    uint32_t parent = calltree_at(&tree->calls, first)->parent;
+
+    if (action == ACTION_LEFT)
+        return parent;
+    if (action != ACTION_ENTER && action != ACTION_RIGHT && action != ACTION_UNFOLD_ALL)
+        return NONE;
+    unfolding_set(folds_of(tree), &tree->calls, parent, UINT32_MAX);
+    return first;
+}
+
+static uint32_t act_on_branch(struct tree *tree, struct scene *scene, uint32_t index, enum action action)
+{
+    bool open = is_open(tree, index);
+    const struct branch branch = *calltree_at(&tree->calls, index);
+
+    if (action == ACTION_ENTER && !branch.has_children) {
+        if (!parts_enter(scene, branch.node))
+            scene->wanted_view = VIEW_SOURCE;
+    } else if (action == ACTION_ENTER || action == ACTION_LEFT || action == ACTION_RIGHT) {
+        if (action == (open ? ACTION_RIGHT : ACTION_LEFT))
+            return open ? branch.first_child : branch.parent == TREE_ROOT ? index : branch.parent;
+        if (open)
+            unfolding_set(folds_of(tree), &tree->calls, index, 0);
+        else
+            unfolding_open(folds_of(tree), &tree->calls, index);
+    } else if (action == ACTION_UNFOLD_ALL) {
+        unfold_all(tree, scene, index);
+    } else if (action == ACTION_HOT_PATH) {
+        return calltree_hottest(
+            &tree->calls, branch.has_children ? calltree_expand(&tree->calls, index)->first_child : index);
+    } else {
+        return NONE;
+    }
+    return index;
+}
+
 static bool act_tree(struct view *view, struct scene *scene, enum action action)
 {
     struct tree *tree = view->state;
-    uint32_t index = current(view);
-    const struct branch branch = *calltree_at(&tree->calls, index);
-    bool open = is_open(tree, index);
+    struct tree_row row = current_row(view);
+    uint32_t target = row.branch == TREE_ROOT ? NONE
+                      : row.is_rest           ? act_on_rest(tree, row.branch, action)
+                                              : act_on_branch(tree, scene, row.branch, action);
 
-    if (index == TREE_ROOT)
+    if (target == NONE)
         return false;
-    if (action == ACTION_ENTER && !branch.has_children)
-        scene->wanted_view = VIEW_SOURCE;
-    else if (action == ACTION_ENTER || (action == ACTION_RIGHT && !open) || (action == ACTION_LEFT && open))
-        set_open(tree, index, !open);
-    else if (action == ACTION_RIGHT)
-        index = branch.first_child;
-    else if (action == ACTION_LEFT)
-        index = branch.parent == TREE_ROOT ? index : branch.parent;
-    else if (action == ACTION_UNFOLD_ALL)
-        unfold_all(tree, scene, index);
-    else if (action == ACTION_HOT_PATH)
-        index = calltree_hottest(
-            &tree->calls, branch.has_children ? calltree_expand(&tree->calls, index)->first_child : index);
-    else
-        return false;
-    go_to(view, index);
+    layout_of(tree)->is_by_hand |= !scene->wanted_view && !scene->wanted_command;
+    go_to(view, target);
     return true;
 }
 
 static void select_tree(const struct view *view, const struct scene *scene, struct view_selection *selection)
 {
-    branches_select(&((const struct tree *)view->state)->calls, scene, current(view), selection);
+    const struct tree *tree = view->state;
+    struct tree_row row = current_row(view);
+
+    if (row.is_rest)
+        snprintf(selection->detail, sizeof selection->detail, "%u smaller branches: %s; Enter shows them",
+                 tree_row_branch_count(&tree->calls, row),
+                 columns_summary(scene, tree_row_amount(&tree->calls, row, true)).text);
+    else
+        branches_select(&tree->calls, scene, row.branch, selection);
 }
 
 static bool find_tree(struct view *view, struct scene *scene, int step)
@@ -247,8 +332,8 @@ static void clear_tree(struct view *view)
     calltree_free(&tree->calls);
     array_free(&tree->rows);
     array_free(&tree->cursor);
-    folds_free(&tree->folds[0]);
-    folds_free(&tree->folds[1]);
+    unfolding_free(&tree->layouts[0].unfolding);
+    unfolding_free(&tree->layouts[1].unfolding);
 }
 
 const struct view_ops tree_view = {

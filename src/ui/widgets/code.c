@@ -1,16 +1,24 @@
 #include "ui/widgets/code.h"
 
-#include <ctype.h>
 #include <math.h>
 
+#include "analysis/misfit.h"
 #include "compare/comparison.h"
-#include "symbol/names.h"
+
+static void drop_neighbours(struct code *code)
+{
+    array_free(&code->neighbours.list);
+    free(code->neighbours_of);
+    code->neighbours_of = NULL;
+}
 
 void code_drop_lines(struct code *code)
 {
+    drop_neighbours(code);
+    result_release(code->all_lines);
     routines_free(&code->table);
     result_release(code->lines);
-    code->lines = NULL;
+    code->lines = code->all_lines = NULL;
 }
 
 bool code_prepare(struct code *code, struct result_cache *cache, const struct query *query, struct error *err)
@@ -24,6 +32,30 @@ bool code_prepare(struct code *code, struct result_cache *cache, const struct qu
         return false;
     code->table = routines_gather(code->lines);
     return true;
+}
+
+const struct result *code_all_lines(struct code *code, struct result_cache *cache)
+{
+    struct query query = code->lines->query;
+    struct error ignored;
+
+    if (!query.mine)
+        return code->lines;
+    query.mine = false;
+    return code->all_lines || cache_get(cache, &query, &code->all_lines, &ignored) ? code->all_lines : NULL;
+}
+
+const struct neighbours *code_neighbours(struct code *code, const char *name, const struct progress *progress)
+{
+    struct error ignored;
+
+    if (code->neighbours_of && text_equal(code->neighbours_of, name))
+        return &code->neighbours;
+    drop_neighbours(code);
+    if (!neighbours_gather(&code->neighbours, code->lines, name, progress, &ignored))
+        return NULL;
+    code->neighbours_of = xstrdup(name);
+    return &code->neighbours;
 }
 
 static void forget_file(struct code_file *entry)
@@ -76,6 +108,35 @@ const struct routine *code_routine(const struct code *code, const char *function
     return best;
 }
 
+const struct routine *code_hottest_own(const struct code *code)
+{
+    const struct result *lines = code->lines;
+    double *charged = xcalloc(lines->nodes.count, sizeof *charged), most = 0;
+    const struct routine *best = NULL;
+    struct walk walk = {0};
+
+    array_each (row, &lines->rows) {
+        result_walk(lines, row, &walk);
+        while (walk.frames.count && !lines->nodes.items[frame_node(array_last(&walk.frames))].is_own)
+            walk.frames.count--;
+        if (walk.frames.count)
+            charged[frame_node(array_last(&walk.frames))] += (double)pair_size(row->value);
+    }
+    array_each (routine, &code->table.routines) {
+        double sum = 0;
+
+        for (size_t i = 0; i < routine->count; i++)
+            sum += charged[routine->nodes[i]];
+        if (sum > most && *routine->function) {
+            most = sum;
+            best = routine;
+        }
+    }
+    walk_free(&walk);
+    free(charged);
+    return best;
+}
+
 static int compare_heat(const void *left, const void *right, void *context)
 {
     const struct result *lines = context;
@@ -97,7 +158,7 @@ index_list code_hottest(const struct code *code, const struct routine *routine)
     return nodes;
 }
 
-const struct source_file *code_file(struct code *code, const char *path, const char *source_path)
+static struct code_file *find_file(struct code *code, const char *path, const char *source_path)
 {
     struct code_file *entry = NULL;
     struct error ignored;
@@ -117,48 +178,31 @@ const struct source_file *code_file(struct code *code, const char *path, const c
             source_open(&entry->file, path, source_path, &ignored);
     }
     entry->last_use = ++code->uses;
-    return entry->file.path ? &entry->file : NULL;
+    entry->is_of_other_go =
+        entry->is_of_other_go || (entry->file.path && code->lines &&
+                                  misfit_is_of_other_go(code->lines, &code->table, path, &entry->file));
+    return entry;
 }
 
-/* A new string: the word that the function's first line must have. Empty for what the compiler named. */
-static char *declared_word(const char *function)
+const struct source_file *code_file(struct code *code, const char *path, const char *source_path)
 {
-    char *name = name_shorten(function, SHORTEN_PARAMETERS);
-    size_t end = strlen(name), start;
+    const struct code_file *entry = find_file(code, path, source_path);
 
-    while (end >= 5 && strncmp(name + end - 4, "…", 3) == 0) /* folded brackets */
-        end -= 5;
-    for (start = end; start && (isalnum((unsigned char)name[start - 1]) || name[start - 1] == '_');)
-        start--;
+    return entry->file.path && !entry->is_of_other_go ? &entry->file : NULL;
+}
 
-    char *word = xstrndup(name + start, end - start);
-    bool numbered = end > start && isdigit((unsigned char)name[end - 1]);
-    bool plain = start == 0 || name[start - 1] == '.' || name[start - 1] == ':';
+char *code_explain_missing(struct code *code, const char *path, const char *source_path)
+{
+    const struct code_file *entry = find_file(code, path, source_path);
 
-    if (numbered && text_starts_with(word, "func"))
-        word[strlen("func")] = '\0';
-    else if (!plain || numbered || text_equal(word, "init"))
-        word[0] = '\0';
-    free(name);
-    return word;
+    return entry->is_of_other_go
+               ? xformat("%s is of another Go release: its lines are not the profile's. Set GOROOT to "
+                         "the release that built the program.",
+                         entry->file.path)
+               : source_explain_missing(path, source_path);
 }
 
 char *code_misfit(const struct code *code, const struct routine *routine, const struct source_file *file)
 {
-    int32_t last = code->lines->nodes.items[routine->nodes[routine->count - 1]].line;
-    char *word = declared_word(routine->function);
-    bool declared = !routine->start_line || !*word || text_ends_with(routine->file, ".s");
-
-    /* A decorator or a return type may come first. */
-    for (int64_t line = routine->start_line;
-         !declared && line <= (int64_t)routine->start_line + (text_ends_with(routine->file, ".go") ? 0 : 2);
-         line++)
-        declared = source_line(file, line) && strstr(source_line(file, line), word);
-    free(word);
-    if (last > 0 && (size_t)last > file->lines.count)
-        return xformat("This file does not fit the profile: it ends before the sampled line %d", last);
-    return declared ? NULL
-                    : xformat("This file may not fit the profile: the function is not at line %d. "
-                              "source_path=DIR names another copy",
-                              routine->start_line);
+    return misfit_describe(code->lines, routine, file);
 }
