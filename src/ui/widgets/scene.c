@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdarg.h>
 
+#include "query/foreign.h"
+
 #define MAX_LOG_LINES 200000
 
 void scene_init(struct scene *scene, struct session *session)
@@ -190,6 +192,7 @@ bool scene_refresh(struct scene *scene, struct error *err)
     refresh_course(scene);
     found_refresh(&scene->found, scene->session->profile,
                   scene->passing.is_for_findings ? &settings->query : &scene->session->settings.query);
+    settings->query.shows_parts = foreign_has_parts(scene->session->profile, &settings->query);
     if (!scene->result || scene->result->loaded != scene->session->profile ||
         !query_equal(&scene->result->query, &settings->query)) {
         drop_result(scene);
