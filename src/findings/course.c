@@ -10,6 +10,7 @@
 #define MOST_BURSTS 3
 /* Less time does not show what is usual. */
 #define SHORTEST_CAPTURE (2 * NANOS_PER_SECOND)
+#define LEAST_RISE 0.2
 #define MOST_LINES 200
 /* Of all that is held at the end. */
 #define LEAST_GROWTH 0.01
@@ -45,6 +46,21 @@ static double cost_of(const struct result *lines, const char *function)
     return cost;
 }
 
+static bool adds_work(const struct burst *burst)
+{
+    return burst->amount >= (1 + LEAST_RISE) * burst->usual;
+}
+
+/* A program that is always busy does one thing after another, so a function that comes back is no event. */
+static bool is_routine(const burst_list *bursts, const struct burst *burst)
+{
+    size_t alike = 0;
+
+    array_each (other, bursts)
+        alike += other->row == burst->row;
+    return !adds_work(burst) && alike > 1;
+}
+
 static bool add_burst(const struct inspection *inspection, const struct timeline *timeline,
                       const struct burst *burst, struct error *err)
 {
@@ -67,7 +83,8 @@ static bool add_burst(const struct inspection *inspection, const struct timeline
         finding->share = fmin(cost / (double)timeline->result->whole.of[SIDE_NEW], 1);
         finding->summary = xformat("causes a burst at %s", time.text);
         finding->detail =
-            xformat("It takes %s of the %s in that time, where %s in all is usual.",
+            xformat(adds_work(burst) ? "It takes %s of the %s in that time, where %s in all is usual."
+                                     : "It takes %s of the %s in that time, in place of the usual work.",
                     inspection_spell(lines, cost).text, inspection_spell(lines, burst->amount).text,
                     inspection_spell(lines, burst->usual).text);
         finding->command = xformat("burst %s", time.text);
@@ -99,7 +116,8 @@ bool bursts_inspect(const struct inspection *inspection, struct error *err)
 
     array_sort(&bursts, largest_first, NULL);
     array_each (burst, &bursts)
-        if (ok && intervals_overlap(burst->range, range) && count++ < MOST_BURSTS)
+        if (ok && intervals_overlap(burst->range, range) && !is_routine(&bursts, burst) &&
+            count++ < MOST_BURSTS)
             ok = burst_find_cause(burst, &timeline, inspection->cache->progress, err) &&
                  add_burst(inspection, &timeline, burst, err);
     bursts_free(&bursts);

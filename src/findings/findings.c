@@ -62,7 +62,7 @@ struct query findings_query(const struct query *query)
     struct query plain = query_at(query, BY_LINES);
 
     plain.mine = plain.mean = plain.normalize = plain.relative_percentages = plain.collapse_recursion = false;
-    plain.comparing = plain.last_snapshot = false;
+    plain.comparing = plain.last_snapshot = plain.shows_parts = false;
     return plain;
 }
 

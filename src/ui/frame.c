@@ -259,6 +259,9 @@ void app_draw(struct app *app, struct canvas *canvas)
     }
     draw_hints(app, area_pen(area_take_bottom(&area, rows >= 10), 0));
     draw_prompt(app, area_pen(area_take_bottom(&area, rows >= 3 || app->focus != FOCUS_VIEW), 0));
+
+    struct area status = {0};
+
     if (message && rows >= 12 && canvas_measure(message) >= area.width) {
         struct area lines =
             area_take_bottom(&area, area_paragraph((struct area){.width = area.width - 1, .height = 5}, 0,
@@ -266,9 +269,11 @@ void app_draw(struct app *app, struct canvas *canvas)
 
         area_paragraph(area_take_right(&lines, lines.width - 1), 0, app->scene.message_role, message);
     } else {
-        draw_status(app, area_pen(area_take_bottom(&area, rows >= 5), 0));
+        status = area_take_bottom(&area, rows >= 5);
     }
     if (app->completion.candidates.count)
         draw_candidates(app, &area);
     draw_body(app, area);
+    if (status.height) /* last, since a tree fits itself to the screen as it is drawn */
+        draw_status(app, area_pen(status, 0));
 }

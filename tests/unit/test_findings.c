@@ -59,6 +59,16 @@ static void range_and_filters_choose_bursts(void **unused)
     assert_owned_equal(findings_of(without), "");
 }
 
+static void displacing_work_counts_only_once(void **unused)
+{
+    struct load_plan once = {20, 100, .bursts = {{12, 14, 100}}, .is_full = true}, thrice = once;
+
+    thrice.bursts[1] = (struct spell){3, 4, 100};
+    thrice.bursts[2] = (struct spell){7, 8, 100};
+    assert_owned_contains(findings_of(test_session_on(simulate_course(once, 1))), "burst main.reindex");
+    assert_owned_equal(findings_of(test_session_on(simulate_course(thrice, 1))), "");
+}
+
 static void steady_load_has_none(void **unused)
 {
     for (uint64_t seed = 1; seed <= 10; seed++)
@@ -186,6 +196,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(largest_burst_comes_first),
         cmocka_unit_test(range_and_filters_choose_bursts),
+        cmocka_unit_test(displacing_work_counts_only_once),
         cmocka_unit_test(steady_load_has_none),
         cmocka_unit_test(only_the_leak_grows),
         cmocka_unit_test(only_rises_are_regressions),
