@@ -5,6 +5,7 @@ libpproftui_a_SOURCES += \
 	src/analysis/calltree_rows.c src/analysis/calltree_rows.h \
 	src/analysis/calltree_search.c src/analysis/calltree_search.h \
 	src/analysis/chart.c src/analysis/chart.h \
+	src/analysis/distinctions.c src/analysis/distinctions.h \
 	src/analysis/edges.c src/analysis/edges.h \
 	src/analysis/extract.c src/analysis/extract.h \
 	src/analysis/locks.c src/analysis/locks.h \

@@ -45,7 +45,7 @@ static struct lock_holder holder_of(const struct dump *dump, struct claim claim)
 static void add_cycle(struct survey *survey, uint32_t first)
 {
     const struct routine *routines = survey->dump.routines.items;
-    struct lock_cycle cycle = {.input = survey->input};
+    struct lock_cycle cycle = {.input = survey->input, .is_in_source = true};
     size_t kept_members = 0;
 
     for (uint32_t at = first; survey->tallies[at].cycle == NONE; at = next_of(survey, at)) {
@@ -53,6 +53,7 @@ static void add_cycle(struct survey *survey, uint32_t first)
         uint32_t writer = survey->mutexes.items[next_of(survey, at)].writer;
 
         survey->tallies[at].cycle = survey->tallies[at].behind = (uint32_t)survey->locks->cycles.count;
+        cycle.is_in_source &= claim.evidence == EVIDENCE_SOURCE;
         cycle.stuck += survey->tallies[at].stuck;
         array_push(&cycle.members, holder_of(&survey->dump, claim));
         kept_members += is_kept(survey, claim.routine);

@@ -19,6 +19,7 @@ struct lock_goroutine {
     uint32_t sample; /* of the result's profile */
     const char *state;
     int64_t minutes;
+    bool has_address;        /* the dump says which mutex it wants */
     struct lock_place place; /* its innermost own frame; without one, the innermost outside the runtime */
 };
 
@@ -26,7 +27,7 @@ struct lock_goroutine {
 enum lock_evidence {
     EVIDENCE_NONE,
     EVIDENCE_TYPE,     /* in a method of the type whose methods wait; the dump does not say of which value */
-    EVIDENCE_RECEIVER, /* in a method of the very value */
+    EVIDENCE_RECEIVER, /* the very value is its receiver, or its first argument */
     EVIDENCE_FURTHER,  /* further on in a function where others wait */
     EVIDENCE_SOURCE,   /* past a Lock, and not past its Unlock */
     EVIDENCE_QUEUE,    /* in a cycle only: a writer that waits for readers, and so keeps new ones out */
@@ -45,7 +46,7 @@ struct lock {
     ARRAY(struct lock_goroutine) waiters; /* the commonest place first; filters may leave a cycle none */
     int64_t minutes;                      /* the longest wait */
     struct lock_holder holder;
-    size_t rivals;   /* without a holder: how many goroutines the evidence fits equally */
+    size_t rivals;   /* without a holder: how many goroutines the evidence fits, if doubtfully */
     size_t stuck;    /* its waiters, those of the mutexes that they likely hold, and so on */
     uint32_t cycle;  /* that it is part of, or NONE */
     uint32_t behind; /* the cycle that it is part of or that its holder is stuck behind, or NONE */
@@ -54,7 +55,8 @@ struct lock {
 struct lock_cycle {
     ARRAY(struct lock_holder) members; /* each waits for the next, and the last for the first */
     uint32_t input;
-    size_t stuck; /* goroutines behind it, without its members */
+    size_t stuck;      /* goroutines behind it, without its members */
+    bool is_in_source; /* the source bears out every holder; without it, an Unlock may have gone unseen */
 };
 
 struct locks {

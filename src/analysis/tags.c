@@ -4,6 +4,10 @@
 
 #include "base/pattern.h"
 #include "base/units.h"
+#include "profile/goroutines.h"
+
+/* More ids of a dump than this are one value, since each has one goroutine; tagshow lists them all. */
+#define MOST_IDS 20
 
 struct sorting {
     const struct result *result;
@@ -33,14 +37,15 @@ static void add_saturating(struct pair *sum, struct pair more)
 }
 
 static void add_label(struct tag_table *table, struct interner *known, const struct result *result,
-                      const struct label *label, struct pair amount)
+                      const struct label *label, struct pair amount, const char *shared_text)
 {
     const struct profile *profile = result->profile;
     const char *unit = profile_string(profile, profile->label_units[label->key]);
     bool numeric = label->text == NONE;
-    uint32_t text = intern_string(&table->texts,
-                                  numeric ? units_format((double)label->number, unit, result->query.unit).text
-                                          : profile_string(profile, label->text));
+    uint32_t text = intern_string(
+        &table->texts, shared_text ? shared_text
+                       : numeric   ? units_format((double)label->number, unit, result->query.unit).text
+                                   : profile_string(profile, label->text));
     uint32_t index = intern_pair(known, label->key, text);
 
     if (index >= table->values.count)
@@ -79,6 +84,9 @@ bool tags_gather(struct tag_table *table, const struct result *result, const str
     struct pair *labelled = xcalloc(string_count, sizeof *labelled);
     uint32_t *last_set = indices_new(string_count);
     struct interner known = {0};
+    bool folds_ids = result->rows.count > MOST_IDS && !query_has(&result->query, FILTER_TAGSHOW) &&
+                     profile_has_goroutine_ids(profile);
+    uint32_t folded = folds_ids ? intern_find_string(&profile->strings, GOROUTINE_LABEL) : NONE;
     bool ok = true;
 
     *table = (struct tag_table){0};
@@ -92,7 +100,7 @@ bool tags_gather(struct tag_table *table, const struct result *result, const str
         array_each (label, &set) {
             if (result->hidden_keys[label->key])
                 continue;
-            add_label(table, &known, result, label, sums[index]);
+            add_label(table, &known, result, label, sums[index], label->key == folded ? "(any id)" : NULL);
             if (last_set[label->key] != index)
                 pair_add(&labelled[label->key], sums[index]);
             last_set[label->key] = index;

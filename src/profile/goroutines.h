@@ -13,6 +13,8 @@
 /* "main.(*Ledger).Append#0=0xb09c60": a pointer that may tell whose mutex a function has. Leaf first. */
 #define ARGUMENT_LABEL "argument"
 
+#define ARGUMENTS_KEPT 3
+
 /* Labels that tell one goroutine from its like, and mean nothing in another process. */
 static inline bool goroutine_label_identifies(const char *key)
 {

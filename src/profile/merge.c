@@ -4,6 +4,7 @@
 
 #include "base/units.h"
 #include "profile/events.h"
+#include "profile/goroutines.h"
 
 /* The same code at another load address is the same mapping. */
 struct mapping_key {
@@ -22,6 +23,7 @@ struct transfer {
     ARRAY(struct line) lines;
     ARRAY(struct label) labels;
     index_list frames;
+    bool drops_identities;
 };
 
 static uint32_t move_string(struct transfer *transfer, uint32_t index)
@@ -105,12 +107,16 @@ static uint32_t move_labels(struct transfer *transfer, uint32_t index)
         array_each (label, &set) {
             struct label moved = *label;
 
+            if (transfer->drops_identities &&
+                goroutine_label_identifies(profile_string(transfer->part, label->key)))
+                continue;
             moved.key = move_string(transfer, label->key);
             moved.text = label->text == NONE ? NONE : move_string(transfer, label->text);
             moved.unit = move_string(transfer, label->unit);
             array_push(&transfer->labels, moved);
         }
-        transfer->label_sets[index] = builder_labels(transfer->builder, transfer->labels.items, set.count);
+        transfer->label_sets[index] =
+            builder_labels(transfer->builder, transfer->labels.items, transfer->labels.count);
     }
     return transfer->label_sets[index];
 }
@@ -380,6 +386,7 @@ bool merger_add(struct merger *merger, const struct profile *part, enum merge_mo
         .inputs = indices_new(part->inputs.count),
         .columns = indices_new(type_count),
         .factors = xcalloc(type_count, sizeof(int64_t)),
+        .drops_identities = merger->has_base && profile_has_goroutine_ids(part),
     };
     double period_ratio;
 
@@ -438,6 +445,8 @@ bool merge_parts(const part_list *parts, bool subtracted, const char *comment, s
         return true;
     }
     merger_init(&merger);
+    array_each (part, parts)
+        merger.has_base |= part->mode == MERGE_AS_BASE || part->mode == MERGE_NEW_AS_BASE;
     array_each (part, parts)
         ok =
             ok && (merger_add(&merger, part->profile, part->mode, err) ||

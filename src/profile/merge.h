@@ -10,6 +10,7 @@ struct merger {
     struct interner mapping_keys; /* numbered like the profile's mappings */
     struct interner comments;
     bool types_differ; /* between parts, if only in their order */
+    bool has_base;     /* so goroutines lose their ids, which would keep equal ones from cancelling */
 };
 
 enum merge_mode {

@@ -5,6 +5,7 @@
 
 #include "base/pattern.h"
 #include "base/units.h"
+#include "profile/goroutines.h"
 
 /* One term of tagfocus or tagignore: [key=]range or [key=]pattern,pattern... */
 struct label_test {
@@ -72,8 +73,10 @@ static bool test_init(struct label_test *test, const struct profile *profile, co
     *test =
         (struct label_test){.key = equals && equals > term ? xstrndup(term, (size_t)(equals - term)) : NULL};
     test->numeric = read_range(value, test);
-    /* A request's id, such as 7abc, may look like a range. In other profiles pprof's rule holds. */
-    if (test->numeric && test->key && profile_has_events(profile))
+    /* A request's id, such as 7abc, or an address may look like a range. Elsewhere pprof's rule holds. */
+    if (test->numeric && test->key &&
+        (profile_has_events(profile) ||
+         (text_equal(test->key, MUTEX_LABEL) && profile_counts_goroutines(profile))))
         test->exact_text = value;
     for (const char *piece = value; ok && piece && !test->numeric;) {
         const char *comma = strchr(piece, ',');
@@ -202,6 +205,14 @@ static bool hide_keys(struct result *result, enum filter filter, struct error *e
 bool label_filter_run(struct result *result, bool *rejected, struct error *err)
 {
     result->hidden_keys = xcalloc(intern_count(&result->profile->strings), sizeof *result->hidden_keys);
+    /* A dump's arguments are for Locks. They show only for one who asks, and stay in a saved profile. */
+    if (!query_has(&result->query, FILTER_TAGSHOW) && !result->query.keeps_lines &&
+        profile_has_goroutine_ids(result->profile)) {
+        uint32_t key = intern_find_string(&result->profile->strings, ARGUMENT_LABEL);
+
+        if (key != NONE)
+            result->hidden_keys[key] = true;
+    }
     return reject_sets(result, FILTER_TAGFOCUS, rejected, err) &&
            reject_sets(result, FILTER_TAGIGNORE, rejected, err) && hide_keys(result, FILTER_TAGSHOW, err) &&
            hide_keys(result, FILTER_TAGHIDE, err);

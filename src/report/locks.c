@@ -40,15 +40,18 @@ char *locks_evidence(const struct lock *lock)
 
     switch (holder->evidence) {
     case EVIDENCE_SOURCE:
-        return xformat("is past the Lock in line %" PRId32 " of the source, with no Unlock since",
-                       holder->locked_at);
+        return xformat("is past the Lock in line %" PRId32 ", with no Unlock", holder->locked_at);
     case EVIDENCE_FURTHER:
-        return xformat("is past line %" PRId32 ", where others wait for this mutex", holder->locked_at);
+        return xformat("is past line %" PRId32 ", where others wait for it", holder->locked_at);
     case EVIDENCE_RECEIVER:
-        return xstrdup("is in a method of the same receiver as the waiters");
+        return xstrdup(go_receiver_length(holder->held_in.function)
+                           ? "is in a method of the value that has the mutex"
+                           : "has the mutex's owner as its first argument");
     case EVIDENCE_TYPE:
-        return xstrdup("is the only one in a method of the waiters' type");
+        return xstrdup("alone is in a method of the waiters' type");
     default:
+        if (lock->rivals == 1)
+            return xstrdup("too little evidence without the source");
         return lock->rivals ? xformat("the evidence fits %zu goroutines", lock->rivals)
                             : xstrdup("nothing in the dump points to one");
     }
@@ -155,6 +158,9 @@ static char *introduce(const struct locks *locks, const struct result *result)
             text_add(&text, "itself\n");
         else
             text_addf(&text, "%" PRId64 "\n", cycle->members.items[0].goroutine.id);
+        if (!cycle->is_in_source)
+            text_add(&text, "  judged from stacks, which show no Unlock; set source_path to check it against "
+                            "the source\n");
     }
     free(summary);
     return text_take(&text);

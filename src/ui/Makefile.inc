@@ -27,7 +27,6 @@ libpproftui_a_SOURCES += \
 	src/ui/views/log.c \
 	src/ui/views/source.c \
 	src/ui/views/source_rows.c src/ui/views/source_rows.h \
-	src/ui/views/stacks.c \
 	src/ui/views/stats.c \
 	src/ui/views/tags.c \
 	src/ui/views/top.c \
@@ -37,6 +36,8 @@ libpproftui_a_SOURCES += \
 	src/ui/views/flame/flame.c \
 	src/ui/views/flame/layout.c src/ui/views/flame/layout.h \
 	src/ui/views/flame/paint.c src/ui/views/flame/paint.h \
+	src/ui/views/stacks/rows.c \
+	src/ui/views/stacks/stacks.c src/ui/views/stacks/stacks.h \
 	src/ui/views/timeline/draw.c \
 	src/ui/views/timeline/state.c src/ui/views/timeline/state.h \
 	src/ui/views/timeline/timeline.c \

@@ -133,6 +133,7 @@ static void read_routine(struct dump *dump, uint32_t sample)
         own++;
     if (routine.depth)
         routine.shown.place = dump_spot(dump, &routine, own < routine.depth ? own : routine.site)->place;
+    routine.shown.has_address = routine.address != 0;
     routine.is_dumping = text_equal(routine.shown.state, "running");
     array_push(&dump->routines, routine);
 }
@@ -220,21 +221,27 @@ static bool recurs(const struct dump *dump, const struct routine *routine, size_
     return false;
 }
 
+uint64_t dump_argument(const struct dump *dump, const struct routine *routine, size_t depth,
+                       uint32_t position)
+{
+    for (size_t i = 0; i < routine->argument_count; i++) {
+        const struct argument *argument = &dump->arguments.items[routine->first_argument + i];
+
+        if (argument->function == dump_spot(dump, routine, depth)->function && argument->position == position)
+            return recurs(dump, routine, depth) ? 0 : argument->value;
+    }
+    return 0;
+}
+
 uint64_t dump_receiver(const struct dump *dump, const struct routine *routine, size_t depth)
 {
     const struct spot *spot = dump_spot(dump, routine, depth);
 
-    for (size_t i = 0; spot->type != NONE && i < routine->argument_count; i++) {
-        const struct argument *argument = &dump->arguments.items[routine->first_argument + i];
-        const char *method = spot->place.function + intern_size(&dump->names, spot->type) + 1;
-
-        /* A closure's first argument is not the receiver, nor is a generic method's. */
-        if (argument->function == spot->function && !argument->position)
-            return strchr(method, '.') || strchr(spot->place.function, '[') || recurs(dump, routine, depth)
-                       ? 0
-                       : argument->value;
-    }
-    return 0;
+    /* A closure's first argument is not the receiver, nor need a generic method's be. */
+    if (spot->type == NONE || strchr(spot->place.function + intern_size(&dump->names, spot->type) + 1, '.') ||
+        strchr(spot->place.function, '['))
+        return 0;
+    return dump_argument(dump, routine, depth, 0);
 }
 
 bool dump_has_argument(const struct dump *dump, const struct routine *routine, size_t depth, uint64_t value)

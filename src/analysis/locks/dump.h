@@ -67,7 +67,9 @@ void dump_free(struct dump *dump);
 
 /* NULL unless the frame's source was found and fits. */
 const struct go_reading *dump_source(const struct dump *dump, const struct spot *spot);
-/* 0 if it is unknown. */
+/* Each is 0 if it is unknown. */
+uint64_t dump_argument(const struct dump *dump, const struct routine *routine, size_t depth,
+                       uint32_t position);
 uint64_t dump_receiver(const struct dump *dump, const struct routine *routine, size_t depth);
 bool dump_has_argument(const struct dump *dump, const struct routine *routine, size_t depth, uint64_t value);
 

@@ -3,13 +3,16 @@
 
 /* Frames to look at in all. The mutexes with the most waiters get their turn first. */
 #define MOST_STEPS 30000000
-/* How far into its owner a mutex may lie. */
-#define LARGEST_OWNER 4096
+
+struct bystanders {
+    size_t all, active;
+};
 
 struct inquest {
     const struct dump *dump;
-    const struct mutex *mutex;
+    const struct mutex *mutex, *all;
     uint32_t index;
+    struct bystanders bystanders;
     uint32_t *passers; /* for each spot, how many of the mutex's waiters are in it, up the stack */
 };
 
@@ -21,11 +24,7 @@ static bool is_waiter(const struct inquest *inquest, const struct routine *routi
 /* Whether the receiver is known, and is not the one with this mutex. */
 static bool is_other_value(const struct mutex *mutex, uint64_t receiver)
 {
-    if (!receiver)
-        return false;
-    if (mutex->owner)
-        return receiver != mutex->owner;
-    return false;
+    return receiver && mutex->owner && receiver != mutex->owner;
 }
 
 /* Whether a function nearer the leaf has given up its caller's lock. */
@@ -72,6 +71,17 @@ static const struct lock_call *find_held(const struct inquest *inquest, const st
     return NULL;
 }
 
+/* In a.Transfer(b), a goroutine that waits for b's mutex has probably taken a's. */
+static bool waits_for_second(const struct inquest *inquest, const struct routine *routine)
+{
+    uint64_t owner = inquest->mutex->owner;
+    uint64_t awaited = routine->mutex == NONE ? 0 : inquest->all[routine->mutex].owner;
+
+    return owner && awaited && awaited != owner &&
+           dump_argument(inquest->dump, routine, routine->site, 0) == owner &&
+           dump_has_argument(inquest->dump, routine, routine->site, awaited);
+}
+
 /* What one frame says, set against one line where others wait. */
 static struct claim weigh_frame(const struct inquest *inquest, const struct routine *routine, size_t depth,
                                 const struct routine *waiter)
@@ -98,6 +108,8 @@ static struct claim weigh_frame(const struct inquest *inquest, const struct rout
     if (spot->function == site->function) {
         if (spot->place.line > site->place.line && (waiter->wish == WANTS_TO_READ) == (mutex->writer != NONE))
             claim = (struct claim){EVIDENCE_FURTHER, .depth = depth, site->place.line};
+        else if (spot == site && depth == routine->site && waits_for_second(inquest, routine))
+            claim.evidence = EVIDENCE_RECEIVER;
     } else if (spot->type != NONE && spot->type == site->type && depth >= routine->site + !!routine->wish) {
         uint64_t receiver = dump_receiver(dump, routine, depth);
 
@@ -143,13 +155,20 @@ struct field {
     size_t count;
 };
 
+/* Every claim to one mutex. */
+struct hearing {
+    struct field others, waiters; /* the second is of those that wait for it themselves */
+    size_t claims, active;        /* of the others */
+    enum lock_evidence unblocked; /* the best of a goroutine that waits for no mutex */
+};
+
 static void enter(struct field *field, struct claim claim)
 {
     int order = strength_of(&claim) - strength_of(&field->best);
 
     if (order > 0)
         *field = (struct field){claim, 1};
-    else if (order == 0 && claim.evidence)
+    else if (order == 0)
         field->count++;
 }
 
@@ -161,56 +180,89 @@ static bool is_active(const struct routine *routine)
     return text_starts_with(state, "run") || text_equal(state, "sleep") || text_equal(state, "syscall");
 }
 
-/* Whether some goroutine of the user's could yet unlock anything. Neither main nor the dump's writer counts.
- */
-static bool has_bystanders(const struct dump *dump)
+static struct hearing hear_claims(const struct inquest *inquest)
 {
-    array_each (routine, &dump->routines)
-        for (size_t depth = 0; !routine->is_blocked && !routine->is_dumping && depth < routine->depth;
-             depth++)
-            if (dump_spot(dump, routine, depth)->is_own &&
-                !text_equal(dump_spot(dump, routine, depth)->place.function, "main.main"))
-                return true;
-    return false;
-}
+    struct hearing hearing = {0};
 
-static void find_holder(const struct inquest *inquest, struct mutex *mutex, bool bystanders)
-{
-    const struct dump *dump = inquest->dump;
-    struct field others = {0}, waiters = {0};
-    size_t active = 0, claims = 0;
-
-    for (uint32_t i = 0; i < dump->routines.count; i++) {
-        const struct routine *routine = &dump->routines.items[i];
+    for (uint32_t i = 0; i < inquest->dump->routines.count; i++) {
+        const struct routine *routine = &inquest->dump->routines.items[i];
         struct claim claim = weigh_routine(inquest, i);
 
-        if (!claim.evidence || (routine->wish && !routine->is_blocked && claim.depth == routine->site &&
-                                claim.evidence != EVIDENCE_SOURCE))
+        if (!claim.evidence)
             continue;
-        enter(is_waiter(inquest, routine) ? &waiters : &others, claim);
-        claims += !is_waiter(inquest, routine);
-        active += is_active(routine);
+        enter(is_waiter(inquest, routine) ? &hearing.waiters : &hearing.others, claim);
+        hearing.claims += !is_waiter(inquest, routine);
+        hearing.active += is_active(routine);
+        if (!routine->is_blocked)
+            hearing.unblocked = MAX(hearing.unblocked, claim.evidence);
     }
+    return hearing;
+}
 
-    /* That a goroutine waits for itself is the last thing to believe. */
-    bool is_own_waiter =
-        !others.count ||
-        (waiters.best.evidence == EVIDENCE_SOURCE && others.best.evidence < EVIDENCE_FURTHER && !active) ||
-        (waiters.best.evidence == EVIDENCE_FURTHER && others.best.evidence < EVIDENCE_FURTHER && !active);
-    struct field field = is_own_waiter ? waiters : others;
+/* Goroutines in the user's code that might hold a mutex unseen. Neither main nor the dump's writer counts. */
+static struct bystanders count_bystanders(const struct dump *dump)
+{
+    struct bystanders bystanders = {0};
 
-    if (!field.count || (is_own_waiter && field.best.evidence < EVIDENCE_FURTHER && bystanders))
-        return;
+    array_each (routine, &dump->routines) {
+        const struct spot *own = NULL;
 
-    const struct routine *best = &dump->routines.items[field.best.routine];
+        for (size_t depth = 0; !own && depth < routine->depth; depth++)
+            own = dump_spot(dump, routine, depth)->is_own ? dump_spot(dump, routine, depth) : NULL;
+        if (!own || routine->is_blocked || routine->is_dumping ||
+            text_equal(own->place.function, "main.main"))
+            continue;
+        bystanders.all++;
+        bystanders.active += is_active(routine) && !dump_source(dump, own);
+    }
+    return bystanders;
+}
 
-    /* Without the source, a blocked goroutine may be past its Unlock, while a busy one has the mutex. */
-    if (field.best.evidence == EVIDENCE_FURTHER && best->is_blocked && !best->shown.minutes && active)
-        field.count = MAX(claims, 2);
-    if (field.count == 1 || (is_own_waiter && field.best.is_shared))
-        mutex->holder = field.best;
-    else if (!is_own_waiter)
-        mutex->rivals = field.count;
+/* That a goroutine waits for itself is the last thing to believe. */
+static bool holds_what_it_awaits(const struct inquest *inquest, const struct hearing *hearing)
+{
+    struct claim claim = hearing->waiters.best;
+
+    if (!claim.evidence || hearing->active || hearing->others.best.evidence >= EVIDENCE_FURTHER ||
+        (hearing->waiters.count > 1 && !claim.is_shared))
+        return false;
+
+    const struct routine *routine = &inquest->dump->routines.items[claim.routine];
+    /* Any other holder of a receiver's mutex would be in one of its methods, and so have a claim. */
+    bool is_nested_method =
+        claim.depth > routine->site && dump_spot(inquest->dump, routine, claim.depth)->type != NONE;
+
+    return claim.evidence == EVIDENCE_SOURCE ||
+           (!hearing->others.count &&
+            (!inquest->bystanders.all || (claim.evidence == EVIDENCE_FURTHER && is_nested_method)));
+}
+
+/* A holder that waits for a mutex too may close a cycle, so a lesser doubt is enough to name none. */
+static bool is_doubtful(const struct inquest *inquest, const struct hearing *hearing)
+{
+    struct claim claim = hearing->others.best;
+    const struct routine *routine = &inquest->dump->routines.items[claim.routine];
+
+    if (!routine->is_blocked)
+        return false;
+    if (hearing->unblocked >= claim.evidence)
+        return true;
+    if (claim.evidence == EVIDENCE_SOURCE || routine->shown.minutes)
+        return false;
+    /* It may be past an Unlock. A false cycle of those that lock in turn takes two unseen holders. */
+    return hearing->active || (claim.depth == routine->site && inquest->bystanders.active >= 2);
+}
+
+static void find_holder(const struct inquest *inquest, struct mutex *mutex)
+{
+    struct hearing hearing = hear_claims(inquest);
+
+    if (holds_what_it_awaits(inquest, &hearing))
+        mutex->holder = hearing.waiters.best;
+    else if (hearing.others.count == 1 && !is_doubtful(inquest, &hearing))
+        mutex->holder = hearing.others.best;
+    else
+        mutex->rivals = hearing.others.count == 1 ? hearing.claims : hearing.others.count;
 }
 
 static void count_passers(const struct inquest *inquest, bool clear)
@@ -260,8 +312,11 @@ static int compare_waiters(const void *left, const void *right, void *context)
 
 void mutexes_find_holders(mutex_list *mutexes, const struct dump *dump)
 {
-    struct inquest inquest = {.dump = dump, .passers = xcalloc(dump->spots.count, sizeof(uint32_t))};
-    bool bystanders = has_bystanders(dump);
+    struct inquest inquest = {.dump = dump,
+                              .all = mutexes->items,
+                              .bystanders = count_bystanders(dump),
+                              .passers = xcalloc(dump->spots.count, sizeof(uint32_t))};
+
     index_list order = {0};
     size_t steps = 0;
 
@@ -277,7 +332,7 @@ void mutexes_find_holders(mutex_list *mutexes, const struct dump *dump)
         inquest.mutex = mutex;
         inquest.index = *index;
         count_passers(&inquest, false);
-        find_holder(&inquest, mutex, bystanders);
+        find_holder(&inquest, mutex);
         count_passers(&inquest, true);
     }
     drop_double_claims(mutexes);

@@ -1,5 +1,7 @@
 #include "analysis/locks/mutexes.h"
 
+#include "profile/goroutines.h"
+
 /* What is known of a mutex besides its address. */
 struct kind {
     uint64_t owner;
@@ -16,20 +18,34 @@ struct sorting {
 /* In `by_kind`: there are several of this kind. */
 #define SEVERAL (NONE - 1)
 
+/* The receiver of the call that waits, unless the address shows that the mutex lies in another argument. */
+static uint64_t owner_of(const struct dump *dump, const struct routine *routine)
+{
+    uint64_t nearest = 0;
+
+    for (uint32_t position = 0; routine->address && position < ARGUMENTS_KEPT; position++) {
+        uint64_t value = dump_argument(dump, routine, routine->site, position);
+
+        if (value > nearest && routine->address - value < LARGEST_OWNER)
+            nearest = value;
+    }
+    return nearest ? nearest : dump_receiver(dump, routine, routine->site);
+}
+
 static struct kind kind_of(const struct dump *dump, const struct routine *routine, bool with_owner)
 {
     const struct spot *spot = dump_spot(dump, routine, routine->site);
     const struct go_reading *source = dump_source(dump, spot);
-    uint64_t owner = with_owner ? dump_receiver(dump, routine, routine->site) : 0;
+    uint64_t owner = with_owner ? owner_of(dump, routine) : 0;
 
     if (source && source->is_locking) {
         const struct lock_call *call = &source->awaited;
 
-        return (struct kind){call->of_receiver ? owner : 0,
+        return (struct kind){call->of_receiver || (call->is_passed && routine->address) ? owner : 0,
                              call->is_passed && call->field != NONE ? call->field : call->text, call->folder};
     }
     return spot->type != NONE ? (struct kind){owner, spot->type, NONE}
-                              : (struct kind){0, spot->function, NONE - 1};
+                              : (struct kind){owner, spot->function, NONE - 1};
 }
 
 static uint32_t *slot_of(struct interner *keys, index_list *slots, const void *key, size_t size)

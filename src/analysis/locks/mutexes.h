@@ -4,6 +4,9 @@
 
 #include "analysis/locks/dump.h"
 
+/* How far into its owner a mutex may lie. */
+#define LARGEST_OWNER 4096
+
 /* Why a goroutine may hold a mutex. */
 struct claim {
     enum lock_evidence evidence;
@@ -15,7 +18,7 @@ struct claim {
 };
 
 struct mutex {
-    uint64_t address, owner; /* the second is the receiver of its waiters; each 0 if unknown */
+    uint64_t address, owner; /* the second is the value that it is a field of; each 0 if unknown */
     index_list waiters;      /* the blocked ones */
     index_list sites;        /* one waiter for each line that calls Lock */
     uint32_t writer;         /* that waits for its readers to leave, or NONE */

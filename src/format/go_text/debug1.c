@@ -31,6 +31,7 @@ struct parser {
     ARRAY(uint64_t) addresses;
     ARRAY(uint64_t) entries; /* for each frame, where the machine code around it starts */
     struct go_sample sample;
+    int64_t system_bytes;
 };
 
 static bool take_heap_values(const char **at, int64_t *values)
@@ -241,10 +242,24 @@ static bool read_symbol(struct parser *parser, const char *at)
     return true;
 }
 
+/* Of the runtime.MemStats that end a heap. MaxRSS is no use, since a process inherits it across exec. */
+static void read_memory_statistic(struct parser *parser, const char *at)
+{
+    int64_t released;
+
+    if (take_text(&at, "Sys ="))
+        take_number(&at, &parser->system_bytes);
+    else if (take_text(&at, "HeapReleased =") && take_number(&at, &released) && released >= 0 &&
+             released < parser->system_bytes)
+        parser->reading->builder->profile->inputs.items[0].held_bytes = parser->system_bytes - released;
+}
+
 static bool read_comment(struct parser *parser, const char *line, struct error *err)
 {
     const char *at = line + 1;
 
+    if (parser->header.kind == KIND_HEAP)
+        read_memory_statistic(parser, at);
     if (!parser->in_record)
         return true;
     if (take_text(&at, "labels:"))

@@ -4,7 +4,6 @@
 
 #include "profile/goroutines.h"
 
-#define MOST_ARGUMENTS 3
 #define LOWEST_ADDRESS 0x10000
 
 /* Where each kind of waiter sleeps, within its mutex. */
@@ -63,7 +62,7 @@ void pointers_read_call(struct snapshot *snapshot, struct goroutine *goroutine, 
     /* These are most of a server's frames, and their locks are seldom the trouble. */
     if (text_starts_with(function, "net/http.") || text_starts_with(function, "net."))
         return;
-    for (uint32_t position = 0; position < MOST_ARGUMENTS; position++) {
+    for (uint32_t position = 0; position < ARGUMENTS_KEPT; position++) {
         uint64_t value = take_pointer(&arguments);
 
         if (value) {
@@ -124,9 +123,8 @@ void pointers_label(struct snapshot *snapshot, struct builder *builder)
         for (size_t i = 0; intern_count(&families) && i < goroutine->pointer_count; i++) {
             const struct pointer *pointer = &snapshot->pointers.items[goroutine->first_pointer + i];
             const char *function = profile_string(profile, pointer->function);
-            bool says_whose = !pointer->position || !go_receiver_length(function);
 
-            if ((!says_whose || intern_find(&families, function, family_length(function)) == NONE) &&
+            if (intern_find(&families, function, family_length(function)) == NONE &&
                 intern_find(&mutexes, &pointer->value, sizeof pointer->value) == NONE)
                 continue;
             text_addf(&text, "%s#%" PRIu32 "=0x%" PRIx64, function, pointer->position, pointer->value);
