@@ -148,10 +148,14 @@ static void add_locks(struct survey *survey)
     for (uint32_t i = 0; i < survey->mutexes.count; i++) {
         const struct mutex *mutex = &survey->mutexes.items[i];
         const struct tally *tally = &survey->tallies[i];
-        struct lock lock = {
-            mutex->address,          survey->input,         .holder = holder_of(&survey->dump, mutex->holder),
-            .rivals = mutex->rivals, .stuck = tally->stuck, .cycle = tally->cycle,
-            .behind = tally->behind};
+        struct lock lock = {mutex->address,
+                            survey->input,
+                            .holder = holder_of(&survey->dump, mutex->holder),
+                            .is_judged = mutex->is_judged,
+                            .rivals = mutex->rivals,
+                            .stuck = tally->stuck,
+                            .cycle = tally->cycle,
+                            .behind = tally->behind};
 
         if (!tally->kept && tally->cycle == NONE)
             continue;

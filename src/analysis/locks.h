@@ -45,6 +45,7 @@ struct lock {
     uint32_t input;
     ARRAY(struct lock_goroutine) waiters; /* the commonest place first; filters may leave a cycle none */
     int64_t minutes;                      /* the longest wait */
+    bool is_judged; /* not if its waiters cannot be told from those of others, or there are too many */
     struct lock_holder holder;
     size_t rivals;   /* without a holder: how many goroutines the evidence fits, if doubtfully */
     size_t stuck;    /* its waiters, those of the mutexes that they likely hold, and so on */

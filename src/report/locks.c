@@ -50,8 +50,10 @@ char *locks_evidence(const struct lock *lock)
     case EVIDENCE_TYPE:
         return xstrdup("alone is in a method of the waiters' type");
     default:
+        if (!lock->is_judged)
+            return xstrdup("none was sought, as the mutexes are too many or too alike");
         if (lock->rivals == 1)
-            return xstrdup("too little evidence without the source");
+            return xstrdup("the evidence is too weak");
         return lock->rivals ? xformat("the evidence fits %zu goroutines", lock->rivals)
                             : xstrdup("nothing in the dump points to one");
     }

@@ -5,6 +5,9 @@
 #include "profile/goroutines.h"
 #include "query/subject.h"
 
+/* Go prints 100 frames at most. */
+#define MOST_FRAMES 200
+
 void dump_init(struct dump *dump, const struct result *result)
 {
     struct pattern *mine = NULL;
@@ -42,7 +45,7 @@ static void read_argument(struct dump *dump, struct routine *routine, const char
 {
     const char *mark = strrchr(text, '#'), *equals = mark ? strchr(mark, '=') : NULL;
 
-    if (!equals)
+    if (!equals || routine->argument_count >= (size_t)MOST_FRAMES * ARGUMENTS_KEPT)
         return;
 
     char *function = xstrndup(text, (size_t)(mark - text));
@@ -120,7 +123,8 @@ static void read_routine(struct dump *dump, uint32_t sample)
     for (uint32_t i = 0; i < stack.depth; i++) {
         const struct location *location = profile_location(profile, stack.locations[i]);
 
-        for (uint32_t line = 0; line < location->line_count; line++)
+        for (uint32_t line = 0;
+             line < location->line_count && dump->stacks.count - routine.first_spot < MOST_FRAMES; line++)
             array_push(&dump->stacks, find_spot(dump, &location->lines[line], location->mapping));
     }
     routine.depth = dump->stacks.count - routine.first_spot;

@@ -13,6 +13,7 @@ struct inquest {
     const struct mutex *mutex, *all;
     uint32_t index;
     struct bystanders bystanders;
+    bool *matters;     /* for each spot: it may be evidence for this mutex */
     uint32_t *passers; /* for each spot, how many of the mutex's waiters are in it, up the stack */
 };
 
@@ -136,6 +137,8 @@ static struct claim weigh_routine(const struct inquest *inquest, uint32_t index)
     struct claim best = {0};
 
     for (size_t depth = routine->site; depth < routine->depth && !routine->is_in_cond; depth++) {
+        if (!inquest->matters[dump->stacks.items[routine->first_spot + depth]])
+            continue;
         array_each (site, &mutex->sites) {
             struct claim claim = weigh_frame(inquest, routine, depth, &dump->routines.items[*site]);
 
@@ -265,6 +268,33 @@ static void find_holder(const struct inquest *inquest, struct mutex *mutex)
         mutex->rivals = hearing.others.count == 1 ? hearing.claims : hearing.others.count;
 }
 
+static void mark_spots(const struct inquest *inquest)
+{
+    const struct dump *dump = inquest->dump;
+
+    for (size_t i = 0; i < dump->spots.count; i++) {
+        const struct spot *spot = &dump->spots.items[i];
+
+        inquest->matters[i] = spot->source.calls.count > 0;
+        array_each (waiter, &inquest->mutex->sites) {
+            const struct routine *routine = &dump->routines.items[*waiter];
+            const struct spot *site = dump_spot(dump, routine, routine->site);
+
+            inquest->matters[i] |=
+                spot->function == site->function || (spot->type != NONE && spot->type == site->type);
+        }
+    }
+}
+
+static size_t count_steps(const struct inquest *inquest)
+{
+    size_t steps = 0;
+
+    array_each (spot, &inquest->dump->stacks)
+        steps += inquest->matters[*spot] ? inquest->mutex->sites.count : 1;
+    return steps;
+}
+
 static void count_passers(const struct inquest *inquest, bool clear)
 {
     const struct dump *dump = inquest->dump;
@@ -278,6 +308,12 @@ static void count_passers(const struct inquest *inquest, bool clear)
             *count = clear ? 0 : *count + 1;
         }
     }
+}
+
+static void withdraw(struct mutex *mutex)
+{
+    mutex->holder = (struct claim){0};
+    mutex->rivals = 1;
 }
 
 /* One Lock takes one mutex. If it is the evidence for several, it goes to the one that its arguments name. */
@@ -294,7 +330,7 @@ static void drop_double_claims(mutex_list *mutexes)
             if (claim->evidence && !pass)
                 uses[intern(&calls, key, sizeof key)]++;
             else if (claim->evidence && uses[intern(&calls, key, sizeof key)] > 1 && !claim->is_bound)
-                *claim = (struct claim){0};
+                withdraw(mutex);
         }
     }
     intern_free(&calls);
@@ -315,6 +351,7 @@ void mutexes_find_holders(mutex_list *mutexes, const struct dump *dump)
     struct inquest inquest = {.dump = dump,
                               .all = mutexes->items,
                               .bystanders = count_bystanders(dump),
+                              .matters = xcalloc(dump->spots.count, sizeof(bool)),
                               .passers = xcalloc(dump->spots.count, sizeof(uint32_t))};
 
     index_list order = {0};
@@ -327,10 +364,14 @@ void mutexes_find_holders(mutex_list *mutexes, const struct dump *dump)
     array_each (index, &order) {
         struct mutex *mutex = &mutexes->items[*index];
 
-        if ((steps += dump->stacks.count * mutex->sites.count) > MOST_STEPS)
-            break;
         inquest.mutex = mutex;
         inquest.index = *index;
+        if ((steps += dump->spots.count * mutex->sites.count) > MOST_STEPS)
+            break;
+        mark_spots(&inquest);
+        if ((steps += count_steps(&inquest)) > MOST_STEPS)
+            break;
+        mutex->is_judged = true;
         count_passers(&inquest, false);
         find_holder(&inquest, mutex);
         count_passers(&inquest, true);
@@ -340,7 +381,8 @@ void mutexes_find_holders(mutex_list *mutexes, const struct dump *dump)
     array_each (mutex, mutexes)
         if (mutex->is_moving && mutex->holder.evidence &&
             dump->routines.items[mutex->holder.routine].is_blocked)
-            mutex->holder = (struct claim){0};
+            withdraw(mutex);
     array_free(&order);
+    free(inquest.matters);
     free(inquest.passers);
 }

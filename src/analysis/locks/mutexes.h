@@ -24,6 +24,7 @@ struct mutex {
     uint32_t writer;         /* that waits for its readers to leave, or NONE */
     bool is_moving;          /* a waiter is awake, so it was free a moment ago */
     bool is_blurred;         /* the waiters may be those of several mutexes */
+    bool is_judged;
     struct claim holder;
     size_t rivals;
 };

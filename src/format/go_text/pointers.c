@@ -51,7 +51,7 @@ void pointers_read_call(struct snapshot *snapshot, struct goroutine *goroutine, 
                         uint32_t name, const char *arguments)
 {
     if (go_is_lock_plumbing(function)) {
-        if (!goroutine->caller)
+        if (!goroutine->caller && !goroutine->mutex)
             read_plumbing(goroutine, function, arguments);
         return;
     }
@@ -78,62 +78,82 @@ static size_t family_length(const char *function)
     return go_receiver_length(function) ? go_receiver_length(function) : strlen(function);
 }
 
-static void find_contended(const struct snapshot *snapshot, const struct profile *profile,
-                           struct interner *families, struct interner *mutexes)
+struct labelling {
+    struct builder *builder;
+    struct interner families, mutexes; /* that have waiters */
+    struct interner pointers;          /* those seen, numbered like their labels */
+    ARRAY(struct label) labels;        /* with no key, if the pointer is of no use */
+};
+
+static void find_contended(struct labelling *labelling, const struct snapshot *snapshot)
 {
     array_each (goroutine, &snapshot->goroutines) {
-        const char *caller = profile_string(profile, goroutine->caller);
+        const char *caller = profile_string(labelling->builder->profile, goroutine->caller);
 
         if (goroutine->is_locking)
-            intern(families, caller, family_length(caller));
+            intern(&labelling->families, caller, family_length(caller));
         if (goroutine->mutex)
-            intern(mutexes, &goroutine->mutex, sizeof goroutine->mutex);
+            intern(&labelling->mutexes, &goroutine->mutex, sizeof goroutine->mutex);
     }
 }
 
-static struct label text_label(struct builder *builder, const char *key, text_buffer *text)
+/* A pointer without a function is the awaited mutex. */
+static struct label make_label(const struct labelling *labelling, struct pointer pointer)
 {
-    struct label label = {.key = builder_string(builder, key)};
+    struct builder *builder = labelling->builder;
+    const char *function = profile_string(builder->profile, pointer.function);
 
-    label.text = builder_string(builder, text_of(text));
-    text->count = 0;
+    if (intern_find(&labelling->families, function, family_length(function)) == NONE &&
+        intern_find(&labelling->mutexes, &pointer.value, sizeof pointer.value) == NONE)
+        return (struct label){0};
+
+    char *text = pointer.function
+                     ? xformat("%s#%" PRIu32 "=0x%" PRIx64, function, pointer.position, pointer.value)
+                     : xformat("0x%" PRIx64, pointer.value);
+    struct label label = {.key = builder_string(builder, pointer.function ? ARGUMENT_LABEL : MUTEX_LABEL)};
+
+    label.text = builder_string(builder, text);
+    free(text);
     return label;
+}
+
+static struct label label_of(struct labelling *labelling, struct pointer pointer)
+{
+    uint32_t index = intern(&labelling->pointers, &pointer, sizeof pointer);
+
+    if (index >= labelling->labels.count)
+        array_push(&labelling->labels, make_label(labelling, pointer));
+    return labelling->labels.items[index];
 }
 
 void pointers_label(struct snapshot *snapshot, struct builder *builder)
 {
-    const struct profile *profile = builder->profile;
     uint32_t id_key = builder_string(builder, GOROUTINE_LABEL);
-    struct interner families = {0}, mutexes = {0};
+    struct labelling labelling = {.builder = builder};
     ARRAY(struct label) labels = {0};
-    text_buffer text = {0};
 
-    find_contended(snapshot, profile, &families, &mutexes);
+    find_contended(&labelling, snapshot);
+    intern_expect(&builder->profile->label_sets, snapshot->goroutines.count);
     array_each (goroutine, &snapshot->goroutines) {
-        struct label_set known = profile_labels(profile, goroutine->sample.labels);
+        struct label_set known = profile_labels(builder->profile, goroutine->sample.labels);
 
         labels.count = 0;
         array_each (label, &known)
             array_push(&labels, *label);
         array_push(&labels, (struct label){.key = id_key, .text = NONE, .number = goroutine->id});
-        if (goroutine->mutex) {
-            text_addf(&text, "0x%" PRIx64, goroutine->mutex);
-            array_push(&labels, text_label(builder, MUTEX_LABEL, &text));
-        }
-        for (size_t i = 0; intern_count(&families) && i < goroutine->pointer_count; i++) {
-            const struct pointer *pointer = &snapshot->pointers.items[goroutine->first_pointer + i];
-            const char *function = profile_string(profile, pointer->function);
+        if (goroutine->mutex)
+            array_push(&labels, label_of(&labelling, (struct pointer){.value = goroutine->mutex}));
+        for (size_t i = 0; intern_count(&labelling.families) && i < goroutine->pointer_count; i++) {
+            struct label label = label_of(&labelling, snapshot->pointers.items[goroutine->first_pointer + i]);
 
-            if (intern_find(&families, function, family_length(function)) == NONE &&
-                intern_find(&mutexes, &pointer->value, sizeof pointer->value) == NONE)
-                continue;
-            text_addf(&text, "%s#%" PRIu32 "=0x%" PRIx64, function, pointer->position, pointer->value);
-            array_push(&labels, text_label(builder, ARGUMENT_LABEL, &text));
+            if (label.key)
+                array_push(&labels, label);
         }
         goroutine->sample.labels = builder_labels(builder, labels.items, labels.count);
     }
-    intern_free(&families);
-    intern_free(&mutexes);
+    intern_free(&labelling.families);
+    intern_free(&labelling.mutexes);
+    intern_free(&labelling.pointers);
+    array_free(&labelling.labels);
     array_free(&labels);
-    array_free(&text);
 }
