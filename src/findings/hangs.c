@@ -5,9 +5,14 @@
 #include "profile/goroutines.h"
 
 #define MOST_OF_A_KIND 3
+
 /* A dump is one moment, at which a few always wait. */
-#define FEWEST_WAITERS 10
-#define LEAST_SHARE 0.1
+static bool is_crowd(const struct result *result, int64_t waiters)
+{
+    int64_t all = result->whole.of[SIDE_NEW];
+
+    return (waiters >= 10 && waiters >= all / 10) || (waiters >= 3 && waiters > all / 2);
+}
 
 static struct finding *add_at(const struct inspection *inspection, enum finding_kind kind,
                               const struct result *result, struct lock_place place, size_t goroutines)
@@ -61,9 +66,13 @@ static void add_deadlock(const struct inspection *inspection, const struct resul
                       : has_reader ? ". A reader must not take its lock again."
                                    : ". Take the locks in one order everywhere.");
     finding->detail = text_take(&detail);
-    finding->summary = count == 1 ? xstrdup("likely deadlocks with itself")
-                                  : xformat("likely deadlocks with %s%s", members[1].held_in.function,
-                                            count > 2 ? " and others" : "");
+    if (count == 1)
+        finding->summary = xstrdup("likely deadlocks with itself");
+    else if (text_equal(members[1].held_in.function, finding->name))
+        finding->summary = xstrdup("likely deadlocks with another call of it");
+    else
+        finding->summary = xformat("likely deadlocks with %s%s", members[1].held_in.function,
+                                   count > 2 ? " and others" : "");
 }
 
 static void add_queue(const struct inspection *inspection, const struct result *result,
@@ -71,8 +80,7 @@ static void add_queue(const struct inspection *inspection, const struct result *
 {
     const struct lock_holder *holder = &lock->holder;
     bool is_held = holder->evidence != EVIDENCE_NONE;
-    bool is_long = lock->stuck >= FEWEST_WAITERS &&
-                   (double)lock->stuck >= LEAST_SHARE * (double)result->whole.of[SIDE_NEW];
+    bool is_long = is_crowd(result, (int64_t)lock->stuck);
 
     if (lock->behind != NONE || !lock->waiters.count || !(is_long || lock->minutes))
         return;
@@ -132,8 +140,7 @@ static void add_unheard(const struct inspection *inspection, const struct result
             counts[own] += row->value.of[SIDE_NEW];
     }
     for (uint32_t node = 0; node < result->nodes.count; node++) {
-        if (counts[node] < FEWEST_WAITERS ||
-            (double)counts[node] < LEAST_SHARE * (double)result->whole.of[SIDE_NEW])
+        if (!is_crowd(result, counts[node]))
             continue;
 
         struct finding *finding = inspection_add(inspection, FINDING_RUNTIME, result, node);

@@ -60,6 +60,18 @@ expect_text out 'remember costs'
 run -findings -diff_base=cpu-before.pb.gz cpu-before.pb.gz
 expect_text out 'Nothing costs clearly more'
 
+describe "hangs"
+hangs=$srcdir/tests/fixtures/hangs
+run -findings -format=json "$hangs/ring.txt"
+expect_match out '"kind": "deadlock", "name": "main.secondThenThird", "share": 0.875,.*"line": 36,'
+expect_count out '"kind"' 1
+follow "$hangs/ring.txt"
+expect_text out '1 likely deadlock'
+run -findings "$hangs/channel.txt"
+expect_text out 'main.(*Store).Flush likely holds a mutex'
+run -findings "$hangs/turns.txt"
+expect_no_text out deadlock
+
 describe "a heap far below the process's memory"
 run -findings "$srcdir/tests/fixtures/go-heap.txt"
 expect_no_text out 'The heap shows'

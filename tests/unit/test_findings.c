@@ -159,7 +159,7 @@ static void only_long_sends_are_stuck(void **unused)
     assert_owned_equal(findings_of_waiters(30, "state=chan~send waited:4:minutes"),
                        "runtime main.reply leaves goroutines stuck on a channel\n");
     assert_owned_equal(findings_of_waiters(30, "state=chan~send"), "");
-    assert_owned_equal(findings_of_waiters(3, "state=chan~send waited:4:minutes"), "");
+    assert_owned_equal(findings_of_waiters(2, "state=chan~send waited:4:minutes"), "");
     assert_owned_equal(findings_of_waiters(30, "state=chan~receive waited:4:minutes"), "");
 }
 
