@@ -5,10 +5,9 @@ libpproftui_a_SOURCES += \
 	src/analysis/calltree_rows.c src/analysis/calltree_rows.h \
 	src/analysis/calltree_search.c src/analysis/calltree_search.h \
 	src/analysis/chart.c src/analysis/chart.h \
-	src/analysis/distinctions.c src/analysis/distinctions.h \
 	src/analysis/edges.c src/analysis/edges.h \
 	src/analysis/extract.c src/analysis/extract.h \
-	src/analysis/locks.c src/analysis/locks.h \
+	src/analysis/locks.h \
 	src/analysis/misfit.c src/analysis/misfit.h \
 	src/analysis/neighbours.c src/analysis/neighbours.h \
 	src/analysis/paths.c src/analysis/paths.h \
@@ -23,4 +22,5 @@ libpproftui_a_SOURCES += \
 	src/analysis/locks/dump.c src/analysis/locks/dump.h \
 	src/analysis/locks/go_source.c src/analysis/locks/go_source.h \
 	src/analysis/locks/holders.c \
+	src/analysis/locks/locks.c \
 	src/analysis/locks/mutexes.c src/analysis/locks/mutexes.h

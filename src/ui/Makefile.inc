@@ -36,6 +36,7 @@ libpproftui_a_SOURCES += \
 	src/ui/views/flame/flame.c \
 	src/ui/views/flame/layout.c src/ui/views/flame/layout.h \
 	src/ui/views/flame/paint.c src/ui/views/flame/paint.h \
+	src/ui/views/stacks/distinctions.c src/ui/views/stacks/distinctions.h \
 	src/ui/views/stacks/rows.c \
 	src/ui/views/stacks/stacks.c src/ui/views/stacks/stacks.h \
 	src/ui/views/timeline/draw.c \

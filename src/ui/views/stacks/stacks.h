@@ -2,7 +2,7 @@
 #ifndef UI_VIEWS_STACKS_STACKS_H
 #define UI_VIEWS_STACKS_STACKS_H
 
-#include "analysis/distinctions.h"
+#include "ui/views/stacks/distinctions.h"
 #include "ui/views/view.h"
 #include "ui/widgets/folds.h"
 
@@ -31,11 +31,11 @@ struct stacks {
     const struct paths *paths;
     index_list order;
     ARRAY(struct stack_row) rows;
-    bool *open;           /* for each path */
-    uint32_t *names;      /* likewise: its own frame and its leaf, as one number */
+    bool *open;                    /* for each path */
+    uint32_t *names;               /* likewise: its own frame and its leaf, as one number */
     struct deadlocked *deadlocked; /* likewise */
-    uint64_t *label_keys; /* for each node */
-    struct interner seen; /* paths, numbered like the facts */
+    uint64_t *label_keys;          /* for each node */
+    struct interner seen;          /* paths, numbered like the facts */
     ARRAY(struct stack_facts) facts;
     struct folds folds;
     int64_t largest;

@@ -1,6 +1,6 @@
 /* What tells a stack from others that go by the same name. */
-#ifndef ANALYSIS_DISTINCTIONS_H
-#define ANALYSIS_DISTINCTIONS_H
+#ifndef UI_VIEWS_STACKS_DISTINCTIONS_H
+#define UI_VIEWS_STACKS_DISTINCTIONS_H
 
 #include "analysis/paths.h"
 

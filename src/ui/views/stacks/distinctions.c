@@ -1,4 +1,4 @@
-#include "analysis/distinctions.h"
+#include "ui/views/stacks/distinctions.h"
 
 /* Which of one stack's nodes each of the others has. */
 struct overlap {
