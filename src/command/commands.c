@@ -143,7 +143,7 @@ static const struct command rows[] = {
     {"versus", NULL, ARGS_TEXT, "Compare the inputs that match with the rest", .run = run_against_rest,
      .view = VIEW_WHY},
     {"locks", NULL, ARGS_FILTERS, "The mutexes of a goroutine dump, with likely holders and deadlocks",
-     report_locks, .view = VIEW_LOCKS, .has_formats = true},
+     report_locks, .view = VIEW_LOCKS, .shows_last = true, .has_formats = true},
     {"dot", NULL, ARGS_FILTERS, "The call graph in Graphviz's language", report_dot, .extension = "dot"},
     {"svg", NULL, ARGS_FILTERS, "The call graph as SVG", report_svg, .extension = "svg", .is_binary = true},
     {"png", NULL, ARGS_FILTERS, "The call graph as PNG", report_png, .extension = "png", .is_binary = true},

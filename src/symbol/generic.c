@@ -36,8 +36,8 @@ static bool opens_type_arguments(const char *name, const char *at)
 {
     if (at == name)
         return false;
-    if (*at == '[') /* not an array type, a tag of the ABI or a process's id */
-        return is_word(at[-1]) && at[1] != ']' && !isdigit((unsigned char)at[1]) &&
+    if (*at == '[') /* not an array type, an offset, an id, a tag of the ABI, or a mark such as _[k] */
+        return is_word(at[-1]) && at[-1] != '_' && !strchr("]+0123456789", at[1]) &&
                !text_starts_with(at, "[abi:") && memchr(name, '.', (size_t)(at - name));
     if (*at != '<')
         return false;
@@ -62,7 +62,7 @@ static size_t operator_length(const char *name, const char *at)
 /* Where the parameters of a C++ function begin, as opposed to a Go receiver or "(anonymous namespace)". */
 static bool opens_parameters(const char *name, const char *at)
 {
-    return *at == '(' && at > name && !strchr(".:< ", at[-1]);
+    return *at == '(' && at > name && (!strchr(".:< ", at[-1]) || follows(name, at, "operator<") || follows(name, at, "operator<<"));
 }
 
 char *generic_name(const char *name)

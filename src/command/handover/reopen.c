@@ -159,6 +159,10 @@ char *reopen_spell(const struct session *session, const struct settings *setting
     struct settings wanted = *settings;
     text_buffer line = {0};
 
+    if (place->view == VIEW_TIMELINE && session_is_watching(session) && base.count) { /* only a watch has both */
+        string_list_free(&base);
+        wanted.query.swapped = wanted.query.normalize = false;
+    }
     if (place->view) /* a gate would print a report in its place */
         wanted.fail_above = -1;
     text_add(&line, PACKAGE_NAME);
