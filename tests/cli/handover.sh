@@ -19,7 +19,7 @@ expect_status 0
 expect_match out '^## .parse.: 90.00% of '
 expect_text out 'With what it calls: 90 (90.00%)'
 expect_text out 'By itself: 10 (10.00%)'
-check 'not the heaviest path' test "$(sed -n '/^...text$/,/^...$/p' out | tr -s ' \n' ' ' | tr -d '`')" = \
+check 'not the heaviest path' test "$(sed -n '/^...text$/,/^...$/p' out | tr -d '`' | tr -s ' \n' ' ')" = \
     'text main load > 70 parse 60 lex '
 expect_match out '^pproftui -view=calls -select=parse old.folded$'
 
