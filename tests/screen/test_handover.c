@@ -30,6 +30,8 @@ static const struct trip trips[] = {
     {"stacks", CPU, "6<Escape><Down*9>", "-at=10"},
     {"tags", CPU, "7<Escape><Down*2>", "-view=tags"},
     {"findings", COMPARED, "findings\n<Escape><Down>", "-view=findings"},
+    {"no findings", "fixtures/fleet/web-1.folded", "findings\n<Escape><Down>", "-view=findings"},
+    {"no locks", "fixtures/go-waits.txt", "locks\n<Escape><Down>", "-view=locks"},
     {"another type", HEAP, "top sample_index=alloc_objects\n", "-sample_index=alloc_objects"},
     {"compare", COMPARED, "<Escape><Down*4>", "-view=compare"},
     {"one graph", COMPARED, "<Escape>d<Down*3>", "-view=flamediff"},
@@ -39,7 +41,7 @@ static const struct trip trips[] = {
     {"timeline", EVENTS, "timeline\n<Escape><Down*2>", "-view=timeline"},
     {"inputs", "fixtures/fleet", "inputs\n<Escape><Down*3>", "-view=inputs"},
     {"versus", "fixtures/fleet", "versus web-2\n", "-base_input=rest"},
-    {"locks", "fixtures/go-waits.txt", "locks\n<Escape><Down>", "-view=locks"},
+    {"locks", "fixtures/hangs/ring.txt", "locks\n<Escape><Down>", "-view=locks"},
 };
 
 /* Without the prompt and the hints, which follow the focus. */
