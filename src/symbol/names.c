@@ -315,7 +315,7 @@ struct method name_split_method(const char *name)
     const char *scope = text, *method = text, *at = text;
     struct method parts = {.joint = ""};
 
-    while (at && *at && *at != ' ') {
+    while (*at && *at != ' ') {
         size_t joint = text_starts_with(at, "::") ? 2 : *at == '.' || *at == '#';
 
         if (joint && at > text && at[joint] && !is_appendage(at + joint) && !strchr("<.", at[joint])) {
@@ -323,7 +323,10 @@ struct method name_split_method(const char *name)
             method = at + joint;
             parts.joint = joint == 2 ? "::" : *at == '.' ? "." : "#";
         }
-        at = strchr("([{<", *at) ? past_closing(at) : at + MAX(joint, 1);
+
+        const char *next = strchr("([{<", *at) ? past_closing(at) : at + MAX(joint, 1);
+
+        at = next ? next : at + strlen(at);
     }
 
     bool is_package = scope == text && method > text && !isupper((unsigned char)*scope) && *package;
@@ -331,7 +334,7 @@ struct method name_split_method(const char *name)
     scope += strspn(scope, "(*<&");
     parts.receiver = xstrndup(scope, method == text || is_package ? 0 : strcspn(scope, ".:#)[<{ "));
     parts.joint = *parts.receiver ? parts.joint : "";
-    parts.name = xstrndup(method, at && text_starts_with(at, " (") ? (size_t)(at - method) : strlen(method));
+    parts.name = xstrndup(method, text_starts_with(at, " (") ? (size_t)(at - method) : strlen(method));
     free(package);
     free(text);
     return parts;
