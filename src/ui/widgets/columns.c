@@ -45,24 +45,13 @@ enum role columns_heat(int64_t value, int64_t whole)
     return share >= 0.1 ? ROLE_HOT : share >= 0.02 ? ROLE_WARM : value ? ROLE_TEXT : ROLE_DIM;
 }
 
-static void draw_share(struct pen *pen, const struct value_format *format, int64_t value, int64_t whole,
-                       bool heat)
+void columns_share(struct pen *pen, const struct scene *scene, int64_t value, int64_t whole, bool heat)
 {
     pen_right(pen,
               !value ? ROLE_DIM
               : heat ? columns_heat(value, whole)
                      : ROLE_TEXT,
-              numbers_share(format, value, whole).text, PERCENT_WIDTH);
-}
-
-void columns_share(struct pen *pen, const struct scene *scene, int64_t value, int64_t whole, bool heat)
-{
-    draw_share(pen, &scene->format, value, whole, heat);
-}
-
-void columns_percent(struct pen *pen, int64_t value, int64_t whole, bool heat)
-{
-    draw_share(pen, &(struct value_format){.total = whole}, value, whole, heat);
+              numbers_share(&scene->format, value, whole).text, PERCENT_WIDTH);
 }
 
 int columns_bar_width(int row_width)

@@ -14,7 +14,6 @@ void columns_cell(struct pen *pen, const struct scene *scene, enum role role, co
 void columns_value(struct pen *pen, const struct scene *scene, int64_t value);
 /* `heat` colours a large share. */
 void columns_share(struct pen *pen, const struct scene *scene, int64_t value, int64_t whole, bool heat);
-void columns_percent(struct pen *pen, int64_t value, int64_t whole, bool heat);
 /* Solid for `part`, then shaded up to `value`. It is full at `largest`. */
 void columns_bar(struct pen *pen, int64_t part, int64_t value, int64_t largest, int width);
 /* The width of a bar in a row of this many columns; 0 if there is no room for one. */

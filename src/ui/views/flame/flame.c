@@ -6,6 +6,7 @@
 #include "ui/views/flame/paint.h"
 #include "ui/widgets/columns.h"
 #include "ui/widgets/hints.h"
+#include "ui/widgets/parts.h"
 
 /* Until the first drawing tells the real width. */
 #define USUAL_WIDTH 80
@@ -202,6 +203,8 @@ static void zoom_in(struct flame *flame, struct scene *scene)
 {
     struct spot target = flame->cursor;
 
+    if (!target.is_group && parts_enter(scene, calltree_at(&flame->calls, target.branch)->node))
+        return;
     if (!target.is_group && spot_equal(target, flame->zoom)) {
         scene->wanted_view = target.branch == TREE_ROOT ? VIEW_NONE : VIEW_CALLS;
         return;
