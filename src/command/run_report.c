@@ -6,6 +6,7 @@
 #include "profile/series.h"
 #include "query/emptiness.h"
 #include "report/gate.h"
+#include "report/pprof/list.h"
 
 /* Samples without stacks still count in tags, and events that took no time in stats. */
 static bool keeps_nothing(const struct result *result)
@@ -71,6 +72,16 @@ static void note_sum(const struct session *session, const struct request *reques
         fprintf(console->out, "(%s)\n", text);
     else
         console_notef(console, "%s", text);
+}
+
+/* In the UI, Source says the same. */
+static void note_missing_source(const struct report *report, const struct console *console)
+{
+    char *text = console->has_views ? NULL : list_explain_missing(report);
+
+    if (text)
+        console_notef(console, "%s", text);
+    free(text);
 }
 
 /* The Log is no place for a file's contents, nor a terminal for binary ones. */
@@ -149,6 +160,8 @@ bool run_report(struct session *session, const struct request *request, const st
         return false;
     note_why_empty(session, request, console);
     note_sum(session, request, console);
+    if (command->report == report_list)
+        note_missing_source(&report, console);
     if (request->likely_meant)
         console_notef(console, "did you mean -%s? Any other word after a dash is a pattern to ignore",
                       request->likely_meant);

@@ -136,6 +136,13 @@ expect_match other.log "^/$file.signature=granted"
 expect_no_text other.log hush
 expect_no_text err hush
 
+describe 'a command that reopens a download names its copy'
+run_script 'versus after\ncompare >live.txt\ncmdline\n' "$plain/$file" "$plain/cpu-after.pb.gz"
+expect_no_text out "$plain"
+eval "run $(sed -n 's/^pproftui //p' out) -compare -nodecount=20"
+expect_status 0
+check 'the sides differ' test "$(grep -F index.distance out)" = "$(grep index.distance live.txt || echo none)"
+
 describe 'credentials are not shown'
 run_script 'cmdline\n' "$@" -timeout 50 "me:hush4@$plain/$file?api_key=hush5&a=b"
 expect_match out '^pproftui /.*/pprof\.[^ ]*\.pb\.gz$'

@@ -29,7 +29,8 @@ bool run_cmdline(struct session *session, const struct request *request, const s
     if (!captures_save(session, err))
         return false;
 
-    char *line = reopen_spell(session, console->shown ? console->shown : &request->settings, place_of(session, console));
+    char *line = reopen_spell(session, console->shown ? console->shown : &request->settings,
+                              place_of(session, console));
 
     command_tell_copies(session, console);
     if (console->has_views) /* a note is wrapped, where a line of Log would be cut off */
@@ -68,7 +69,8 @@ static bool run_evidence(struct draft *draft, const struct finding *finding, str
 
     fclose(console.out);
     if (ok) {
-        draft->settings.query = request.command && request.command->report ? request.settings.query : session->settings.query;
+        draft->settings.query =
+            request.command && request.command->report ? request.settings.query : session->settings.query;
         draft->place.view = request.command && request.command->view ? request.command->view : VIEW_TOP;
     }
     session->settings = settings;
@@ -111,21 +113,24 @@ static bool take_match(struct draft *draft, const char *pattern, struct error *e
 
 static bool is_selected(const struct finding *finding, const struct bookmark *here)
 {
-    return text_equal(finding->name, here->function ? here->function : here->select ? here->select : "") &&
+    return text_equal(finding->name, here->function ? here->function
+                                     : here->select ? here->select
+                                                    : "") &&
            (!here->finding || text_equal(finding->summary, here->finding));
 }
 
-static bool choose_subject(struct draft *draft, const struct bookmark *here, const char *subject, struct error *err)
+static bool choose_subject(struct draft *draft, const struct bookmark *here, const char *subject,
+                           struct error *err)
 {
     bool wants_finding = here->view == VIEW_FINDINGS;
 
     if (*subject)
         return take_match(draft, subject, err);
-    if (!wants_finding && (here->function || here->select)) {
+    /* A selection in the UI that is no function, such as a tag, is passed over. */
+    if (!wants_finding && (here->function || (here->select && here == &draft->session->opening))) {
         draft->place = *here;
         draft->ticket.function = here->function;
-        if (here->function || (here == &draft->session->opening))
-            return here->function || take_match(draft, here->select, err);
+        return here->function || take_match(draft, here->select, err);
     }
     if (!findings_gather(&draft->findings, &draft->session->cache, &draft->settings.query, err))
         return false;
@@ -136,8 +141,8 @@ static bool choose_subject(struct draft *draft, const struct bookmark *here, con
     return !draft->findings.count || take_finding(draft, draft->findings.items, err);
 }
 
-bool handover_write_ticket(struct session *session, const struct settings *settings, const struct bookmark *here,
-                           const char *subject, char **text, struct error *err)
+bool handover_write_ticket(struct session *session, const struct settings *settings,
+                           const struct bookmark *here, const char *subject, char **text, struct error *err)
 {
     struct draft draft = {session, .settings = *settings};
     struct query *query = &draft.settings.query;
@@ -162,7 +167,8 @@ bool handover_write_ticket(struct session *session, const struct settings *setti
         draft.place = (struct bookmark){VIEW_CALLS, .select = (char *)draft.ticket.function};
     if (ok) {
         struct error unsaved;
-        char *line = captures_save(session, &unsaved) ? reopen_spell(session, &draft.settings, &draft.place) : NULL;
+        char *line =
+            captures_save(session, &unsaved) ? reopen_spell(session, &draft.settings, &draft.place) : NULL;
         size_t size;
 
         draft.ticket.command = line;

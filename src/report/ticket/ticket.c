@@ -4,6 +4,7 @@
 
 #include "base/date.h"
 #include "query/emptiness.h"
+#include "report/findings.h"
 #include "report/header.h"
 #include "report/ticket/evidence.h"
 #include "report/ticket/markdown.h"
@@ -103,8 +104,10 @@ static void print_summary(FILE *out, const struct finding *finding)
 static void print_share(FILE *out, const struct finding *finding)
 {
     fputs(finding_kind_name(finding->kind), out);
-    if (finding->share > 0) {
-        fprintf(out, ", %.1f%% of ", 100 * finding->share);
+    if (*findings_share(finding).text) {
+        fputs(", ", out);
+        sheet_put_markdown(out, findings_share(finding).text);
+        fputs(" of ", out);
         sheet_put_markdown(out, finding->type);
     }
     if (*finding->file && finding->line) {
