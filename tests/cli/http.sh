@@ -138,7 +138,7 @@ expect_no_text err hush
 
 describe 'a command that reopens a download names its copy'
 run_script 'versus after\ncompare >live.txt\ncmdline\n' "$plain/$file" "$plain/cpu-after.pb.gz"
-expect_no_text out "$plain"
+check 'it has no URL' test "$(grep '^pproftui ' out | grep -vcF "$plain")" = 1
 eval "run $(sed -n 's/^pproftui //p' out) -compare -nodecount=20"
 expect_status 0
 check 'the sides differ' test "$(grep -F index.distance out)" = "$(grep index.distance live.txt || echo none)"

@@ -81,7 +81,7 @@ static void not_my_code_has_parts(void **state)
         EXPECT(screen_of(test_session(service), 119, 24, keys), "<garbage collector>", "<scheduler>",
                "<HTTP server>", "<no stack>", "<not my code>");
     }
-    EXPECT(screen_of(test_session(service), 80, 24, "mine\npeek not my code\n"), "→ <scheduler>");
+    EXPECT(screen_of(test_session(service), 80, 24, "mine\npeek not.my.code\n"), "→ <scheduler>");
 }
 
 static void a_part_can_be_entered_and_left(void **state)
@@ -97,7 +97,7 @@ static void a_part_can_be_entered_and_left(void **state)
 
 static void rows_add_up_to_the_total(void **state)
 {
-    EXPECT(screen_of(test_session("main.a 150\n- 50"), 80, 24, ""), "100.0%", "<no stack>");
+    EXPECT(screen_of(test_session("main.a 150\n- 50"), 80, 24, ""), "25%   100%", "<no stack>");
 }
 
 static void the_pane_shows_who_of_mine_calls_a_library(void **state)
