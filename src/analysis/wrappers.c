@@ -92,7 +92,7 @@ static void fold(struct folding *folding, uint32_t first, bool is_cause)
 }
 
 bool wrappers_fold(const struct result *result, const index_list *ranked, const index_list *causes,
-                const struct progress *progress, uint32_t **heads, struct error *err)
+                   const struct progress *progress, uint32_t **heads, struct error *err)
 {
     struct folding folding = {result, .is_free = xcalloc(result->nodes.count, sizeof(bool)),
                               .heads = indices_new(result->nodes.count)};

@@ -10,6 +10,6 @@
  * The array is made even if this fails.
  */
 bool wrappers_fold(const struct result *result, const index_list *ranked, const index_list *causes,
-                const struct progress *progress, uint32_t **heads, struct error *err);
+                   const struct progress *progress, uint32_t **heads, struct error *err);
 
 #endif

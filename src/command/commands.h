@@ -44,7 +44,7 @@ struct command {
     const char *extension; /* of a report that is a file format; without the dot */
     int prompt_rows;       /* the node count at the prompt, if none is set */
     bool clears_filters;   /* also those of the last report command, which a view still shows */
-    bool is_flag; /* though it has no `report` */
+    bool is_flag;          /* though it has no `report` */
     bool has_formats;
     bool compares;
     bool shows_last; /* of a series of snapshots, which a report with one of pprof's names adds up */

@@ -220,8 +220,7 @@ static bool is_flag(const char *word)
 
     char *name = xstrndup(word, strcspn(word, "+="));
     const struct command *command = command_find(name);
-    bool found =
-        flag_find(name) || option_find(name) || option_of_choice(name) || command_is_flag(command);
+    bool found = flag_find(name) || option_find(name) || option_of_choice(name) || command_is_flag(command);
 
     free(name);
     return found;
@@ -250,7 +249,8 @@ static bool parse_flag(struct parser *parser, const char *name, const char *valu
                 err, "-%s needs a value, but the flag %.*s follows it; a value like that needs -%s=VALUE",
                 name, (int)strcspn(*parser->next, "+="), *parser->next, name);
         value = value ? value : *parser->next++;
-    } else if (value && !option && !(command && command->arguments == ARGS_SUBJECT) && !option_parse_bool(value, &enabled, err)) {
+    } else if (value && !option && !(command && command->arguments == ARGS_SUBJECT) &&
+               !option_parse_bool(value, &enabled, err)) {
         return error_wrap(err, "-%s", name);
     }
     value = value ? value : "";

@@ -19,7 +19,7 @@ struct session {
     struct sources sources;
     part_list parts; /* what is loaded: the new side, then each base that was set, added or pinned */
     file_set source_files[SIDE_COUNT];     /* what the parts were read from */
-    struct capture captures[SIDE_COUNT]; /* and where that can be read again */
+    struct capture captures[SIDE_COUNT];   /* and where that can be read again */
     file_set text_reports, binary_reports; /* the files that reports have gone to */
     string_list notes;                     /* what the latest loading has to tell the user */
     string_list copies;                    /* a line for each download, on where it was saved */

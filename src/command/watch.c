@@ -164,8 +164,8 @@ static bool begin(struct session *session)
 
     /* A watched file is about to be replaced, unless it is one that grows. */
     array_each (source, &session->captures[SIDE_NEW].sources)
-        session->captures[SIDE_NEW].is_in_memory |=
-            source->path && text_equal(source->path, source->name) && !stands_alone(session->parts.items[0].profile);
+        session->captures[SIDE_NEW].is_in_memory |= source->path && text_equal(source->path, source->name) &&
+                                                    !stands_alone(session->parts.items[0].profile);
     watch->captures = 1;
     watch->last_end = progress_clock();
     watch->captured_at = date_now();

@@ -83,7 +83,8 @@ bool loader_read_stream(struct loader *loader, const char *name, struct stream *
 static bool add_source(struct loader *loader, const struct source *source, enum side side, struct error *err)
 {
     array_push(&loader->lasting[side], (struct fetched){.name = fetch_redact(source->name)});
-    if (text_starts_with(source->name, "/dev/") && !source->kind->is_used_up) /* a file that the shell opened */
+    if (text_starts_with(source->name, "/dev/") &&
+        !source->kind->is_used_up) /* a file that the shell opened */
         array_last(&loader->lasting[side]).path = realpath(source->name, NULL);
     else if (source->kind != &url_source && !source->kind->is_used_up)
         array_last(&loader->lasting[side]).path = xstrdup(array_last(&loader->lasting[side]).name);

@@ -31,10 +31,10 @@ struct load {
 struct loaded {
     struct profile *sides[SIDE_COUNT]; /* each side's sources, merged as they are; NULL if it has none */
     file_set files[SIDE_COUNT];        /* that hold them */
-    /* For each source, what gives the same again: a `path`, or else the `body` of a pipe or of a download that
-     * is not saved. A pipe that was too long has neither. */
+    /* For each source, what gives the same again: a `path`, or else the `body` of a pipe or of a download
+     * that is not saved. A pipe that was too long has neither. */
     fetched_list lasting[SIDE_COUNT];
-    string_list notes;                 /* for the user, the readers' warnings first */
+    string_list notes; /* for the user, the readers' warnings first */
 };
 
 /* Errors name the source. */

@@ -89,7 +89,8 @@ struct tee {
     size_t total;
 };
 
-static bool read_tee(void *context, uint8_t *into, size_t *got, const struct progress *progress, struct error *err)
+static bool read_tee(void *context, uint8_t *into, size_t *got, const struct progress *progress,
+                     struct error *err)
 {
     struct tee *tee = context;
 
@@ -115,7 +116,8 @@ static bool read_pipe(struct loader *loader, const char *name, enum side side, s
 {
     struct stream stream = {0};
 
-    if (!stream_open_file(&stream, name, fetch_max_input(&loader->sources->fetch), loader->load->progress, err))
+    if (!stream_open_file(&stream, name, fetch_max_input(&loader->sources->fetch), loader->load->progress,
+                          err))
         return loader_blame(name, err);
 
     struct tee tee = {stream.source, .copy = &array_last(&loader->lasting[side]).body};

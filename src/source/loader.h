@@ -27,7 +27,7 @@ struct loader {
     ARRAY(struct named_bundle) bundles;
     struct profile *first[SIDE_COUNT]; /* waits outside the merger, since a single file needs no merging */
     struct merger mergers[SIDE_COUNT];
-    file_set files[SIDE_COUNT]; /* that the parts come from */
+    file_set files[SIDE_COUNT];       /* that the parts come from */
     fetched_list lasting[SIDE_COUNT]; /* see struct loaded; the source being added is the last */
     size_t part_count;
     bool two_sided; /* some part has a base of its own */

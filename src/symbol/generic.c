@@ -62,7 +62,8 @@ static size_t operator_length(const char *name, const char *at)
 /* Where the parameters of a C++ function begin, as opposed to a Go receiver or "(anonymous namespace)". */
 static bool opens_parameters(const char *name, const char *at)
 {
-    return *at == '(' && at > name && (!strchr(".:< ", at[-1]) || follows(name, at, "operator<") || follows(name, at, "operator<<"));
+    return *at == '(' && at > name &&
+           (!strchr(".:< ", at[-1]) || follows(name, at, "operator<") || follows(name, at, "operator<<"));
 }
 
 char *generic_name(const char *name)

@@ -104,9 +104,10 @@ static void names_lose_only_what_qualifies_them(void **unused)
 
 static void a_package_has_one_spelling(void **unused)
 {
-    struct driver *driver = start(test_session("net/http.Get 5\nnet/http.(*persistConn).readLoopPeekFailLocked 4\n"
-                                               "math/rand.Read 3\ncrypto/rand.Read 2"),
-                                  80, "<Escape>G");
+    struct driver *driver =
+        start(test_session("net/http.Get 5\nnet/http.(*persistConn).readLoopPeekFailLocked 4\n"
+                           "math/rand.Read 3\ncrypto/rand.Read 2"),
+              80, "<Escape>G");
 
     assert_shows(driver, " http.Get");
     assert_lacks(driver, "net/http");
@@ -119,8 +120,9 @@ static void a_package_has_one_spelling(void **unused)
 
 static void flame_gives_up_the_number_before_the_receiver(void **unused)
 {
-    struct driver *driver =
-        start(test_session("a/server.(*quotaKVServer).Put;a/mvcc.(*metricsTransactionWriter).Put 25\nother 75"), 80, "3");
+    struct driver *driver = start(
+        test_session("a/server.(*quotaKVServer).Put;a/mvcc.(*metricsTransactionWriter).Put 25\nother 75"), 80,
+        "3");
 
     assert_shows(driver, "▏quotaKVServer.Put\n");
     assert_shows(driver, "▏metricsTransact…Put\n");
@@ -133,8 +135,10 @@ static void own_code_has_colours_of_its_own(void **unused)
     struct driver *driver = start(driver_session(CPU), 80, "3");
     const struct cell *cells = driver->canvas.cells;
 
-    assert_in_range(cells[row_with(driver, "▏main.main") * 80 + 1].role, ROLE_BLOCK_OWN, ROLE_BLOCK_LIBRARY - 1);
-    assert_in_range(cells[row_with(driver, "▏runtime.main") * 80 + 1].role, ROLE_BLOCK_LIBRARY, ROLE_COUNT - 1);
+    assert_in_range(cells[row_with(driver, "▏main.main") * 80 + 1].role, ROLE_BLOCK_OWN,
+                    ROLE_BLOCK_LIBRARY - 1);
+    assert_in_range(cells[row_with(driver, "▏runtime.main") * 80 + 1].role, ROLE_BLOCK_LIBRARY,
+                    ROLE_COUNT - 1);
     driver_stop(driver);
     for (size_t i = 0; i < 2 * COUNT_OF(themes); i++)
         for (enum role own = ROLE_BLOCK_OWN; own < ROLE_BLOCK_LIBRARY; own++)
@@ -145,8 +149,10 @@ static void own_code_has_colours_of_its_own(void **unused)
 
 static void ascii_marks_stand_in_only_for_colour(void **unused)
 {
-    struct driver *driver = driver_start(test_session("main.a_rather_long_name_for_its_block@main.go:1 20\nmain.b@main.go:2 15\n"
-                                                      "runtime.c@runtime/c.go:1 65"), 80, 24, true);
+    struct driver *driver =
+        driver_start(test_session("main.a_rather_long_name_for_its_block@main.go:1 20\nmain.b@main.go:2 15\n"
+                                  "runtime.c@runtime/c.go:1 65"),
+                     80, 24, true);
 
     driver_type(driver, "3");
     assert_shows(driver, "|runtime.c");
@@ -181,9 +187,10 @@ static void compare_folds_wrappers_under_the_cause(void **unused)
 
 static void equal_changes_elsewhere_stay_apart(void **unused)
 {
-    struct driver *driver = start(test_session_on(test_merged("root;a;inner 900\nroot;b 900\nroot;rest 5000", "root;rest 0",
-                                                              "root;a;inner 100\nroot;b 100\nroot;rest 5000")),
-                                  80, "scale=raw\n");
+    struct driver *driver =
+        start(test_session_on(test_merged("root;a;inner 900\nroot;b 900\nroot;rest 5000", "root;rest 0",
+                                          "root;a;inner 100\nroot;b 100\nroot;rest 5000")),
+              80, "scale=raw\n");
 
     assert_shows(driver, " +1\n");
     assert_shows(driver, "  b\n");

@@ -98,7 +98,8 @@ static const char *const lines[] = {
     "日本語",
 };
 
-static const char view_keys[] = "TLYM+<11223334445556677899999000jjjjkkhhllgG[]*H/nNfixrmuuURstaIc%wpeyWd=XAb :?";
+static const char view_keys[] =
+    "TLYM+<11223334445556677899999000jjjjkkhhllgG[]*H/nNfixrmuuURstaIc%wpeyWd=XAb :?";
 
 static const char *const named_keys[] = {
     "Up",      "Down",      "Down",   "Left",  "Right", "Home",      "End",    "PageUp", "PageDown",

@@ -62,8 +62,9 @@ static bool write_side(struct session *session, enum side side, struct error *er
             continue;
         written.latest = input->time_nanos == date ? written.latest : written.sources.count;
         date = input->time_nanos;
-        array_push(&written.sources, (struct fetched){xstrdup(profile_string(profile, input->name)),
-                                                      .path = xformat("%s/%04u.pb.gz", written.folder, i + 1)});
+        array_push(&written.sources,
+                   (struct fetched){xstrdup(profile_string(profile, input->name)),
+                                    .path = xformat("%s/%04u.pb.gz", written.folder, i + 1)});
         ok = write_input(profile, i, array_last(&written.sources).path, &session->progress, err);
     }
     if (!ok) {
@@ -72,7 +73,9 @@ static bool write_side(struct session *session, enum side side, struct error *er
         capture_free(&written);
         return false;
     }
-    array_push(&session->copies, xformat(profile->times.count ? "saved %s, without the times of its samples" : "saved %s", written.folder));
+    array_push(&session->copies,
+               xformat(profile->times.count ? "saved %s, without the times of its samples" : "saved %s",
+                       written.folder));
     capture_free(&session->captures[side]);
     session->captures[side] = written;
     return true;

@@ -7,7 +7,7 @@
 command_fn run_cmdline, run_ticket;
 
 /* Markdown, as a new string: on the function that `subject` names, or else on what `here` has selected. */
-bool handover_write_ticket(struct session *session, const struct settings *settings, const struct bookmark *here,
-                           const char *subject, char **text, struct error *err);
+bool handover_write_ticket(struct session *session, const struct settings *settings,
+                           const struct bookmark *here, const char *subject, char **text, struct error *err);
 
 #endif

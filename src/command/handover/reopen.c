@@ -152,14 +152,17 @@ static string_list list_files(const struct session *session, enum side side, boo
     return files;
 }
 
-char *reopen_spell(const struct session *session, const struct settings *settings, const struct bookmark *place)
+char *reopen_spell(const struct session *session, const struct settings *settings,
+                   const struct bookmark *place)
 {
     string_list base = list_files(session, SIDE_BASE, false),
-                new = list_files(session, SIDE_NEW, wants_only_latest(session, &settings->query, place->view));
+                new =
+                    list_files(session, SIDE_NEW, wants_only_latest(session, &settings->query, place->view));
     struct settings wanted = *settings;
     text_buffer line = {0};
 
-    if (place->view == VIEW_TIMELINE && session_is_watching(session) && base.count) { /* only a watch has both */
+    if (place->view == VIEW_TIMELINE && session_is_watching(session) &&
+        base.count) { /* only a watch has both */
         string_list_free(&base);
         wanted.query.swapped = wanted.query.normalize = false;
     }

@@ -11,7 +11,8 @@ double evidence_weigh(const struct evidence *evidence, struct pair value)
 
     if (!result->comparison)
         return (double)pair_size(value);
-    return change_of(result, result->costs[evidence->node].cum) < 0 ? -change_of(result, value) : change_of(result, value);
+    return change_of(result, result->costs[evidence->node].cum) < 0 ? -change_of(result, value)
+                                                                    : change_of(result, value);
 }
 
 struct short_text evidence_spell(const struct evidence *evidence, struct pair value)

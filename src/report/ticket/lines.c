@@ -30,8 +30,11 @@ static const struct routine *find_routine(const struct evidence *evidence, const
     double most = -1;
 
     array_each (routine, &table->routines) {
-        for (size_t i = 0; text_equal(routine->function, result_function(evidence->result, evidence->node)) && i < routine->count; i++) {
-            if (evidence->lines->nodes.items[routine->nodes[i]].line && weight_of(evidence, routine->nodes[i]) > most) {
+        for (size_t i = 0; text_equal(routine->function, result_function(evidence->result, evidence->node)) &&
+                           i < routine->count;
+             i++) {
+            if (evidence->lines->nodes.items[routine->nodes[i]].line &&
+                weight_of(evidence, routine->nodes[i]) > most) {
                 most = weight_of(evidence, routine->nodes[i]);
                 best = routine;
             }
@@ -49,7 +52,8 @@ static double least_weight(const struct evidence *evidence, const struct routine
     array_sort(&nodes, by_weight, evidence);
 
     double least = nodes.count ? fmax(weight_of(evidence, nodes.items[MIN(nodes.count, MOST_LINES) - 1]),
-                                      LEAST_SHARE * weight_of(evidence, nodes.items[0])) : 0;
+                                      LEAST_SHARE * weight_of(evidence, nodes.items[0]))
+                               : 0;
 
     array_free(&nodes);
     return least;
@@ -68,15 +72,16 @@ static char *spell_line(const struct evidence *evidence, uint32_t node, const st
 
     char *line = xformat("%c %10s %10s %6d%s%.*s%s", number == evidence->line ? '>' : ' ',
                          pair_is_zero(cost.flat) ? "." : evidence_spell(evidence, cost.flat).text,
-                         evidence_spell(evidence, cost.cum).text, number, length ? "  " : "", (int)length, text,
-                         text[length] ? "…" : "");
+                         evidence_spell(evidence, cost.cum).text, number, length ? "  " : "", (int)length,
+                         text, text[length] ? "…" : "");
 
     free(text);
     return line;
 }
 
 /* Lines of another version of the file would mislead, so then there are only their numbers. */
-static const char *open_source(const struct result *lines, const struct routine *routine, struct source_file *file)
+static const char *open_source(const struct result *lines, const struct routine *routine,
+                               struct source_file *file)
 {
     if (!*routine->file || !source_open(file, routine->file, lines->query.source_path, &(struct error){0})) {
         *file = (struct source_file){0};
@@ -100,15 +105,16 @@ static void print_routine(const struct evidence *evidence, const struct routine 
     struct source_file file = {0};
     string_list lines = {0};
 
-    fputs(evidence->lines->comparison ? "\n### Lines that changed most\n\nIn " : "\n### Hot lines\n\nIn ", evidence->out);
+    fputs(evidence->lines->comparison ? "\n### Lines that changed most\n\nIn " : "\n### Hot lines\n\nIn ",
+          evidence->out);
     markdown_code(evidence->out, routine->file);
     fprintf(evidence->out, "%s:\n\n", open_source(evidence->lines, routine, &file));
     array_push(&lines, xformat("%12s %10s %6s", "flat", "cum", "line"));
     for (size_t i = 0; i < routine->count; i++) {
         int32_t number = evidence->lines->nodes.items[routine->nodes[i]].line;
 
-        if (number && (number == evidence->line ||
-                       (weight_of(evidence, routine->nodes[i]) >= least && lines.count <= 2 * (size_t)MOST_LINES)))
+        if (number && (number == evidence->line || (weight_of(evidence, routine->nodes[i]) >= least &&
+                                                    lines.count <= 2 * (size_t)MOST_LINES)))
             array_push(&lines, spell_line(evidence, routine->nodes[i], &file));
     }
     markdown_block(evidence->out, "text", &lines);

@@ -35,14 +35,15 @@ static uint32_t heaviest(const struct evidence *evidence, const struct tally *ta
     uint32_t best = NONE;
 
     for (uint32_t i = 0; i < tally->values.count; i++)
-        if (best == NONE || evidence_weigh(evidence, tally->values.items[i]) > evidence_weigh(evidence, tally->values.items[best]))
+        if (best == NONE || evidence_weigh(evidence, tally->values.items[i]) >
+                                evidence_weigh(evidence, tally->values.items[best]))
             best = i;
     return best;
 }
 
 /* `callers` gets each stack as far as the subject, and `whole` all of it. A `line` of 0 stands for any. */
-static void gather(const struct evidence *evidence, const struct result *walked, int32_t line, struct tally *callers,
-                   struct tally *whole)
+static void gather(const struct evidence *evidence, const struct result *walked, int32_t line,
+                   struct tally *callers, struct tally *whole)
 {
     uint32_t subject = result_find_name(walked, result_label(evidence->result, evidence->node));
     struct walk walk = {0};
@@ -56,7 +57,8 @@ static void gather(const struct evidence *evidence, const struct result *walked,
         for (size_t i = 0; i < walk.frames.count; i++) {
             const struct node *node = &walked->nodes.items[frame_node(walk.frames.items[i])];
 
-            walk.frames.items[i] = walked == evidence->lines && node->function != EMPTY_STRING ? node->function : node->label;
+            walk.frames.items[i] =
+                walked == evidence->lines && node->function != EMPTY_STRING ? node->function : node->label;
             if (!reach && walk.frames.items[i] == subject && (!line || node->line == line))
                 reach = i + 1;
         }
@@ -69,7 +71,8 @@ static void gather(const struct evidence *evidence, const struct result *walked,
 }
 
 /* Extends the path by its heaviest callee, unless more of the cost ends where it is. */
-static bool descend(const struct evidence *evidence, const struct tally *whole, index_list *path, struct pair *value)
+static bool descend(const struct evidence *evidence, const struct tally *whole, index_list *path,
+                    struct pair *value)
 {
     struct tally steps = {0};
 
@@ -78,10 +81,12 @@ static bool descend(const struct evidence *evidence, const struct tally *whole, 
         size_t depth = depth_of(whole, stack);
 
         if (depth >= path->count && memcmp(names, path->items, path->count * sizeof *names) == 0)
-            tally_add(&steps, depth > path->count ? names + path->count : &(uint32_t){NONE}, 1, whole->values.items[stack]);
+            tally_add(&steps, depth > path->count ? names + path->count : &(uint32_t){NONE}, 1,
+                      whole->values.items[stack]);
     }
 
-    uint32_t best = heaviest(evidence, &steps), name = best == NONE ? NONE : *(const uint32_t *)intern_item(&steps.stacks, best);
+    uint32_t best = heaviest(evidence, &steps),
+             name = best == NONE ? NONE : *(const uint32_t *)intern_item(&steps.stacks, best);
 
     if (name != NONE) {
         array_push(path, name);
@@ -91,8 +96,8 @@ static bool descend(const struct evidence *evidence, const struct tally *whole, 
     return name != NONE;
 }
 
-static void print_path(const struct evidence *evidence, const struct result *walked, const struct tally *callers,
-                       const struct tally *whole)
+static void print_path(const struct evidence *evidence, const struct result *walked,
+                       const struct tally *callers, const struct tally *whole)
 {
     uint32_t best = heaviest(evidence, callers);
     const uint32_t *names = intern_item(&callers->stacks, best);
@@ -104,14 +109,17 @@ static void print_path(const struct evidence *evidence, const struct result *wal
     for (size_t i = 0; i < depth; i++) {
         array_push(&path, names[i]);
         if (i + 1 == depth)
-            array_push(&lines, xformat("> %10s  %s", evidence_spell(evidence, value).text, result_name(walked, names[i])));
-        else if (i < OUTER_CALLERS || i + INNER_CALLERS >= depth || depth <= OUTER_CALLERS + INNER_CALLERS + 1)
+            array_push(&lines, xformat("> %10s  %s", evidence_spell(evidence, value).text,
+                                       result_name(walked, names[i])));
+        else if (i < OUTER_CALLERS || i + INNER_CALLERS >= depth ||
+                 depth <= OUTER_CALLERS + INNER_CALLERS + 1)
             array_push(&lines, xformat("%14s%s", "", result_name(walked, names[i])));
         else if (i == OUTER_CALLERS)
             array_push(&lines, xformat("%14s(%zu more)", "", depth - OUTER_CALLERS - INNER_CALLERS));
     }
     while (path.count < depth + MOST_CALLEES && descend(evidence, whole, &path, &value))
-        array_push(&lines, xformat("%12s  %s", evidence_spell(evidence, value).text, result_name(walked, array_last(&path))));
+        array_push(&lines, xformat("%12s  %s", evidence_spell(evidence, value).text,
+                                   result_name(walked, array_last(&path))));
     markdown_block(evidence->out, "text", &lines);
     string_list_free(&lines);
     array_free(&path);
@@ -127,7 +135,8 @@ void evidence_print_path(const struct evidence *evidence)
     if (line && !callers.values.count)
         gather(evidence, walked, line = 0, &callers, &whole);
     if (callers.values.count) {
-        fputs(evidence->result->comparison ? "\n### Call path that changed most" : "\n### Heaviest call path", evidence->out);
+        fputs(evidence->result->comparison ? "\n### Call path that changed most" : "\n### Heaviest call path",
+              evidence->out);
         if (line)
             fprintf(evidence->out, " through line %d", line);
         fputs("\n\n", evidence->out);

@@ -109,7 +109,7 @@ static bool bind_compare(struct view *view, struct scene *scene, struct error *e
 
     /* A flat cost is handed on to nobody. */
     bool ok = wrappers_fold(scene->result, measure == SORT_CUM ? &compare->ranked : &(index_list){0}, &causes,
-                         &scene->session->progress, &compare->heads, err);
+                            &scene->session->progress, &compare->heads, err);
 
     link_chains(compare, scene);
     if (selected != NONE && compare->heads[selected] != selected)

@@ -114,11 +114,13 @@ static bool mark_deadlocks(struct stacks *stacks, const struct progress *progres
         return false;
 
     /* For each set of labels, since ids make those differ. */
-    const char **holding = (const char **)xcalloc(intern_count(&result->profile->label_sets), sizeof *holding);
+    const char **holding =
+        (const char **)xcalloc(intern_count(&result->profile->label_sets), sizeof *holding);
 
     array_each (cycle, &locks.cycles)
         array_each (member, &cycle->members)
-            holding[result->profile->samples.items[member->goroutine.sample].labels] = member->held_in.function;
+            holding[result->profile->samples.items[member->goroutine.sample].labels] =
+                member->held_in.function;
     stacks->deadlocked = xreallocarray(stacks->deadlocked, paths->items.count, sizeof *stacks->deadlocked);
     for (uint32_t path = 0; path < paths->items.count; path++) {
         uint32_t row = locks.cycles.count ? paths->items.items[path].first_row : NONE;
