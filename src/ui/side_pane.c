@@ -108,12 +108,26 @@ static bool has_place(const struct result *lines, const struct neighbour *neighb
     return neighbour->node != NONE && lines->nodes.items[neighbour->node].line > 0;
 }
 
-static void draw_place(struct pen pen, struct scene *scene, const struct node *node)
+/* NULL also if the file seems to be of another version: a lone line has no room for a warning. */
+static const char *calling_line(struct scene *scene, const char *caller, const char *path, int32_t line)
 {
-    const char *path = result_name(scene->code.lines, node->file);
+    const struct routine *routine = code_routine(&scene->code, caller, caller);
     const struct source_file *file = code_file(&scene->code, path, scene_source_path(scene, SIDE_NEW));
-    const char *text = file ? source_line(file, node->line) : NULL;
-    char *place = xformat("%s:%d", path_base(path), node->line);
+    char *misfit =
+        file && routine && text_equal(routine->file, path) ? code_misfit(&scene->code, routine, file) : NULL;
+    const char *text = file && !misfit ? source_line(file, line) : NULL;
+
+    free(misfit);
+    return text;
+}
+
+static void draw_place(struct pen pen, struct scene *scene, const struct neighbour *neighbour)
+{
+    const struct result *lines = scene->code.lines;
+    const struct node *node = &lines->nodes.items[neighbour->node];
+    const char *path = result_name(lines, node->file);
+    const char *text = calling_line(scene, result_name(lines, neighbour->name), path, node->line);
+    char *place = *path ? xformat("%s:%d", path_base(path), node->line) : xformat("line %d", node->line);
 
     pen_clipped(&pen, ROLE_DIM, place);
     if (text) {
@@ -149,7 +163,7 @@ static void draw_neighbour(struct scene *scene, const struct neighbour *neighbou
     if (has_place(lines, neighbour)) {
         pen = area_pen(area_take_top(area, 1), 0);
         pen.x = indent;
-        draw_place(pen, scene, &lines->nodes.items[neighbour->node]);
+        draw_place(pen, scene, neighbour);
     }
 }
 

@@ -109,6 +109,20 @@ static void the_pane_shows_who_of_mine_calls_a_library(void **state)
     EXPECT(screen_of(test_session(service), 160, 30, "mine\n<Down>g"), "100% runtime.scanobject");
 }
 
+static void the_pane_quotes_a_calling_line_only_if_the_file_fits(void **state)
+{
+    FILE *out = fopen("app.go", "we");
+
+    require(out);
+    fputs("func run() {\n\tcopy(a, b)\n}\n", out);
+    fclose(out);
+    EXPECT(screen_of(test_session("main.run@app.go:2;runtime.memmove 9"), 160, 30, ""),
+           "app.go:2  copy(a, b)");
+    EXPECT(screen_of(test_session("main.run@app.go:2;runtime.memmove 9\nmain.run@app.go:70 1"), 160, 30, ""),
+           "app.go:2\n");
+    EXPECT(screen_of(test_session("main.run@:43;runtime.memmove 9"), 160, 30, ""), " line 43\n");
+}
+
 static void source_opens_on_own_code_unless_told_otherwise(void **state)
 {
     EXPECT(screen_of(driver_session(CPU), 80, 24, "5"), "ix.archiver.Write(batch)");
@@ -161,6 +175,7 @@ int main(void)
         cmocka_unit_test(a_part_can_be_entered_and_left),
         cmocka_unit_test(rows_add_up_to_the_total),
         cmocka_unit_test(the_pane_shows_who_of_mine_calls_a_library),
+        cmocka_unit_test(the_pane_quotes_a_calling_line_only_if_the_file_fits),
         cmocka_unit_test(source_opens_on_own_code_unless_told_otherwise),
         cmocka_unit_test(a_line_lists_its_calls_under_mine),
         cmocka_unit_test(source_of_another_go_is_withheld),
