@@ -129,6 +129,29 @@ static void flame_gives_up_the_number_before_the_receiver(void **unused)
     driver_stop(driver);
 }
 
+static void narrow_wrappers_of_one_method_show_their_types(void **unused)
+{
+    struct driver *driver =
+        start(test_session("a.(*quota).Put;a.(*store).Put;a.(*txn).Put;a.(*txn).Get 6\nother 74"), 80, "3");
+
+    assert_int_equal(row_with(driver, "▏stor"), row_with(driver, "▏Put") + 1);
+    assert_int_equal(row_with(driver, "▏txn\n"), row_with(driver, "▏Put") + 2);
+    assert_shows(driver, "▏Get");
+    driver_stop(driver);
+}
+
+static void relative_changes_are_whole_percents(void **unused)
+{
+    struct driver *driver =
+        start(test_session_on(test_merged("a 1500\nb 1042\nc 997", NULL, "a 1000\nb 1000\nc 1000")), 80,
+              "scale=raw\n");
+
+    assert_shows(driver, " +50% ");
+    assert_shows(driver, " +4% ");
+    assert_shows(driver, " -<1% ");
+    driver_stop(driver);
+}
+
 static void own_code_has_colours_of_its_own(void **unused)
 {
     static const enum theme themes[] = {THEME_AUTO, THEME_DARK, THEME_LIGHT};
@@ -220,6 +243,8 @@ int main(void)
         cmocka_unit_test(names_lose_only_what_qualifies_them),
         cmocka_unit_test(a_package_has_one_spelling),
         cmocka_unit_test(flame_gives_up_the_number_before_the_receiver),
+        cmocka_unit_test(narrow_wrappers_of_one_method_show_their_types),
+        cmocka_unit_test(relative_changes_are_whole_percents),
         cmocka_unit_test(own_code_has_colours_of_its_own),
         cmocka_unit_test(ascii_marks_stand_in_only_for_colour),
         cmocka_unit_test(compare_folds_wrappers_under_the_cause),

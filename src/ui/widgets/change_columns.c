@@ -60,6 +60,20 @@ static void draw_bar(struct pen *pen, struct change change, double largest, int 
     pen_repeat(pen, ROLE_TEXT, " ", width - (cells - left));
 }
 
+/* Whole percents throughout, as the decimals of a column are the same. */
+static struct short_text whole_relative(struct change change)
+{
+    struct short_text text = changes_relative(change);
+
+    if (strchr(text.text, '.')) {
+        double percent = fabs(change.delta / change.base) * 100;
+
+        snprintf(text.text, sizeof text.text, "%c%s%.0f%%", text.text[0], percent < 1 ? "<" : "",
+                 fmax(percent, 1));
+    }
+    return text;
+}
+
 void change_draw(struct pen *pen, const struct scene *scene, struct change change, double largest,
                  int bar_width)
 {
@@ -74,7 +88,7 @@ void change_draw(struct pen *pen, const struct scene *scene, struct change chang
     }
     columns_cell(pen, scene, role, numbers_delta(&scene->format, change.delta).text);
     if (room >= ROOM_FOR_RELATIVE)
-        pen_right(pen, role, changes_relative(change).text, RELATIVE_WIDTH);
+        pen_right(pen, role, whole_relative(change).text, RELATIVE_WIDTH);
     pen_format(pen, role, " %s", change_mark(change.verdict));
     if (bar_width)
         draw_bar(pen, change, largest, bar_width);

@@ -69,9 +69,19 @@ static char *cut_end(const char *text, int width, const char *ellipsis)
     return xformat("%.*s%s", (int)canvas_head(text, width - canvas_measure(ellipsis)), text, ellipsis);
 }
 
-/* First the package goes, then the end of the receiver's type, then that type. Returns whether it is whole.
- */
-static bool fit_method(const char *name, int width, const char *ellipsis, char **label)
+static bool passes_on(const char *caller, const struct method *callee)
+{
+    struct method parts = name_split_method(caller);
+    bool passes = *callee->receiver && text_equal(parts.name, callee->name) &&
+                  !text_equal(parts.receiver, callee->receiver);
+
+    method_free(&parts);
+    return passes;
+}
+
+/* First the package goes, then the end of the receiver's type, then that type; but of wrappers that share a
+ * method, only the types differ. Returns whether it is whole. */
+static bool fit_method(const char *name, const char *above, int width, const char *ellipsis, char **label)
 {
     struct method parts = name_split_method(name);
     int room = width - canvas_measure(parts.joint) - canvas_measure(parts.name);
@@ -83,20 +93,20 @@ static bool fit_method(const char *name, int width, const char *ellipsis, char *
         *label = xformat("%.*s%s%s", (int)canvas_head(parts.receiver, room), parts.receiver,
                          *ellipsis ? ellipsis : parts.joint, parts.name);
     else
-        *label = cut_end(parts.name, width, ellipsis);
+        *label = cut_end(passes_on(above, &parts) ? parts.receiver : parts.name, width, ellipsis);
     method_free(&parts);
     return is_whole;
 }
 
 /* Returns whether the label says enough to share its block with a number. */
-static bool fit_label(const char *name, int width, const char *ellipsis, char **label)
+static bool fit_label(const char *name, const char *above, int width, const char *ellipsis, char **label)
 {
     char *shortest = name_shorten(name, SHORTEN_SCOPES);
     bool fits = canvas_measure(shortest) <= width;
 
     free(shortest);
     if (width >= 3 && !fits && !name_is_route(name))
-        return fit_method(name, width, ellipsis, label);
+        return fit_method(name, above, width, ellipsis, label);
     *label = width < 3 ? xstrdup("") : label_fit_short(name, width); /* a letter or two say nothing */
     return fits;
 }
@@ -120,6 +130,8 @@ static void paint_block(const struct flame_layout *layout, struct scene *scene,
     enum role own_role = block_role(layout, scene, block->spot), role = selected ? ROLE_SELECTED : own_role;
     const char *name = branch->node == NONE ? (layout->tree->inverted ? "all, bottom-up" : "all")
                                             : result_label(scene->result, branch->node);
+    uint32_t parent = branch->node == NONE ? NONE : calltree_at(layout->tree, branch->parent)->node;
+    const char *above = parent == NONE ? "" : result_label(scene->result, parent);
     enum verdict verdict = change_of(layout, scene, block->spot).verdict;
     struct short_text value = block_value(layout, scene, block->spot);
     /* The ASCII stand-ins for an edge and an ellipsis are as heavy as letters, so colour replaces them. */
@@ -136,7 +148,7 @@ static void paint_block(const struct flame_layout *layout, struct scene *scene,
     else if (scene->full_names)
         label = xstrdup(name);
     else
-        has_value = fit_label(name, block->width - 1 - verdict_is_change(verdict), ellipsis, &label);
+        has_value = fit_label(name, above, block->width - 1 - verdict_is_change(verdict), ellipsis, &label);
     pen.x += block->x;
     pen.end = MIN(pen.end, pen.x + block->width);
     if (block->width > 1 || !block->spot.is_group)
