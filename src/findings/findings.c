@@ -27,7 +27,7 @@ static bool apply_rules(const struct profile *profile, struct inspection inspect
     static const struct {
         rule_fn *inspect;
         bool suits_runs;
-    } rules[] = {{hangs_inspect, true},     {bursts_inspect, false}, {growth_inspect, false},
+    } rules[] = {{bursts_inspect, false},   {growth_inspect, false}, {hangs_inspect, true},
                  {outliers_inspect, false}, {waste_inspect, true},   {runtime_inspect, true},
                  {doubts_inspect, true}};
     struct result_cache cache = {profile, inspection.cache->progress, .compare = inspection.cache->compare};

@@ -1,10 +1,12 @@
-/* Findings in a goroutine dump: deadlocks, queues behind one holder, and senders that nobody hears. */
+/* Findings among goroutines: deadlocks, queues behind one holder, and senders that nobody hears. */
 #include "analysis/locks.h"
 #include "base/path.h"
 #include "findings/finding.h"
 #include "profile/goroutines.h"
 
 #define MOST_OF_A_KIND 3
+/* Without the length of their wait, only a great number of senders is a sign. */
+#define FEWEST_IN_A_PILE 100
 
 /* A dump is one moment, at which a few always wait. */
 static bool is_crowd(const struct result *result, int64_t waiters)
@@ -106,75 +108,105 @@ static void add_queue(const struct inspection *inspection, const struct result *
     finding->summary = xstrdup(is_held ? "likely holds a mutex that others wait for" : "waits for a mutex");
 }
 
-/* Idle workers wait to receive, but nothing healthy waits for minutes to send, or on a nil channel. */
-static bool is_unheard(const struct profile *profile, const struct row *row)
+/* The goroutines at one line that wait to send, or on a nil channel. Idle workers wait to receive. */
+struct unheard {
+    int64_t all, for_minutes;
+};
+
+static void count_unheard(struct unheard *counts, const struct result *result, const struct row *row,
+                          const index_list *frames)
 {
+    const struct profile *profile = result->profile;
     struct label_set labels = profile_labels(profile, row->labels);
-    bool has_waited = false, is_hopeless = false;
+    bool has_waited = false, is_unheard = false;
+    uint32_t own = NONE;
 
     array_each (label, &labels) {
         const char *key = profile_string(profile, label->key);
 
         has_waited |= text_equal(key, WAITED_LABEL) && label->number > 0;
         if (text_equal(key, STATE_LABEL) && label->text != NONE)
-            is_hopeless = text_starts_with(profile_string(profile, label->text), "chan send") ||
-                          strstr(profile_string(profile, label->text), "nil chan");
+            is_unheard = text_starts_with(profile_string(profile, label->text), "chan send") ||
+                         strstr(profile_string(profile, label->text), "nil chan");
     }
-    return has_waited && is_hopeless;
+    array_each (step, frames) { /* only a dump has states, and only a profile the runtime's frames */
+        own = result->nodes.items[frame_node(*step)].is_own ? frame_node(*step) : own;
+        is_unheard |= text_equal(result_function(result, frame_node(*step)), "runtime.chansend1");
+    }
+    if (is_unheard && own != NONE) {
+        counts[own].all += row->value.of[SIDE_NEW];
+        counts[own].for_minutes += has_waited ? row->value.of[SIDE_NEW] : 0;
+    }
 }
 
-static void add_unheard(const struct inspection *inspection, const struct result *result)
+static bool is_growing(const finding_list *findings, const char *function)
 {
-    int64_t *counts = xcalloc(result->nodes.count + 1, sizeof *counts);
+    array_each (finding, findings)
+        if (finding->kind == FINDING_GROWTH && text_equal(finding->name, function))
+            return true;
+    return false;
+}
+
+static void add_unheard(const struct inspection *inspection, const struct result *result, uint32_t node,
+                        struct unheard count)
+{
+    int64_t all = result->whole.of[SIDE_NEW];
+    bool is_stuck = is_crowd(result, count.for_minutes);
+
+    if (!is_stuck && (count.all < FEWEST_IN_A_PILE || count.all <= all / 2 ||
+                      is_growing(inspection->findings, result_function(result, node))))
+        return;
+
+    struct finding *finding = inspection_add(inspection, FINDING_RUNTIME, result, node);
+    long long shown = is_stuck ? count.for_minutes : count.all;
+
+    finding->share = MIN((double)shown / (double)all, 1);
+    finding->summary =
+        xstrdup(is_stuck ? "leaves goroutines stuck on a channel" : "has goroutines piled up at a channel");
+    finding->detail = xformat(
+        is_stuck ? "%lld have waited for a minute or more. Look for a receiver that is stuck or has "
+                   "left, as after a timeout."
+                 : "%lld wait there. That is a leak if the receiver has left, as after a timeout, and "
+                   "a backlog if it is slow: a later capture tells which.",
+        shown);
+    finding->command = inspection_command(inspection, result, "traces", finding->name);
+}
+
+static void inspect_channels(const struct inspection *inspection, const struct result *result)
+{
+    struct unheard *counts = xcalloc(result->nodes.count + 1, sizeof *counts);
     struct walk walk = {0};
 
     array_each (row, &result->rows) {
-        uint32_t own = NONE;
-
-        if (!is_unheard(result->profile, row))
-            continue;
         result_walk(result, row, &walk);
-        array_each (step, &walk.frames)
-            own = result->nodes.items[frame_node(*step)].is_own ? frame_node(*step) : own;
-        if (own != NONE)
-            counts[own] += row->value.of[SIDE_NEW];
+        count_unheard(counts, result, row, &walk.frames);
     }
-    for (uint32_t node = 0; node < result->nodes.count; node++) {
-        if (!is_crowd(result, counts[node]))
-            continue;
-
-        struct finding *finding = inspection_add(inspection, FINDING_RUNTIME, result, node);
-
-        finding->share = (double)counts[node] / (double)result->whole.of[SIDE_NEW];
-        finding->summary = xstrdup("leaves goroutines stuck on a channel");
-        finding->detail =
-            xformat("%lld have waited for a minute or more. Look for a receiver that is stuck or has "
-                    "left, as after a timeout.",
-                    (long long)counts[node]);
-        finding->command = inspection_command(inspection, result, "traces", finding->name);
-    }
+    for (uint32_t node = 0; node < result->nodes.count; node++)
+        add_unheard(inspection, result, node, counts[node]);
     walk_free(&walk);
     free(counts);
 }
 
 bool hangs_inspect(const struct inspection *inspection, struct error *err)
 {
+    const struct profile *profile = inspection->cache->profile;
+    bool is_dump = profile_has_goroutine_ids(profile);
     struct result *result;
     struct locks locks = {0};
 
-    if (!profile_has_goroutine_ids(inspection->cache->profile))
+    if (!is_dump && !profile_type_is(profile, 0, TYPE_GOROUTINES))
         return true;
     if (!inspection_run(inspection, 0, &result, err))
         return false;
 
-    bool ok = locks_gather(&locks, result, inspection->cache->progress, err);
+    bool ok = !is_dump || locks_gather(&locks, result, inspection->cache->progress, err);
 
     if (ok) {
         array_each (cycle, &locks.cycles)
             add_deadlock(inspection, result, cycle);
         array_each (lock, &locks.items)
             add_queue(inspection, result, lock);
-        add_unheard(inspection, result);
+        inspect_channels(inspection, result);
     }
     locks_free(&locks);
     result_release(result);

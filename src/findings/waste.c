@@ -74,7 +74,12 @@ static bool is_waste(const struct evidence *evidence, const struct signs *signs,
     if (measure == MEASURE_ALLOCATED &&
         (charge->value < LEAST_ALLOCATED || charge->in_use > charge->value / 4))
         return false;
-    return evidence_shows(evidence, charge->value, pattern->least[measure] / 100);
+
+    double least = pattern->least[measure] / 100;
+
+    /* The stacks prove the pattern. Chance can only overstate its share, so being sure of half will do. */
+    return charge->value >= least * (double)evidence->result->total &&
+           evidence_shows(evidence, charge->value, least / 2);
 }
 
 bool waste_is_reported(const finding_list *findings, const char *function, const char *summary)

@@ -15,7 +15,7 @@
     "java.lang.AbstractStringBuilder.*"
 
 /* The limit for what every program does somewhat. */
-#define EVERYDAY 7
+#define EVERYDAY 8
 
 #define COMPILES "compiles regular expressions"
 #define LOOKS_UP "looks up its callers with runtime.Caller"
@@ -66,8 +66,9 @@ const struct waste_pattern waste_patterns[] = {
      .sign = {"encoding/json.Marshal* encoding/json.Unmarshal encoding/json.(*encodeState).marshal "
               "encoding/json.(*decodeState).unmarshal",
               .through = "encoding/json.*"}},
+    /* A profile does not show whether the formats are plain ones. */
     {"formats values with fmt", "For plain numbers and strings, strconv and append do with less.",
-     .least = {EVERYDAY, EVERYDAY},
+     .least = {9, 9},
      .sign = {"fmt.Sprint* fmt.Append* fmt.(*pp).doPrint* fmt.newPrinter fmt.(*pp).free",
               .through = "fmt.Fprint*"}},
     {UNBUFFERED, "Each small write is a system call: put a bufio.Writer in between.", .least = {2},

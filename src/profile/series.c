@@ -13,7 +13,7 @@
 struct moment {
     int64_t date, length;
     uint32_t name;
-    double counter;
+    double total; /* of the first type */
 };
 
 typedef ARRAY(struct moment) moment_list;
@@ -31,21 +31,22 @@ static int earliest_first(const void *left, const void *right, void *context)
 
 static moment_list list_moments(const struct profile *profile, const bool *wanted)
 {
-    double *counters = xcalloc(profile->inputs.count, sizeof *counters);
+    double *totals = xcalloc(profile->inputs.count, sizeof *totals);
     moment_list moments = {0};
 
-    if (profile->inputs.count > 1 && is_counter(profile, 0) && !profile->times.count)
+    if (profile->inputs.count > 1 &&
+        (is_counter(profile, 0) || profile_type_is(profile, 0, TYPE_GOROUTINES)) && !profile->times.count)
         for (size_t i = 0; i < profile->samples.count; i++)
-            counters[profile->samples.items[i].input] += (double)profile_values(profile, i)[0];
+            totals[profile->samples.items[i].input] += (double)profile_values(profile, i)[0];
     for (size_t i = 0; i < profile->inputs.count; i++) {
         const struct input *input = &profile->inputs.items[i];
 
         if (wanted ? wanted[i] : input->side == SIDE_NEW)
             array_push(&moments,
-                       (struct moment){input->time_nanos, input->duration_nanos, input->name, counters[i]});
+                       (struct moment){input->time_nanos, input->duration_nanos, input->name, totals[i]});
     }
     array_sort(&moments, earliest_first, NULL);
-    free(counters);
+    free(totals);
     return moments;
 }
 
@@ -70,13 +71,14 @@ static bool follow_one_another(const struct profile *profile, const moment_list 
         have_lengths |= before.length > 0;
         overlaps += after.date - before.date < before.length / 2;
         close += after.date - before.date < LOOP_GAP;
-        falls += after.counter < before.counter;
-        rises += after.counter > before.counter;
+        falls += after.total < before.total;
+        rises += after.total > before.total;
         urls += strstr(profile_string(profile, after.name), "://") != NULL;
     }
     if (have_lengths)
         return overlaps * 4 <= steps && overlaps < steps;
-    if (urls == steps || (double)falls > MOST_RESTARTS * (double)steps)
+    /* A count of goroutines is free to fall, but one that only rises tells as much as a counter. */
+    if (urls == steps || (is_counter(profile, 0) && (double)falls > MOST_RESTARTS * (double)steps))
         return false;
     return close * 2 < steps || (rises + 1 >= TELLING_COUNTERS && !falls);
 }

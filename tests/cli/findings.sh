@@ -72,6 +72,14 @@ expect_text out 'main.(*Store).Flush likely holds a mutex'
 run -findings "$hangs/turns.txt"
 expect_no_text out deadlock
 
+describe "goroutines that leak, in snapshots a fifth of a second apart"
+leak=$srcdir/tests/fixtures/goroutine-leak
+run -findings -format=json "$leak"
+expect_match out '"kind": "growth", "name": "main.quote.func1", .*"line": 154,'
+expect_count out '"kind"' 1
+run -findings "$leak/5.pb.gz"
+expect_text out '750 wait there'
+
 describe "a heap far below the process's memory"
 run -findings "$srcdir/tests/fixtures/go-heap.txt"
 expect_no_text out 'The heap shows'

@@ -163,6 +163,20 @@ static void only_long_sends_are_stuck(void **unused)
     assert_owned_equal(findings_of_waiters(30, "state=chan~receive waited:4:minutes"), "");
 }
 
+#define GOROUTINES "@types goroutine/count\n"
+#define SENDERS "main.reply@main.go:9;runtime.chansend1;runtime.gopark "
+#define WORKERS "main.work@main.go:5;runtime.chanrecv2;runtime.gopark "
+
+static void a_pile_of_senders_needs_no_minutes(void **unused)
+{
+    static const char pile[] = "runtime main.reply has goroutines piled up at a channel\n";
+
+    assert_owned_equal(findings_of_waiters(100, "state=chan~send"), pile);
+    assert_owned_equal(findings_of(test_session(GOROUTINES SENDERS "100\n" WORKERS "90")), pile);
+    assert_owned_equal(findings_of(test_session(GOROUTINES SENDERS "99\n" WORKERS "9")), "");
+    assert_owned_equal(findings_of(test_session(GOROUTINES SENDERS "100\n" WORKERS "900")), "");
+}
+
 static bool refuse_at(void *context, const char *activity, double done)
 {
     return --*(int *)context > 0;
@@ -203,6 +217,7 @@ int main(void)
         cmocka_unit_test(doubts_have_limits),
         cmocka_unit_test(deep_stacks_are_cut_only_without_their_root),
         cmocka_unit_test(only_long_sends_are_stuck),
+        cmocka_unit_test(a_pile_of_senders_needs_no_minutes),
         cmocka_unit_test(any_step_can_be_cancelled),
     };
 

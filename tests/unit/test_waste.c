@@ -147,7 +147,9 @@ static void a_function_has_one_finding_at_its_heaviest_line(void **state)
 static void a_finding_needs_samples_and_a_share(void **state)
 {
     assert_findings(F "regexp.Compile 8\n" WORK " 8", "");
-    assert_findings(F "regexp.Compile 12\n" WORK " 388", "");
+    assert_findings(F "regexp.Compile 10\n" WORK " 440", "");
+    assert_findings(F "regexp.Compile 190\n" WORK " 9810", "");
+    assert_findings(F "fmt.Sprintf 14\n" WORK " 126", "main.f:20 10% formats values with fmt\n");
     assert_findings(F "regexp.Compile 120\n" WORK " 3880", "main.f:20 3% compiles regular expressions\n");
     assert_findings(F "regexp.Compile 1000\n" WORK " 99000", "");
 }
