@@ -44,49 +44,8 @@ check_PROGRAMS =
 include tests/Makefile.inc
 include tests/fuzz/Makefile.inc
 
-TESTS = $(check_PROGRAMS) \
-	tests/cli/bundles.sh \
-	tests/cli/compare.sh tests/cli/ranges.sh \
-	tests/cli/completion.sh \
-	tests/cli/differences.sh \
-	tests/cli/endings.sh \
-	tests/cli/errors.sh \
-	tests/cli/exports.sh \
-	tests/cli/findings.sh \
-	tests/cli/go_dump.sh \
-	tests/cli/go_text.sh \
-	tests/cli/go_trace.sh \
-	tests/cli/graphs.sh \
-	tests/cli/handover.sh \
-	tests/cli/hints.sh \
-	tests/cli/http.sh \
-	tests/cli/inputs.sh \
-	tests/cli/json.sh \
-	tests/cli/legacy.sh \
-	tests/cli/lengths.sh \
-	tests/cli/limits.sh \
-	tests/cli/locks.sh \
-	tests/cli/manual.sh \
-	tests/cli/mine.sh \
-	tests/cli/native.sh \
-	tests/cli/overwriting.sh \
-	tests/cli/packed.sh \
-	tests/cli/pprof_flags.sh \
-	tests/cli/recognition.sh \
-	tests/cli/record.sh \
-	tests/cli/record_go.sh \
-	tests/cli/reference.sh \
-	tests/cli/remote_symbols.sh \
-	tests/cli/request_log.sh \
-	tests/cli/sources.sh \
-	tests/cli/stacks_text.sh \
-	tests/cli/perf.sh \
-	tests/cli/strace.sh \
-	tests/cli/strace_live.sh \
-	tests/cli/strace_parts.sh \
-	tests/cli/sample_times.sh \
-	tests/cli/threads.sh \
-	tests/screen/terminal.sh
+TESTS = $(check_PROGRAMS) tests/screen/terminal.sh
+include tests/cli/Makefile.inc
 AM_TESTS_ENVIRONMENT = export PPROFTUI='$(abs_builddir)/pproftui' srcdir='$(abs_srcdir)';
 
 EXTRA_DIST = setup data doc packaging proto/profile.proto tests/cli tests/fixtures tests/bench \
@@ -106,10 +65,12 @@ fishdir = $(datadir)/fish/vendor_completions.d
 fish_DATA = data/completions/pproftui.fish
 
 install-data-local:
-	$(MKDIR_P) '$(DESTDIR)$(docdir)'
+	$(MKDIR_P) '$(DESTDIR)$(docdir)/formats'
+	$(INSTALL_DATA) $(srcdir)/doc/formats/*.md '$(DESTDIR)$(docdir)/formats'
 	$(INSTALL_DATA) $(srcdir)/doc/*.md $(srcdir)/doc/*.png '$(DESTDIR)$(docdir)'
 
 uninstall-local:
+	rm -rf '$(DESTDIR)$(docdir)/formats'
 	for page in $(srcdir)/doc/*.md $(srcdir)/doc/*.png; do rm -f '$(DESTDIR)$(docdir)'/"$${page##*/}"; done
 
 # Built from a copy, since configure refuses a source folder that is itself configured.
