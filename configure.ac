@@ -35,10 +35,12 @@ AC_DEFUN([OPTIONAL_LIBRARY], [
 ])
 OPTIONAL_LIBRARY([CURL], [libcurl], [URLs], [libcurl4-openssl-dev])
 OPTIONAL_LIBRARY([ARCHIVE], [libarchive], [bundles and more compression formats], [libarchive-dev])
-OPTIONAL_LIBRARY([JANSSON], [jansson], [JSON profiles and logs], [libjansson-dev])
-AS_IF([test "$with_jansson" = linked && test "$found" = yes],
-      [AC_DEFINE([JANSSON_IS_LINKED], [1], [For the static build, which cannot load it.])
-       DEPS_LIBS="$DEPS_LIBS $JANSSON_LIBS"])
+AC_ARG_WITH([jansson], [AS_HELP_STRING([--without-jansson], [the same as --without-yajl])],
+            [: "${with_yajl=$withval}"])
+OPTIONAL_LIBRARY([YAJL], [yajl], [JSON], [libyajl-dev])
+AS_IF([test "$with_yajl" = linked && test "$found" = yes],
+      [AC_DEFINE([YAJL_IS_LINKED], [1], [For the static build, which cannot load it.])
+       DEPS_LIBS="$DEPS_LIBS -lyajl_s"])
 OPTIONAL_LIBRARY([DW], [libdw], [symbols from binaries], [libdw-dev])
 
 dnl libiberty comes only as a static library, with no pkg-config file.

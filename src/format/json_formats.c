@@ -1,31 +1,75 @@
 #include "format/json_formats.h"
 
-#include "base/library.h"
+#include "format/text_reading.h"
 
-#ifdef HAVE_JANSSON
+/* One format's part in the pass. */
+struct attempt {
+    struct reading reading;
+    struct builder builder;
+};
 
-bool json_document_parse(struct stream *stream, struct json_t **root, struct error *err)
+static bool conclude(const struct json_format *format, struct json_listener *listener,
+                     const struct json_ending *ending)
 {
-    return json_parse(stream, root, err);
+    if (listener->failed)
+        return false;
+    if (ending->cut_at && !format->reads_cut)
+        return json_refuse_cut(ending->cut_at, &listener->failure);
+    return format->finish(listener->state, ending, &listener->failure);
 }
 
-void json_document_free(struct json_t *root)
+/* Returns the index of the format that has read the input, or `count` and the first error with a message. */
+static size_t choose(const struct json_format *const *formats, struct json_listener *listeners, size_t count,
+                     const struct json_ending *ending, struct error *err)
 {
-    json_release(root);
+    reading_decline(err);
+    for (size_t i = 0; i < count; i++) {
+        const struct error *failure = &listeners[i].failure;
+
+        if (conclude(formats[i], &listeners[i], ending))
+            return i;
+        if (failure->kind == ERROR_CANCELLED || failure->kind == ERROR_UNSUPPORTED) {
+            *err = *failure;
+            break;
+        }
+        if (!*err->message)
+            *err = *failure;
+    }
+    return count;
 }
 
-#else
-
-bool json_document_parse(struct stream *stream, struct json_t **root, struct error *err)
+bool json_formats_read(const struct json_format *const *formats, size_t count, const struct reading *reading,
+                       struct error *err)
 {
-    return library_absent("read JSON profiles or logs", "libjansson-dev", err);
-}
+    struct attempt *attempts = xcalloc(count, sizeof *attempts);
+    struct json_listener *listeners = xcalloc(count, sizeof *listeners);
+    struct lines lines = {.stream = reading->stream};
+    struct json_ending ending;
+    size_t chosen = count;
 
-void json_document_free(struct json_t *root)
-{
+    for (size_t i = 0; i < count; i++) {
+        builder_init(&attempts[i].builder);
+        attempts[i].reading = *reading;
+        attempts[i].reading.builder = &attempts[i].builder;
+        listeners[i].routes = formats[i]->routes;
+        listeners[i].end_document = formats[i]->end_document;
+        listeners[i].state = formats[i]->open(&attempts[i].reading);
+    }
+    if (lines_skip_preamble(&lines, err) && json_walk(reading->stream, listeners, count, &ending, err))
+        chosen = choose(formats, listeners, count, &ending, err);
+    for (size_t i = 0; i < count; i++) {
+        formats[i]->close(listeners[i].state);
+        builder_discard(i == chosen ? reading->builder : &attempts[i].builder);
+    }
+    if (chosen < count) {
+        *reading->builder = attempts[chosen].builder;
+        reading_warn_of_strays(reading, &lines);
+    }
+    lines_free(&lines);
+    free(listeners);
+    free(attempts);
+    return chosen < count;
 }
-
-#endif
 
 /* The place of the first byte from `at` on that is no white space, or `size`. */
 static size_t skip_space(const char *head, size_t size, size_t at)

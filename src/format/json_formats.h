@@ -3,10 +3,30 @@
 #define FORMAT_JSON_FORMATS_H
 
 #include "format/reader.h"
-#include "stream/json.h"
+#include "stream/json_parser.h"
 
 /* The largest total that is sure to fit a sample's value. */
 #define JSON_MAX_TOTAL 9e18
+
+/*
+ * What tells a format may come last, and a pipe is read once, so all that claim an input hear it in one pass,
+ * each with a builder of its own. One that hears values of another format fails with reading_decline.
+ */
+struct json_format {
+    const struct json_route *routes;
+    void *(*open)(const struct reading *reading); /* makes the state; the reading outlasts it */
+    /* Completes the profile, or declines. Not called after a failure, or once another format has read it. */
+    bool (*finish)(void *state, const struct json_ending *ending, struct error *err);
+    void (*close)(void *state);
+
+    /* The rest is optional. */
+    bool (*end_document)(void *state, struct error *err); /* so there may be many, as in JSON lines */
+    bool reads_cut; /* `finish` gets what was cut off too, and warns of it */
+};
+
+/* The first of the formats that can read the input has it. */
+bool json_formats_read(const struct json_format *const *formats, size_t count, const struct reading *reading,
+                       struct error *err);
 
 /* Whether the head begins as JSON does; and whether that is one document, rather than a line of many. */
 bool json_begins(const char *head, size_t size);
@@ -16,9 +36,6 @@ bool json_is_document(const char *head, size_t size);
  * order, so a document with neither in its head may still be of this format.
  */
 enum claim json_claim(const char *head, size_t size, const char *mark, const char *hint);
-
-bool json_document_parse(struct stream *stream, struct json_t **root, struct error *err);
-void json_document_free(struct json_t *root);
 
 /* A line or column number; 0 for one that is missing or out of range. */
 static inline int32_t json_position(double number)

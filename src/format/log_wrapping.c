@@ -3,7 +3,6 @@
 #include <ctype.h>
 
 #include "format/text_reading.h"
-#include "stream/json.h"
 #include "stream/limits.h"
 
 /* Docker splits a line at 16 kB, and leaves the newline off all pieces but the last. Others drop it always.
@@ -15,8 +14,6 @@ static void set_text(text_buffer *buffer, const char *text, size_t length)
     buffer->count = 0;
     text_append(buffer, text, length);
 }
-
-#ifdef HAVE_JANSSON
 
 static const struct envelope {
     const char *mark, *message, *witness, *sources[2];
@@ -32,10 +29,11 @@ static char *open_envelope(struct log_wrapping *wrapping, char *line, bool *is_p
 
     while (envelope < envelopes + COUNT_OF(envelopes) && !strstr(line, envelope->mark))
         envelope++;
-    if (envelope == envelopes + COUNT_OF(envelopes) || !json_prepare(&(struct error){0}))
+    if (envelope == envelopes + COUNT_OF(envelopes) ||
+        !json_parse(&wrapping->envelope, line, strlen(line), &(struct error){0}))
         return line;
 
-    struct json_t *object = json_parse_bytes(line, strlen(line));
+    const struct json *object = wrapping->envelope.root;
 
     if (json_member(object, envelope->message) && json_member(object, envelope->witness)) {
         const char *message = json_text(json_member(object, envelope->message));
@@ -50,18 +48,8 @@ static char *open_envelope(struct log_wrapping *wrapping, char *line, bool *is_p
         array_push(&wrapping->message, '\0');
         line = wrapping->message.items;
     }
-    json_release(object);
     return line;
 }
-
-#else
-
-static char *open_envelope(struct log_wrapping *wrapping, char *line, bool *is_piece)
-{
-    return line;
-}
-
-#endif
 
 static void remove_colours(char *line)
 {
@@ -204,6 +192,7 @@ void log_wrapping_free(struct log_wrapping *wrapping)
 {
     array_free(&wrapping->source);
     array_free(&wrapping->time);
+    json_document_free(&wrapping->envelope);
     array_free(&wrapping->message);
     array_free(&wrapping->pieces);
     array_free(&wrapping->pieces_source);

@@ -4,6 +4,7 @@
 #define FORMAT_LOG_WRAPPING_H
 
 #include "base/text.h"
+#include "stream/json_parser.h"
 
 /* All zeros to begin with. */
 struct log_wrapping {
@@ -11,6 +12,7 @@ struct log_wrapping {
     text_buffer source; /* the pod, container, process or stream */
     text_buffer time;
 
+    struct json_document envelope;
     text_buffer message;
     text_buffer pieces, pieces_source; /* of a long line that a container runtime has split */
 };

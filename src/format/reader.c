@@ -148,41 +148,30 @@ const struct reader *reader_joining(const char *name, const struct stream *strea
     return NULL;
 }
 
-static bool parse_document(const struct reading *reading, struct json_t **document, struct error *err)
-{
-    struct lines lines = {.stream = reading->stream};
-    bool ok = lines_skip_preamble(&lines, err) && json_document_parse(reading->stream, document, err);
-
-    if (ok)
-        reading_warn_of_strays(reading, &lines);
-    lines_free(&lines);
-    return ok;
-}
-
-/* The document is parsed once, for all the readers that want it. */
-static bool run(const struct reader *reader, const struct reading *reading, struct json_t **document,
-                struct error *err)
-{
-    if (reader->read)
-        return reader->read(reading, err);
-    return (*document || parse_document(reading, document, err)) &&
-           reader->read_document(reading, *document, err);
-}
-
 bool reader_run(const struct reader *reader, const struct reading *reading, struct error *err)
 {
-    struct json_t *document = NULL;
-    bool ok = run(reader, reading, &document, err);
+    return reader->read ? reader->read(reading, err) : json_formats_read(&reader->json, 1, reading, err);
+}
 
-    json_document_free(document);
-    return ok;
+/* A format in JSON takes all the later ones along. */
+static bool run_claimant(const struct claimants *claimants, size_t index, const struct reading *reading,
+                         struct error *err)
+{
+    const struct json_format *formats[COUNT_OF(claimants->items)];
+    size_t count = 0;
+
+    if (claimants->items[index].reader->read)
+        return claimants->items[index].reader->read(reading, err);
+    for (size_t i = index; i < claimants->count; i++)
+        if (claimants->items[i].reader->json)
+            formats[count++] = claimants->items[i].reader->json;
+    return json_formats_read(formats, count, reading, err);
 }
 
 static bool read_any(const struct reading *reading, struct error *err)
 {
     struct stream *stream = reading->stream;
     struct claimants claimants = find_claimants(reading);
-    struct json_t *document = NULL;
     struct error refusal, failure;
     size_t start = stream_offset(stream);
     bool ok = false, is_settled = false, is_explained = false;
@@ -192,10 +181,10 @@ static bool read_any(const struct reading *reading, struct error *err)
     for (size_t i = 0; i < claimants.count && !ok && !is_settled; i++) {
         const struct claimant *claimant = &claimants.items[i];
 
-        if (stream_offset(stream) != start && !(document && claimant->reader->read_document))
-            continue;
+        if (stream_offset(stream) != start)
+            break;
         stream->preamble = claimant->preamble;
-        if ((ok = run(claimant->reader, reading, &document, &failure)))
+        if ((ok = run_claimant(&claimants, i, reading, &failure)))
             break;
         is_settled = stream->failed || failure.kind == ERROR_CANCELLED || failure.kind == ERROR_UNSUPPORTED ||
                      (error_is_damage(&failure) && claimant->claim == CLAIM_SURE);
@@ -208,7 +197,6 @@ static bool read_any(const struct reading *reading, struct error *err)
         }
         is_settled |= error_is_damage(&failure);
     }
-    json_document_free(document);
     if (!ok)
         *err = refusal;
     /* Whatever else is wrong with it may come from the cut. */

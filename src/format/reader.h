@@ -39,7 +39,7 @@ struct parts {
     void *context;
 };
 
-struct json_t;
+struct json_format;
 
 struct reader {
     const char *name;
@@ -47,7 +47,7 @@ struct reader {
     enum claim (*detect)(const char *head, size_t size);
     /* One of these two. With ERROR_FOREIGN and nothing consumed or built, it passes the input on. */
     bool (*read)(const struct reading *reading, struct error *err);
-    bool (*read_document)(const struct reading *reading, const struct json_t *root, struct error *err);
+    const struct json_format *json;
 
     /* The rest is optional. */
     bool (*is_chosen)(const struct reading *reading); /* by flags, so it is asked first */

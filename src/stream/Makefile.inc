@@ -1,6 +1,8 @@
 libpproftui_a_SOURCES += \
 	src/stream/gzip.c src/stream/gzip.h \
 	src/stream/json.c src/stream/json.h \
+	src/stream/json_parser.c src/stream/json_parser.h \
+	src/stream/json_routes.c src/stream/json_routes.h \
 	src/stream/libarchive.c src/stream/libarchive.h \
 	src/stream/limits.c src/stream/limits.h \
 	src/stream/lines.c src/stream/lines.h \

@@ -1,168 +1,166 @@
 #include "stream/json.h"
 
-#ifdef HAVE_JANSSON
-
-#include <jansson.h>
 #include <math.h>
-#include <pthread.h>
-#include <string.h>
 
-#include "base/library.h"
+#include "base/text.h"
 
-/* clang-format off */
-#define JANSSON_FUNCTIONS(X) \
-    X(json_load_callback) X(json_set_alloc_funcs) X(json_delete) X(json_object_get) X(json_array_get) \
-    X(json_array_size) X(json_string_value) X(json_number_value) X(json_loadb) X(json_integer_value) \
-    X(json_object_iter) X(json_object_iter_next) X(json_object_iter_key) X(json_object_iter_value)
-/* clang-format on */
+/* Further than any number that fits could be shifted, however many digits it has. */
+#define MAX_EXPONENT 2000000000
 
-#ifdef JANSSON_IS_LINKED
-static const struct {
-    JANSSON_FUNCTIONS(LIBRARY_MEMBER)
-} lib = {JANSSON_FUNCTIONS(LIBRARY_LINKED)};
-#else
-static struct {
-    JANSSON_FUNCTIONS(LIBRARY_MEMBER)
-} lib;
-static const struct library_symbol symbols[] = {JANSSON_FUNCTIONS(LIBRARY_SYMBOL)};
-static struct library library = {"libjansson.so.4", "libjansson4", symbols, COUNT_OF(symbols), NULL};
-#endif
-
-struct feed {
-    struct stream *stream;
-    struct error *err;
-    bool failed, exhausted;
-};
-
-static size_t give_bytes(void *into, size_t size, void *context)
+static const char *text_in(const struct json *scalar)
 {
-    struct feed *feed = context;
-
-    feed->failed = feed->failed || !stream_want(feed->stream, 1, feed->err);
-    size = feed->failed ? 0 : MIN(size, stream_available(feed->stream));
-    memcpy(into, feed->stream->at, size);
-    feed->stream->at += size;
-    feed->exhausted = size == 0;
-    return size;
+    return scalar->key + scalar->key_length + 1;
 }
 
-/* Jansson would report a lack of memory as bad JSON. */
-static void *allocate(size_t size)
+const struct json *json_member(const struct json *object, const char *key)
 {
-    return xreallocarray(NULL, size, 1);
+    const struct json *found = NULL;
+    size_t length = strlen(key);
+
+    json_each_member (member, object)
+        if (member->key_length == length && *member->key == *key && memcmp(member->key, key, length) == 0)
+            found = member;
+    return found;
 }
 
-static void use_our_allocator(void)
+const struct json *json_item(const struct json *list, size_t index)
 {
-    lib.json_set_alloc_funcs(allocate, free);
+    json_each (item, list)
+        if (index-- == 0)
+            return item;
+    return NULL;
 }
 
-bool json_prepare(struct error *err)
+size_t json_count(const struct json *list)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-
-#ifndef JANSSON_IS_LINKED
-    if (!library_load(&library, err))
-        return false;
-#endif
-    pthread_once(&once, use_our_allocator);
-    return true;
+    return json_is(list, JSON_LIST) ? list->length : 0;
 }
 
-json_t *json_parse_bytes(const char *bytes, size_t size)
+const char *json_text(const struct json *string)
 {
-    json_error_t fault;
-    json_t *root = lib.json_loadb(bytes, size, JSON_ALLOW_NUL, &fault);
-
-    /* Integers keep all their digits, as ids and times need, unless one of them has too many. */
-    if (!root && json_error_code(&fault) == json_error_numeric_overflow)
-        root = lib.json_loadb(bytes, size, JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, &fault);
-    return root;
+    return json_is(string, JSON_STRING) ? text_in(string) : "";
 }
 
-bool json_parse(struct stream *stream, json_t **root, struct error *err)
+static bool is_digit(char character)
 {
-    struct feed feed = {.stream = stream, .err = err};
-    json_error_t fault;
+    return character >= '0' && character <= '9';
+}
 
-    if (!json_prepare(err))
-        return false;
-    if (stream_starts_with(stream, "\xef\xbb\xbf", 3))
-        stream->at += 3;
-    *root = lib.json_load_callback(give_bytes, &feed, JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &fault);
-    if (feed.failed) {
-        json_release(*root);
-        return false;
+double json_number(const struct json *number)
+{
+    if (!json_is(number, JSON_NUMBER))
+        return NAN;
+
+    const char *at = text_in(number);
+    int64_t digits = 0, divisor = 1;
+
+    /* Both are then exact as doubles, so their quotient is rounded once, as strtod would round it. */
+    if (number->length <= 15) {
+        for (; is_digit(*at); at++)
+            digits = digits * 10 + (*at - '0');
+        if (*at == '.')
+            for (at++; is_digit(*at); at++, divisor *= 10)
+                digits = digits * 10 + (*at - '0');
     }
-    if (*root)
-        return true;
-    if (json_error_code(&fault) == json_error_end_of_input_expected)
-        return error_set(
-            err, "line %d: more text follows the JSON value; if files were joined, name them one by one",
-            fault.line);
-    if (feed.exhausted)
-        return error_set(err, "cut off: the JSON ends early, in line %d", fault.line);
-    return error_set(err, "line %d: bad JSON at column %d: %s", fault.line, fault.column, fault.text);
+    return *at ? strtod(text_in(number), NULL) : (double)digits / (double)divisor;
 }
 
-/* json_decref is inline and would need the library at link time. Nothing else refers to a root. */
-void json_release(json_t *root)
+const char *json_scalar(const struct json *value, struct short_text *room)
 {
-    if (root)
-        lib.json_delete(root);
-}
+    if (!json_is(value, JSON_NUMBER))
+        return json_is(value, JSON_TRUE) ? "true" : json_is(value, JSON_FALSE) ? "false" : json_text(value);
 
-const json_t *json_member(const json_t *object, const char *key)
-{
-    return lib.json_object_get(object, key);
-}
+    /* Integers keep all their digits, as ids and times need. */
+    if (!strpbrk(text_in(value), ".eE"))
+        return text_in(value);
 
-const json_t *json_item(const json_t *array, size_t index)
-{
-    return lib.json_array_get(array, index);
-}
+    double number = json_number(value);
 
-size_t json_count(const json_t *array)
-{
-    return lib.json_array_size(array);
-}
-
-const char *json_text(const json_t *string)
-{
-    return json_is_string(string) ? lib.json_string_value(string) : "";
-}
-
-double json_number(const json_t *number)
-{
-    return json_is_number(number) ? lib.json_number_value(number) : NAN;
-}
-
-const char *json_scalar(const json_t *value, struct short_text *room)
-{
-    if (json_is_integer(value))
-        snprintf(room->text, sizeof room->text, "%" JSON_INTEGER_FORMAT, lib.json_integer_value(value));
-    else if (json_is_real(value))
-        snprintf(room->text, sizeof room->text, fabs(json_number(value)) < 1e16 ? "%.16g" : "%.19g",
-                 json_number(value));
-    else
-        return json_is_true(value) ? "true" : json_is_false(value) ? "false" : json_text(value);
+    snprintf(room->text, sizeof room->text, fabs(number) < 1e16 ? "%.16g" : "%.19g", number);
     return room->text;
 }
 
-bool json_next_entry(const json_t *object, struct json_entry *entry)
-{
-    json_t *unchanged = (json_t *)object;
+struct decimal {
+    uint64_t magnitude; /* rounded */
+    bool is_negative, is_rounded;
+};
 
-    entry->place =
-        entry->place ? lib.json_object_iter_next(unchanged, entry->place) : lib.json_object_iter(unchanged);
-    entry->key = lib.json_object_iter_key(entry->place);
-    entry->value = lib.json_object_iter_value(entry->place);
-    return entry->place != NULL;
+static const char *skip_digits(const char *at)
+{
+    while (is_digit(*at))
+        at++;
+    return at;
 }
 
-bool json_is_list(const json_t *value)
+static bool take_exponent(const char *at, int64_t *exponent)
 {
-    return json_is_array(value);
+    char *end;
+
+    *exponent = 0;
+    if (*at != 'e' && *at != 'E')
+        return !*at;
+    *exponent = strtoll(at + 1, &end, 10);
+    *exponent = CLAMP(*exponent, -MAX_EXPONENT, MAX_EXPONENT);
+    return end > at + 1 && !*end;
 }
 
-#endif
+static bool read_decimal(const struct json *value, int decimals, struct decimal *out)
+{
+    const char *at = json_is(value, JSON_NUMBER) ? text_in(value) : json_text(value);
+
+    *out = (struct decimal){.is_negative = *at == '-'};
+    at += out->is_negative;
+
+    const char *point = skip_digits(at), *end = *point == '.' ? skip_digits(point + 1) : point;
+    int64_t whole; /* digits that are yet to come before the point */
+    bool rounds_up = false;
+
+    if (point == at || !take_exponent(end, &whole))
+        return false;
+    for (whole += point - at + decimals; at < end || (whole > 0 && out->magnitude); at += at < end) {
+        if (*at == '.')
+            continue;
+
+        unsigned digit = at < end ? (unsigned)(*at - '0') : 0;
+
+        if (whole > 0 && (__builtin_mul_overflow(out->magnitude, 10U, &out->magnitude) ||
+                          __builtin_add_overflow(out->magnitude, digit, &out->magnitude)))
+            return false;
+        rounds_up |= whole == 0 && digit >= 5;
+        out->is_rounded |= whole <= 0 && digit;
+        whole--;
+    }
+    return !rounds_up || ++out->magnitude;
+}
+
+static bool give_signed(struct decimal number, int64_t *out)
+{
+    if (number.magnitude > (uint64_t)INT64_MAX + number.is_negative)
+        return false;
+    *out = (int64_t)(number.is_negative ? 0 - number.magnitude : number.magnitude);
+    return true;
+}
+
+bool json_int64(const struct json *value, int64_t *out)
+{
+    struct decimal number;
+
+    return read_decimal(value, 0, &number) && !number.is_rounded && give_signed(number, out);
+}
+
+bool json_uint64(const struct json *value, uint64_t *out)
+{
+    struct decimal number;
+
+    if (!read_decimal(value, 0, &number) || number.is_rounded || (number.is_negative && number.magnitude))
+        return false;
+    *out = number.magnitude;
+    return true;
+}
+
+bool json_scaled(const struct json *value, int decimals, int64_t *out)
+{
+    struct decimal number;
+
+    return read_decimal(value, decimals, &number) && give_signed(number, out);
+}

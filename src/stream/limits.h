@@ -8,6 +8,9 @@
 #define DEFAULT_MAX_INPUT ((size_t)2 << 30)
 /* A line of text or a protobuf field, which must be in memory whole. */
 #define MAX_RECORD_SIZE ((size_t)64 << 20)
+/* The memory of what is kept whole of a JSON document. */
+#define MAX_JSON_VALUE ((size_t)512 << 20)
+#define MAX_JSON_DEPTH 2048
 #define MAX_NAME_LENGTH ((size_t)1 << 20)
 #define MAX_STACK_DEPTH 2000000
 /* The stacks of a format that is a tree may pass one of these two. */

@@ -91,7 +91,7 @@ $time stderr F ," whole >log
 expect_plain
 expect_empty err
 
-if built_with JANSSON; then
+if built_with YAJL; then
     for form in '{"log":"&\\n","stream":"stderr"}' '{"__CURSOR":"s=1","_PID":"12","MESSAGE":"&"}' \
         '{"Action":"output","Package":"shop","Output":"&\\n"}'; do
         describe "within $form"

@@ -75,7 +75,7 @@ for report in -svg -flamesvg; do
         expect_element text "$name"
         expect_element title "$name"
     done
-    built_with JANSSON || continue
+    built_with YAJL || continue
     run "$report" entity.cpuprofile
     expect_xml out
     expect_element text 'x&lt;&nope;'

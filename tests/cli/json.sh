@@ -6,7 +6,7 @@
 cp "$srcdir"/tests/fuzz/seeds/v8-cpuprofile/* "$srcdir"/tests/fuzz/seeds/speedscope/* .
 run -top children.cpuprofile
 if grep -q 'this build cannot' err; then
-    expect_error libjansson-dev
+    expect_error libyajl-dev
     finish && exit 77
 fi
 

@@ -74,7 +74,7 @@ describe "the nesting of JSON"
 { printf '{"a":' && repeat '[' 100000; } >nested.json
 run -top nested.json
 expect_error
-expect_match err 'depth|jansson'
+expect_match err 'depth|yajl'
 
 describe "a sum that would overflow"
 craft sum.pb "$(names a b)" "$(sample 9223372036854775807 1)" "$(sample 1 2)"

@@ -80,7 +80,7 @@ seeds=$srcdir/tests/fuzz/seeds
 for folder in go-debug-1-text go-goroutine-dump tcmalloc-heap jemalloc-heap c---contention c---threads \
     java-heapz-and-contentionz strace folded-stacks json-request-log v8-cpuprofile speedscope; do
     set -- "$seeds/$folder"/*
-    case $folder in json* | v8* | speedscope) built_with JANSSON || continue ;; esac
+    case $folder in json* | v8* | speedscope) built_with YAJL || continue ;; esac
     cp "$1" profile
     run -traces profile
     keep plain

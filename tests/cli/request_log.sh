@@ -5,8 +5,8 @@
 
 cp "$srcdir"/tests/fuzz/seeds/json-request-log/* .
 run -top grpc.log
-if ! built_with JANSSON; then
-    expect_error libjansson-dev
+if ! built_with YAJL; then
+    expect_error libyajl-dev
     finish && exit 77
 fi
 

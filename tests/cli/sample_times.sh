@@ -70,7 +70,7 @@ for capture in t.txt tt.txt ttt.txt ff; do
     expect_total 1004000000 -time=00:00:00..00:00:03 $capture
 done
 
-built_with JANSSON || {
+built_with YAJL || {
     finish
     exit
 }

@@ -79,7 +79,7 @@ expect_empty err
 
 describe "text that is no profile"
 for text in 'It failed; see page 12' '# TYPE up gauge\nup 1' '{\n"a": 1\n}' 'error code: 502'; do
-    case $text in '{'*) built_with JANSSON || continue ;; esac
+    case $text in '{'*) built_with YAJL || continue ;; esac
     printf '%b\n' "$text" >other
     run -top other
     expect_error "not a profile"

@@ -17,7 +17,7 @@ describe "filtering in halves, and a call tree"
 run -outline -ignore='outer8$' -hide=inner -nodefraction=0 large.txt
 expect_match out ' 234 .*outer7$'
 
-if built_with JANSSON; then
+if built_with YAJL; then
     describe "a log in halves"
     seq 3000 | awk '{ print "{\"grpc.method\":\"Get\",\"grpc.time_ms\":" $1 "}" }' >requests.log
     run -stats -format=csv requests.log

@@ -13,7 +13,7 @@ static bool replay(const char *path, bool must_accept)
     struct error err;
     bool ok = stream_open_file(&file, path, SIZE_MAX, NULL, &err) && stream_fill(&file, SIZE_MAX, &err);
 
-#ifndef HAVE_JANSSON
+#ifndef HAVE_YAJL
     must_accept &= !text_starts_with(target, "json");
 #endif
 #ifndef HAVE_ARCHIVE

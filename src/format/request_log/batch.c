@@ -4,8 +4,6 @@
 #include "format/request_log/entry.h"
 #include "stream/limits.h"
 
-#ifdef HAVE_JANSSON
-
 #define BATCH_SIZE ((size_t)1 << 20)
 
 struct job {
@@ -143,5 +141,3 @@ void log_batch_free(struct log_batch *batch)
         array_free(&batch->parts[i].strings);
     }
 }
-
-#endif

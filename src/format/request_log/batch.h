@@ -36,7 +36,7 @@ struct log_batch {
     bool is_unended; /* the last line so far has no newline */
 };
 
-/* Replaces the batch with the stream's next lines; at the end there are none. Needs json_prepare. */
+/* Replaces the batch with the stream's next lines; at the end there are none. */
 bool log_batch_read(struct log_batch *batch, const struct request_rules *rules, struct stream *stream,
                     struct error *err);
 void log_batch_free(struct log_batch *batch);

@@ -2,8 +2,6 @@
 
 #include "profile/events.h"
 
-#ifdef HAVE_JANSSON
-
 struct log_line log_take_line(const char **at, const char *end)
 {
     const char *start = *at, *newline = memchr(start, '\n', (size_t)(end - start));
@@ -47,10 +45,12 @@ static enum line_kind read_object(struct log_entry *entry, const struct request_
         length--;
     /* An export may be one array, with an object and a comma on each line. */
     length -= length && text[length - 1] == ',';
-    json_release(entry->object);
-    entry->object = length >= 2 && *text == '{' && text[length - 1] == '}' && json_prepare(&(struct error){0})
-                        ? json_parse_bytes(text, length)
-                        : NULL;
+
+    struct error err;
+    bool is_object = length >= 2 && *text == '{' && text[length - 1] == '}' &&
+                     json_parse(&entry->document, text, length, &err);
+
+    entry->object = is_object ? entry->document.root : NULL;
     return request_read(rules, entry->object, &entry->request, strings);
 }
 
@@ -81,9 +81,7 @@ enum line_kind log_entry_read(struct log_entry *entry, const struct request_rule
 
 void log_entry_free(struct log_entry *entry)
 {
-    json_release(entry->object);
+    json_document_free(&entry->document);
     log_wrapping_free(&entry->wrapping);
     array_free(&entry->copy);
 }
-
-#endif

@@ -18,10 +18,11 @@ bool log_line_goes_on(const char *start, const char *end);
 
 /* The last line read; all zeros to begin with. */
 struct log_entry {
-    struct log_line message; /* out of its wrapping */
-    struct json_t *object;   /* or NULL */
+    struct log_line message;   /* out of its wrapping */
+    const struct json *object; /* or NULL */
     struct request request;
 
+    struct json_document document;
     struct log_wrapping wrapping;
     text_buffer copy;
 };

@@ -4,8 +4,6 @@
 
 #include "profile/events.h"
 
-#ifdef HAVE_JANSSON
-
 #define MILLISECONDS 1e6
 #define SECONDS 1e9
 
@@ -19,15 +17,15 @@ struct format {
     const char *marks[2]; /* a line of this format has these fields */
     const char *prefix, *separator, *name, *group, *status;
     struct known_duration durations[4];
-    bool (*is_finished)(const struct json_t *object); /* NULL if a duration is proof enough */
+    bool (*is_finished)(const struct json *object); /* NULL if a duration is proof enough */
     enum layer layer;
     const char *if_unnamed; /* so the first mark, which is the name, may be empty */
 };
 
 /* "grpc.code" may be one key or two. */
-static const struct json_t *find_field(const struct json_t *object, const char *path)
+static const struct json *find_field(const struct json *object, const char *path)
 {
-    const struct json_t *found = json_member(object, path);
+    const struct json *found = json_member(object, path);
     char outer[256];
 
     for (const char *dot = path; !found && (dot = strchr(dot, '.')); dot++) {
@@ -36,9 +34,9 @@ static const struct json_t *find_field(const struct json_t *object, const char *
         memcpy(outer, path, length);
         outer[length] = '\0';
 
-        const struct json_t *inner = json_member(object, outer);
+        const struct json *inner = json_member(object, outer);
 
-        if (json_has_entries(inner)) {
+        if (json_has_members(inner)) {
             object = inner;
             path = dot + 1;
             found = json_member(object, path);
@@ -48,21 +46,21 @@ static const struct json_t *find_field(const struct json_t *object, const char *
 }
 
 /* "" if it is missing, null, a list or an object. */
-static const char *field_text(const struct json_t *object, const char *path, struct short_text *room)
+static const char *field_text(const struct json *object, const char *path, struct short_text *room)
 {
     return path ? json_scalar(find_field(object, path), room) : "";
 }
 
-static bool has_field(const struct json_t *object, const char *path)
+static bool has_field(const struct json *object, const char *path)
 {
-    const struct json_t *value = path ? find_field(object, path) : NULL;
+    const struct json *value = path ? find_field(object, path) : NULL;
 
     return !isnan(json_number(value)) || *json_scalar(value, &(struct short_text){0});
 }
 
 /* The middleware's "started call" and its like have a duration too, but no code. Other loggers may have none.
  */
-static bool call_is_finished(const struct json_t *object)
+static bool call_is_finished(const struct json *object)
 {
     const char *message = json_text(json_member(object, json_member(object, "msg") ? "msg" : "message"));
 
@@ -71,7 +69,7 @@ static bool call_is_finished(const struct json_t *object)
 }
 
 /* What Sidekiq logs after a job's end, such as that it will not be retried, has the same context. */
-static bool job_is_finished(const struct json_t *object)
+static bool job_is_finished(const struct json *object)
 {
     const char *message = json_text(json_member(object, "msg"));
 
@@ -185,14 +183,14 @@ void request_rules_free(struct request_rules *rules)
     string_list_free(&rules->own_labels);
 }
 
-static bool has_marks(const struct json_t *object, const struct format *format)
+static bool has_marks(const struct json *object, const struct format *format)
 {
     return (format->if_unnamed ? json_member(object, format->marks[0]) != NULL
                                : has_field(object, format->marks[0])) &&
            (!format->marks[1] || has_field(object, format->marks[1]));
 }
 
-static const struct format *find_format(const struct json_t *object)
+static const struct format *find_format(const struct json *object)
 {
     const struct format *format = formats;
 
@@ -202,7 +200,7 @@ static const struct format *find_format(const struct json_t *object)
 }
 
 /* Praefect passes each call on to Gitaly, and logs it alike. */
-static enum layer find_layer(const struct json_t *object, const struct format *format)
+static enum layer find_layer(const struct json *object, const struct format *format)
 {
     bool is_praefect = format->layer == LAYER_GRPC &&
                        (json_member(object, "virtual_storage") ||
@@ -212,7 +210,7 @@ static enum layer find_layer(const struct json_t *object, const struct format *f
 }
 
 static enum line_kind read_duration(const struct duration_field *wanted, const struct format *format,
-                                    const struct json_t *object, struct request *request)
+                                    const struct json *object, struct request *request)
 {
     double unit = wanted->unit;
 
@@ -228,7 +226,7 @@ static enum line_kind read_duration(const struct duration_field *wanted, const s
     if (!has_field(object, request->duration_key))
         return LINE_OTHER_JSON;
 
-    const struct json_t *value = find_field(object, request->duration_key);
+    const struct json *value = find_field(object, request->duration_key);
     enum duration_outcome outcome = isnan(json_number(value))
                                         ? log_parse_duration(json_text(value), unit, &request->duration)
                                         : log_scale_duration(json_number(value), unit, &request->duration);
@@ -247,7 +245,7 @@ static uint32_t end_string(text_buffer *strings, size_t start)
     return (uint32_t)start;
 }
 
-static uint32_t keep_field(text_buffer *strings, const struct json_t *object, const char *path)
+static uint32_t keep_field(text_buffer *strings, const struct json *object, const char *path)
 {
     size_t start = strings->count;
 
@@ -268,7 +266,7 @@ static void split_full_method(struct request *request, char *strings)
 }
 
 static void read_names(const struct request_rules *rules, const struct format *format,
-                       const struct json_t *object, struct request *request, text_buffer *strings)
+                       const struct json *object, struct request *request, text_buffer *strings)
 {
     struct short_text room;
 
@@ -293,7 +291,7 @@ static void read_names(const struct request_rules *rules, const struct format *f
         request->group = NONE;
 }
 
-static void read_time(const struct json_t *object, struct request *request)
+static void read_time(const struct json *object, struct request *request)
 {
     struct short_text room;
 
@@ -310,7 +308,7 @@ static void read_time(const struct json_t *object, struct request *request)
 }
 
 static void read_labels(const struct request_rules *rules, const struct format *format,
-                        const struct json_t *object, struct request *request, text_buffer *strings)
+                        const struct json *object, struct request *request, text_buffer *strings)
 {
     uint32_t status = keep_field(strings, object, rules->status ? rules->status : format->status);
 
@@ -326,7 +324,7 @@ static void read_labels(const struct request_rules *rules, const struct format *
     }
 }
 
-enum line_kind request_read(const struct request_rules *rules, const struct json_t *object,
+enum line_kind request_read(const struct request_rules *rules, const struct json *object,
                             struct request *request, text_buffer *strings)
 {
     if (!object)
@@ -349,5 +347,3 @@ enum line_kind request_read(const struct request_rules *rules, const struct json
     }
     return kind;
 }
-
-#endif

@@ -57,7 +57,7 @@ enum line_kind {
 };
 
 /* Adds the request's strings to `strings`. `object` may be NULL. */
-enum line_kind request_read(const struct request_rules *rules, const struct json_t *object,
+enum line_kind request_read(const struct request_rules *rules, const struct json *object,
                             struct request *request, text_buffer *strings);
 
 #endif

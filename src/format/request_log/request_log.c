@@ -1,12 +1,9 @@
 /* JSON request logs, one object a line: each request becomes an event. */
-#include "base/library.h"
 #include "format/json_formats.h"
 #include "format/request_log/batch.h"
 #include "format/request_log/search.h"
 #include "format/text_reading.h"
 #include "profile/events.h"
-
-#ifdef HAVE_JANSSON
 
 /* Label filters compare numbers as doubles. */
 #define MAX_EXACT_DIGITS 15
@@ -293,8 +290,7 @@ static bool read_request_log(const struct reading *reading, struct error *err)
 {
     struct log log = {.reading = reading, .builder = reading->builder};
 
-    bool ok = log_find_request(reading, err) && json_prepare(err) && read_lines(&log, err) &&
-              check_events(&log, err);
+    bool ok = log_find_request(reading, err) && read_lines(&log, err) && check_events(&log, err);
 
     if (ok) {
         name_layers(&log);
@@ -306,19 +302,6 @@ static bool read_request_log(const struct reading *reading, struct error *err)
     array_free(&log.events);
     return ok;
 }
-
-#else
-
-static bool read_request_log(const struct reading *reading, struct error *err)
-{
-    const struct stream *stream = reading->stream;
-
-    if (!json_begins((const char *)stream->at, stream_available(stream)))
-        return reading_decline(err);
-    return library_absent("read JSON logs", "libjansson-dev", err);
-}
-
-#endif
 
 const struct reader request_log_reader = {"JSON request log", log_detect, .read = read_request_log,
                                           .is_chosen = log_is_chosen};

@@ -17,8 +17,6 @@ bool log_is_chosen(const struct reading *reading)
     return reading->log.name || reading->log.duration || reading->log.status;
 }
 
-#ifdef HAVE_JANSSON
-
 struct log_search {
     bool found;
     bool gave_up;   /* before the end of the input */
@@ -26,11 +24,10 @@ struct log_search {
     struct interner fields;
 };
 
-static void note_fields(struct interner *fields, const struct json_t *object)
+static void note_fields(struct interner *fields, const struct json *object)
 {
     struct level {
-        const struct json_t *object;
-        struct json_entry entry;
+        const struct json *object, *member;
         size_t prefix; /* how much of the path leads here */
     } levels[MAX_FIELD_DEPTH] = {{.object = object}};
     char path[MAX_FIELD_LENGTH];
@@ -38,19 +35,21 @@ static void note_fields(struct interner *fields, const struct json_t *object)
     for (size_t depth = 1; depth;) {
         struct level *level = &levels[depth - 1];
 
-        if (!json_next_entry(level->object, &level->entry)) {
+        level->member =
+            level->member ? json_next(level->object, level->member) : json_first(level->object, JSON_OBJECT);
+        if (!level->member) {
             depth--;
             continue;
         }
 
-        size_t length = level->prefix + strlen(level->entry.key);
+        size_t length = level->prefix + strlen(level->member->key);
 
         if (length >= sizeof path)
             continue;
-        memcpy(path + level->prefix, level->entry.key, length - level->prefix + 1);
-        if (depth < MAX_FIELD_DEPTH && json_has_entries(level->entry.value)) {
+        memcpy(path + level->prefix, level->member->key, length - level->prefix + 1);
+        if (depth < MAX_FIELD_DEPTH && json_has_members(level->member)) {
             path[length] = '.';
-            levels[depth++] = (struct level){.object = level->entry.value, .prefix = length + 1};
+            levels[depth++] = (struct level){.object = level->member, .prefix = length + 1};
         } else {
             intern_string(fields, path);
         }
@@ -140,6 +139,10 @@ bool log_find_request(const struct reading *reading, struct error *err)
     /* A document too may have objects on lines of their own. */
     bool is_document = json_is_document((const char *)stream->at, MIN(stream_available(stream), READER_PEEK));
     struct log_search search = {0};
+
+    if (json_begins((const char *)stream->at, stream_available(stream)) && !json_prepare(err))
+        return false;
+
     bool ok = search_stream(&search, reading, err);
 
     if (ok && !search.found) {
@@ -166,12 +169,3 @@ enum claim log_detect(const char *head, size_t size)
     return (search.objects > 1 || size == READER_PEEK) && !json_is_document(head, size) ? CLAIM_MAYBE
                                                                                         : CLAIM_IF_NAMED;
 }
-
-#else
-
-enum claim log_detect(const char *head, size_t size)
-{
-    return json_begins(head, size) ? CLAIM_IF_NAMED : CLAIM_NO;
-}
-
-#endif

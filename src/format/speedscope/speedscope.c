@@ -5,8 +5,6 @@
 #include "format/json_formats.h"
 #include "format/speedscope/tallies.h"
 
-#ifdef HAVE_JANSSON
-
 /* How many open frames a close may reach past. Each costs work, so there must be an end to it. */
 #define MAX_OVERLAP 32
 
@@ -38,12 +36,12 @@ struct importer {
     uint32_t outliving; /* a frame that is still open though its caller has just closed, or NONE */
 };
 
-static void add_frames(struct importer *importer, const struct json_t *frames)
+static void add_frames(struct importer *importer, const struct json *frames)
 {
     struct builder *builder = importer->reading->builder;
 
     for (size_t i = 0; i < json_count(frames); i++) {
-        const struct json_t *frame = json_item(frames, i);
+        const struct json *frame = json_item(frames, i);
         struct function function = {.name = builder_string(builder, json_text(json_member(frame, "name"))),
                                     .file = builder_string(builder, json_text(json_member(frame, "file")))};
         struct line line = {.function = builder_function(builder, function),
@@ -54,7 +52,7 @@ static void add_frames(struct importer *importer, const struct json_t *frames)
     }
 }
 
-static bool find_frame(const struct importer *importer, const struct json_t *reference, uint32_t *location,
+static bool find_frame(const struct importer *importer, const struct json *reference, uint32_t *location,
                        struct error *err)
 {
     double index = json_number(reference);
@@ -79,10 +77,9 @@ static bool charge(struct importer *importer, uint32_t stack, double weight, str
     return json_check_stacks(importer->reading, err);
 }
 
-static bool read_sample(struct importer *importer, const struct json_t *stack, double weight,
-                        struct error *err)
+static bool read_sample(struct importer *importer, const struct json *stack, double weight, struct error *err)
 {
-    if (!json_is_list(stack))
+    if (!json_is(stack, JSON_LIST))
         return error_set(err, "it is not a list of frames");
     importer->listed.count = 0;
     for (size_t i = json_count(stack); i-- > 0;) {
@@ -97,13 +94,12 @@ static bool read_sample(struct importer *importer, const struct json_t *stack, d
                   weight, err);
 }
 
-static bool read_sampled(struct importer *importer, const struct json_t *profile, struct error *err)
+static bool read_sampled(struct importer *importer, const struct json *profile, struct error *err)
 {
-    const struct json_t *samples = json_member(profile, "samples"),
-                        *weights = json_member(profile, "weights");
+    const struct json *samples = json_member(profile, "samples"), *weights = json_member(profile, "weights");
     size_t count = json_count(samples);
 
-    if (!json_is_list(samples))
+    if (!json_is(samples, JSON_LIST))
         return error_set(err, "it has no list of samples");
     if (json_count(weights) != count)
         return error_set(err, "%zu samples have %zu weights", count, json_count(weights));
@@ -158,7 +154,7 @@ static bool close_frame(struct importer *importer, uint32_t location, struct err
     return error_set(err, "it closes a frame that is not open, or not among the innermost %d", MAX_OVERLAP);
 }
 
-static bool read_event(struct importer *importer, const struct json_t *event, struct error *err)
+static bool read_event(struct importer *importer, const struct json *event, struct error *err)
 {
     const char *type = json_text(json_member(event, "type"));
     double at = json_number(json_member(event, "at"));
@@ -178,12 +174,12 @@ static bool read_event(struct importer *importer, const struct json_t *event, st
     return true;
 }
 
-static bool read_evented(struct importer *importer, const struct json_t *profile, struct error *err)
+static bool read_evented(struct importer *importer, const struct json *profile, struct error *err)
 {
-    const struct json_t *events = json_member(profile, "events");
+    const struct json *events = json_member(profile, "events");
     double end = json_number(json_member(profile, "endValue"));
 
-    if (!json_is_list(events))
+    if (!json_is(events, JSON_LIST))
         return error_set(err, "it has no list of events");
     importer->now = -INFINITY;
     importer->open = importer->outliving = NONE;
@@ -198,7 +194,7 @@ static bool read_evented(struct importer *importer, const struct json_t *profile
     return !(end > importer->now) || charge_open_frames(importer, end - importer->now, err);
 }
 
-static bool read_profile(struct importer *importer, const struct json_t *profile, struct error *err)
+static bool read_profile(struct importer *importer, const struct json *profile, struct error *err)
 {
     struct builder *builder = importer->reading->builder;
     const char *type = json_text(json_member(profile, "type")),
@@ -229,7 +225,7 @@ static bool read_profile(struct importer *importer, const struct json_t *profile
     return error_set(err, "its type is neither sampled nor evented");
 }
 
-static const char *frame_name(const struct importer *importer, const struct json_t *frames, uint32_t location)
+static const char *frame_name(const struct importer *importer, const struct json *frames, uint32_t location)
 {
     size_t index = 0;
 
@@ -238,7 +234,7 @@ static const char *frame_name(const struct importer *importer, const struct json
     return json_text(json_member(json_item(frames, index), "name"));
 }
 
-static void warn_of_oddities(const struct importer *importer, const struct json_t *frames)
+static void warn_of_oddities(const struct importer *importer, const struct json *frames)
 {
     const struct reading *reading = importer->reading;
 
@@ -254,13 +250,13 @@ static void warn_of_oddities(const struct importer *importer, const struct json_
                      frame_name(importer, frames, importer->overlapping));
 }
 
-static bool read_speedscope(const struct reading *reading, const struct json_t *root, struct error *err)
+static bool read_speedscope(const struct reading *reading, const struct json *root, struct error *err)
 {
-    const struct json_t *profiles = json_member(root, "profiles");
+    const struct json *profiles = json_member(root, "profiles");
     struct importer importer = {.reading = reading, .unclosed = NONE, .overlapping = NONE};
-    const struct json_t *frames = json_member(json_member(root, "shared"), "frames");
+    const struct json *frames = json_member(json_member(root, "shared"), "frames");
 
-    if (!json_is_list(profiles) || !json_member(root, "shared"))
+    if (!json_is(profiles, JSON_LIST) || !json_member(root, "shared"))
         return reading_decline(err);
 
     bool ok = json_count(profiles) || error_set(err, "the speedscope file holds no profiles");
@@ -279,9 +275,39 @@ static bool read_speedscope(const struct reading *reading, const struct json_t *
     return ok;
 }
 
-#else
-#define read_speedscope NULL
-#endif
+struct whole {
+    const struct reading *reading;
+    struct json *root;
+};
+
+static void *open_whole(const struct reading *reading)
+{
+    struct whole *whole = xcalloc(1, sizeof *whole);
+
+    whole->reading = reading;
+    return whole;
+}
+
+static bool take_whole(void *state, const struct json *root, struct error *err)
+{
+    ((struct whole *)state)->root = memcpy(xcalloc(root->size, 1), root, root->size);
+    return true;
+}
+
+static bool finish_whole(void *state, const struct json_ending *ending, struct error *err)
+{
+    return read_speedscope(((struct whole *)state)->reading, ((struct whole *)state)->root, err);
+}
+
+static void close_whole(void *state)
+{
+    free(((struct whole *)state)->root);
+    free(state);
+}
+
+static const struct json_route routes[] = {{.path = "", .take = take_whole}, {0}};
+static const struct json_format format = {
+    .routes = routes, .open = open_whole, .finish = finish_whole, .close = close_whole};
 
 static enum claim detect_speedscope(const char *head, size_t size)
 {
@@ -291,5 +317,5 @@ static enum claim detect_speedscope(const char *head, size_t size)
     return MAX(by_schema, by_profile);
 }
 
-const struct reader speedscope_reader = {"speedscope", detect_speedscope, .read_document = read_speedscope,
+const struct reader speedscope_reader = {"speedscope", detect_speedscope, .json = &format,
                                          .preview = PREVIEW_WHOLE, .has_header = true};

@@ -4,8 +4,6 @@
 #include "format/v8/tree.h"
 #include "profile/time.h"
 
-#ifdef HAVE_JANSSON
-
 struct hit {
     double time, micros;
     uint32_t order, node;
@@ -13,7 +11,7 @@ struct hit {
 
 struct recording {
     const struct reading *reading;
-    const struct json_t *json;
+    const struct json *json;
     bool is_old; /* it has a head and timestamps, and its start and end are in seconds */
     double span;
     struct v8_tree tree;
@@ -50,10 +48,10 @@ static void time_hits(struct recording *recording, struct hit *hits, size_t coun
     recording->timed.count = recording->micros > 0 ? count : 0;
 }
 
-static bool count_samples(struct recording *recording, const struct json_t *samples, struct error *err)
+static bool count_samples(struct recording *recording, const struct json *samples, struct error *err)
 {
     const char *field = recording->is_old ? "timestamps" : "timeDeltas";
-    const struct json_t *times = json_member(recording->json, field);
+    const struct json *times = json_member(recording->json, field);
     size_t count = json_count(samples);
 
     if (json_count(times) && json_count(times) != count)
@@ -192,7 +190,7 @@ static bool add_samples(struct recording *recording, struct error *err)
 static bool weigh(struct recording *recording, struct error *err)
 {
     struct builder *builder = recording->reading->builder;
-    const struct json_t *root = recording->json, *samples = json_member(root, "samples");
+    const struct json *root = recording->json, *samples = json_member(root, "samples");
     double span = json_number(json_member(root, "endTime")) - json_number(json_member(root, "startTime"));
 
     span = recording->span = fmax(span, 0) * (recording->is_old ? 1e6 : 1);
@@ -216,7 +214,7 @@ static bool weigh(struct recording *recording, struct error *err)
     return true;
 }
 
-static bool read_v8(const struct reading *reading, const struct json_t *root, struct error *err)
+static bool read_v8(const struct reading *reading, const struct json *root, struct error *err)
 {
     /* The inspector's reply to Profiler.stop is often saved with its wrapping. */
     if (json_member(root, "result"))
@@ -224,7 +222,7 @@ static bool read_v8(const struct reading *reading, const struct json_t *root, st
     if (json_member(root, "profile"))
         root = json_member(root, "profile");
 
-    const struct json_t *list = json_member(root, "nodes"), *head = json_member(root, "head");
+    const struct json *list = json_member(root, "nodes"), *head = json_member(root, "head");
     bool is_listed = json_member(json_item(list, 0), "callFrame");
 
     /* A .heapprofile has a head too, whose nodes have sizes. */
@@ -241,9 +239,39 @@ static bool read_v8(const struct reading *reading, const struct json_t *root, st
     return ok;
 }
 
-#else
-#define read_v8 NULL
-#endif
+struct whole {
+    const struct reading *reading;
+    struct json *root;
+};
+
+static void *open_whole(const struct reading *reading)
+{
+    struct whole *whole = xcalloc(1, sizeof *whole);
+
+    whole->reading = reading;
+    return whole;
+}
+
+static bool take_whole(void *state, const struct json *root, struct error *err)
+{
+    ((struct whole *)state)->root = memcpy(xcalloc(root->size, 1), root, root->size);
+    return true;
+}
+
+static bool finish_whole(void *state, const struct json_ending *ending, struct error *err)
+{
+    return read_v8(((struct whole *)state)->reading, ((struct whole *)state)->root, err);
+}
+
+static void close_whole(void *state)
+{
+    free(((struct whole *)state)->root);
+    free(state);
+}
+
+static const struct json_route routes[] = {{.path = "", .take = take_whole}, {0}};
+static const struct json_format format = {
+    .routes = routes, .open = open_whole, .finish = finish_whole, .close = close_whole};
 
 static enum claim detect_v8(const char *head, size_t size)
 {
@@ -253,5 +281,5 @@ static enum claim detect_v8(const char *head, size_t size)
     return MAX(as_list, as_nested);
 }
 
-const struct reader v8_reader = {"V8 cpuprofile", detect_v8, .read_document = read_v8,
-                                 .preview = PREVIEW_WHOLE, .has_header = true};
+const struct reader v8_reader = {"V8 cpuprofile", detect_v8, .json = &format, .preview = PREVIEW_WHOLE,
+                                 .has_header = true};

@@ -2,9 +2,7 @@
 
 #include <math.h>
 
-#ifdef HAVE_JANSSON
-
-static uint32_t add_location(struct builder *builder, const struct json_t *frame, int first_line)
+static uint32_t add_location(struct builder *builder, const struct json *frame, int first_line)
 {
     const char *given = json_text(json_member(frame, "functionName"));
     const char *file = json_text(json_member(frame, "url"));
@@ -28,16 +26,21 @@ static uint32_t add_location(struct builder *builder, const struct json_t *frame
     return builder_location(builder, NONE, 0, &line, 1);
 }
 
-static bool add_node(struct v8_tree *tree, const struct json_t *json, uint32_t parent, struct error *err)
+uint32_t v8_frame_location(struct builder *builder, const struct json *call_frame)
 {
-    const struct json_t *given = json_member(json, "callFrame"), *frame = given ? given : json;
+    return add_location(builder, call_frame, 0);
+}
+
+static bool add_node(struct v8_tree *tree, const struct json *json, uint32_t parent, struct error *err)
+{
+    const struct json *given = json_member(json, "callFrame"), *frame = given ? given : json;
     double id = json_number(json_member(json, "id"));
 
     /* Nested nodes need no id, and get one that no number in JSON can equal. */
     if ((isnan(id) ? intern_pair(&tree->ids, (uint32_t)tree->nodes.count, UINT32_MAX)
                    : intern(&tree->ids, &id, sizeof id)) != tree->nodes.count)
         return error_set(err, "corrupt: two nodes have the id %.15g", id);
-    if (!json_has_entries(frame) && !given)
+    if (!json_has_members(frame) && !given)
         return error_set(err, "corrupt: a child is not a node");
 
     /* A callFrame counts lines from 0, and a node of the old form from 1. */
@@ -51,7 +54,7 @@ static bool add_node(struct v8_tree *tree, const struct json_t *json, uint32_t p
     return true;
 }
 
-bool v8_tree_find(const struct v8_tree *tree, const struct json_t *reference, uint32_t *index,
+bool v8_tree_find(const struct v8_tree *tree, const struct json *reference, uint32_t *index,
                   struct error *err)
 {
     double id = json_number(reference);
@@ -78,8 +81,8 @@ static bool set_parent(struct v8_node *node, uint32_t parent, struct error *err)
 static bool link_nodes(struct v8_tree *tree, struct error *err)
 {
     for (uint32_t i = 0; i < tree->nodes.count; i++) {
-        const struct json_t *children = json_member(tree->nodes.items[i].json, "children");
-        const struct json_t *parent = json_member(tree->nodes.items[i].json, "parent");
+        const struct json *children = json_member(tree->nodes.items[i].json, "children");
+        const struct json *parent = json_member(tree->nodes.items[i].json, "parent");
         uint32_t other;
 
         if (!isnan(json_number(parent)) &&
@@ -120,10 +123,10 @@ static bool find_paths(struct v8_tree *tree, struct error *err)
     return ok;
 }
 
-bool v8_tree_read_list(struct v8_tree *tree, const struct json_t *list, struct error *err)
+bool v8_tree_read_list(struct v8_tree *tree, const struct json *list, struct error *err)
 {
     for (size_t i = 0; i < json_count(list); i++) {
-        const struct json_t *json = json_item(list, i);
+        const struct json *json = json_item(list, i);
 
         if (isnan(json_number(json_member(json, "id"))) || !json_member(json, "callFrame"))
             return error_set(err, "corrupt: entry %zu of the nodes lacks an id or a callFrame", i + 1);
@@ -133,12 +136,12 @@ bool v8_tree_read_list(struct v8_tree *tree, const struct json_t *list, struct e
     return link_nodes(tree, err) && find_paths(tree, err);
 }
 
-bool v8_tree_read_nested(struct v8_tree *tree, const struct json_t *head, struct error *err)
+bool v8_tree_read_nested(struct v8_tree *tree, const struct json *head, struct error *err)
 {
     bool ok = add_node(tree, head, NONE, err);
 
     for (uint32_t i = 0; ok && i < tree->nodes.count; i++) {
-        const struct json_t *children = json_member(tree->nodes.items[i].json, "children");
+        const struct json *children = json_member(tree->nodes.items[i].json, "children");
 
         for (size_t child = 0; ok && child < json_count(children); child++)
             ok = add_node(tree, json_item(children, child), i, err);
@@ -152,5 +155,3 @@ void v8_tree_free(struct v8_tree *tree)
     call_paths_free(&tree->paths);
     array_free(&tree->nodes);
 }
-
-#endif

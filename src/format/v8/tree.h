@@ -6,7 +6,7 @@
 #include "format/json_formats.h"
 
 struct v8_node {
-    const struct json_t *json;
+    const struct json *json;
     uint32_t parent;
     uint32_t location; /* NONE for (root) */
     uint32_t visitor;  /* the node whose climb first passed here */
@@ -23,10 +23,13 @@ struct v8_tree {
     ARRAY(struct v8_node) nodes;
 };
 
-bool v8_tree_read_list(struct v8_tree *tree, const struct json_t *list, struct error *err);
-bool v8_tree_read_nested(struct v8_tree *tree, const struct json_t *head, struct error *err);
+/* NONE for (root). */
+uint32_t v8_frame_location(struct builder *builder, const struct json *call_frame);
+
+bool v8_tree_read_list(struct v8_tree *tree, const struct json *list, struct error *err);
+bool v8_tree_read_nested(struct v8_tree *tree, const struct json *head, struct error *err);
 /* The index of the node whose id is `reference`. */
-bool v8_tree_find(const struct v8_tree *tree, const struct json_t *reference, uint32_t *index,
+bool v8_tree_find(const struct v8_tree *tree, const struct json *reference, uint32_t *index,
                   struct error *err);
 double v8_node_id(const struct v8_node *node);
 void v8_tree_free(struct v8_tree *tree);
