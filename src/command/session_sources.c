@@ -111,7 +111,8 @@ static void adapt_all(struct session *session)
 bool session_open(struct session *session, struct error *err)
 {
     struct load load = {&session->progress, &session->choices,
-                        session_is_watching(session) ? &session->watch.unsaved : NULL, &session->copies};
+                        session_is_watching(session) ? &session->watch.unsaved : NULL,
+                        .copies = &session->copies};
 
     choices_free(&session->choices);
     session->initial = session->settings;
@@ -124,7 +125,7 @@ bool session_open_other(struct session *session, const string_list *names, struc
     choice_list choices = {0};
     fetched_list unsaved = {0};
     struct load load = {&session->progress, &choices, session_is_watching(session) ? &unsaved : NULL,
-                        &session->copies};
+                        .copies = &session->copies};
 
     /* After a picker at the start, the rest of the command line still applies. */
     if (session->profile) {

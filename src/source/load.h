@@ -26,6 +26,7 @@ struct load {
     choice_list *choices;  /* receives the choices, if the loading fails for want of one */
     fetched_list *unsaved; /* receives what was fetched, which is then not saved */
     string_list *copies;   /* receives a line on where each download was saved, even if the loading fails */
+    struct server_times *times; /* what profiling servers are asked for; see server/times.h */
 };
 
 struct loaded {

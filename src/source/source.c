@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "source/http/url.h"
 
 /*
  * The first to claim a name has it: bundle.zip:2024/cpu.pb.gz has the form of host:port/path. They start in
@@ -40,10 +41,21 @@ void source_list_free(source_list *sources)
     array_free(sources);
 }
 
+static string_list split_words(const char *text)
+{
+    string_list words = {0};
+
+    while (*(text += strspn(text, " \t\r\n"))) {
+        array_push(&words, xstrndup(text, url_word_length(text)));
+        text += strlen(array_last(&words));
+    }
+    return words;
+}
+
 /* In an archive, a name goes on unless a later word is a source itself. */
 string_list source_split_typed(const char *text)
 {
-    string_list whole = text_split(text, ""), words = text_split(text, " \t");
+    string_list whole = text_split(text, ""), words = split_words(text);
     source_list as_one = source_list_parse(&whole), as_many = source_list_parse(&words);
     bool is_one = as_one.count && as_one.items[0].kind == &member_source;
 

@@ -30,6 +30,7 @@ enum { MAX_REDIRECTS = 10, POLL_MILLISECONDS = 100, MAX_QUOTE = 300, MIN_SECRET 
 struct transfer {
     const struct http_request *request;
     CURL *handle; /* NULL once it is done */
+    struct curl_slist *headers;
     string_list secrets;
     int redirects;
     size_t limit;
@@ -41,7 +42,6 @@ struct transfer {
 struct client {
     const struct fetch_options *options;
     CURLM *multi;
-    struct curl_slist *headers;
     ARRAY(struct transfer) transfers;
     size_t pending;
     double started;
@@ -70,6 +70,8 @@ static size_t take_header(const char *bytes, size_t size, size_t count, void *co
         *transfer->reason = '\0';
         (void)sscanf(line, "%*s %*s%*[ ]%63[^\r\n]", transfer->reason);
     }
+    if (transfer->request->reply)
+        text_append(&transfer->request->reply->headers, bytes, count);
     free(line);
     return count;
 }
@@ -88,7 +90,7 @@ static void set_credentials(const struct client *client, const struct transfer *
     const struct fetch_options *options = client->options;
     long verify = !text_equal(transfer->request->url.scheme, "https+insecure");
 
-    lib.curl_easy_setopt(transfer->handle, CURLOPT_HTTPHEADER, client->headers);
+    lib.curl_easy_setopt(transfer->handle, CURLOPT_HTTPHEADER, transfer->headers);
     lib.curl_easy_setopt(transfer->handle, CURLOPT_SSLCERT, options->tls_cert);
     lib.curl_easy_setopt(transfer->handle, CURLOPT_SSLKEY, options->tls_key);
     lib.curl_easy_setopt(transfer->handle, CURLOPT_SSL_VERIFYPEER, verify);
@@ -131,6 +133,8 @@ static void start(const struct client *client, struct transfer *transfer, const 
         lib.curl_easy_setopt(handle, CURLOPT_CAINFO, client->options->tls_ca);
         lib.curl_easy_setopt(handle, CURLOPT_CAPATH, NULL);
     }
+    if (transfer->request->content_type)
+        lib.curl_easy_setopt(handle, CURLOPT_POSTFIELDSIZE, (long)transfer->request->post_size);
     if (transfer->request->post)
         lib.curl_easy_setopt(handle, CURLOPT_POSTFIELDS, transfer->request->post);
     choose_proxy(handle, &url);
@@ -163,15 +167,14 @@ static size_t secret_length_at(const string_list *secrets, const char *text)
 }
 
 /* On one line, without a page's markup, and without the credentials that the server may echo. */
-static char *quote_body(const struct transfer *transfer)
+static char *quote_text(const string_list *secrets, const char *at)
 {
     static const char blank[] = " \t\r\n";
-    const char *at = text_of(&transfer->request->fetched->body);
     bool is_page = at[strspn(at, blank)] == '<';
     text_buffer quote = {0};
 
     while (*at && quote.count < MAX_QUOTE) {
-        size_t secret = secret_length_at(&transfer->secrets, at);
+        size_t secret = secret_length_at(secrets, at);
         size_t gap = is_page && *at == '<' && strchr(at, '>') ? strcspn(at, ">") + 1 : strspn(at, blank);
 
         if (secret)
@@ -189,7 +192,7 @@ static char *quote_body(const struct transfer *transfer)
 
 static bool fail_with_status(const struct transfer *transfer, long status, struct error *err)
 {
-    char *quote = quote_body(transfer);
+    char *quote = quote_text(&transfer->secrets, text_of(&transfer->request->fetched->body));
 
     error_format(err, "the server answered %ld%s%s%s%s", status, *transfer->reason ? " " : "",
                  transfer->reason, *quote ? ": " : "", text_trim(quote));
@@ -248,7 +251,9 @@ static bool conclude(struct client *client, struct transfer *transfer, CURLcode 
         return error_set(err, "%s", failure);
     if (location)
         return follow(client, transfer, location, err);
-    if (status != 200)
+    if (transfer->request->reply)
+        transfer->request->reply->status = status;
+    else if (status != 200)
         return fail_with_status(transfer, status, err);
     stop(client, transfer);
     client->pending--;
@@ -313,19 +318,49 @@ static bool keep_time(struct client *client, const struct progress *progress, st
     return progress_report(progress, activity, elapsed / seconds, err);
 }
 
-static void add_transfer(struct client *client, const struct http_request *request)
+static string_list list_secrets(const struct http_request *request, const struct fetch_options *options)
 {
-    struct transfer transfer = {.request = request};
+    string_list secrets = {0};
 
-    url_list_secrets(&request->url, &transfer.secrets);
-    array_each (header, &client->options->headers) {
+    url_list_secrets(&request->url, &secrets);
+    array_each (header, &options->headers) {
         const char *value = *header + strcspn(*header, ":");
 
         value += strspn(value, ": \t");
         if (*value)
-            array_push(&transfer.secrets, xstrdup(value));
+            array_push(&secrets, xstrdup(value));
         if (strchr(value, ' ')) /* Bearer TOKEN */
-            array_push(&transfer.secrets, xstrdup(strrchr(value, ' ') + 1));
+            array_push(&secrets, xstrdup(strrchr(value, ' ') + 1));
+    }
+    return secrets;
+}
+
+char *http_quote(const struct http_request *request, const struct fetch_options *options, const char *text)
+{
+    string_list secrets = list_secrets(request, options);
+    char *quote = quote_text(&secrets, text);
+
+    string_list_free(&secrets);
+    return quote;
+}
+
+static void add_header(struct transfer *transfer, const char *header)
+{
+    if (!(transfer->headers = lib.curl_slist_append(transfer->headers, header)))
+        memory_exhausted();
+}
+
+static void add_transfer(struct client *client, const struct http_request *request)
+{
+    struct transfer transfer = {.request = request, .secrets = list_secrets(request, client->options)};
+
+    array_each (header, &client->options->headers)
+        add_header(&transfer, *header);
+    if (request->content_type) {
+        char *header = xformat("Content-Type: %s", request->content_type);
+
+        add_header(&transfer, header);
+        free(header);
     }
     array_push(&client->transfers, transfer);
 }
@@ -347,9 +382,6 @@ bool http_get_all(const struct http_request *requests, size_t count, const struc
     struct client client = {options, lib.curl_multi_init(), .pending = count, .started = progress_clock()};
     bool ok = true;
 
-    array_each (header, &options->headers)
-        if (!(client.headers = lib.curl_slist_append(client.headers, *header)))
-            memory_exhausted();
     for (size_t i = 0; i < count; i++)
         add_transfer(&client, &requests[i]);
     array_each (transfer, &client.transfers) {
@@ -367,10 +399,10 @@ bool http_get_all(const struct http_request *requests, size_t count, const struc
     array_each (transfer, &client.transfers) {
         stop(&client, transfer);
         string_list_free(&transfer->secrets);
+        lib.curl_slist_free_all(transfer->headers);
     }
     array_free(&client.transfers);
     lib.curl_multi_cleanup(client.multi);
-    lib.curl_slist_free_all(client.headers);
     return ok;
 }
 
@@ -381,6 +413,11 @@ bool http_get_all(const struct http_request *requests, size_t count, const struc
 {
     return library_absent("fetch URLs", "libcurl4-openssl-dev", err) ||
            error_wrap(err, "%s", requests->fetched->name);
+}
+
+char *http_quote(const struct http_request *request, const struct fetch_options *options, const char *text)
+{
+    return xstrdup("");
 }
 
 #endif

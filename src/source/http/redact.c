@@ -52,7 +52,7 @@ char *fetch_redact(const char *text)
     text_buffer out = {0};
 
     while (*text) {
-        size_t word = strcspn(text, " \t\r\n"), gap = strspn(text + word, " \t\r\n");
+        size_t word = url_word_length(text), gap = strspn(text + word, " \t\r\n");
 
         if (text_starts_with(text + strspn(text, "-"), "header=") || text_starts_with(text, "-header ")) {
             text_addf(&out, "%.*s***", (int)strcspn(text, "= ") + 1, text); /* its value may have spaces */

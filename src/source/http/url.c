@@ -122,6 +122,16 @@ void url_free(struct url *url)
     *url = (struct url){0};
 }
 
+size_t url_word_length(const char *text)
+{
+    static const char blank[] = " \t\r\n";
+    size_t length = strcspn(text, blank);
+    const char *brace = memmem(text, length, "://", 3) ? memchr(text, '{', length) : NULL;
+    const char *close = brace ? strchr(brace, '}') : NULL;
+
+    return close ? (size_t)(close - text) + strcspn(close, blank) : length;
+}
+
 bool url_is_secure(const struct url *url)
 {
     return text_starts_with(url->scheme, "https");

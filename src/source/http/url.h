@@ -16,6 +16,9 @@ bool url_parse(const char *text, struct url *url);
 char *url_format(const struct url *url);
 void url_free(struct url *url);
 
+/* Up to the first blank, or in a URL the first outside the braces of a selector. */
+size_t url_word_length(const char *text);
+
 bool url_is_secure(const struct url *url);
 bool url_is_loopback(const struct url *url);
 bool url_same_origin(const struct url *left, const struct url *right);
