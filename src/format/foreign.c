@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "format/json_formats.h"
+#include "format/other_profilers.h"
 #include "stream/members.h"
 
 #define UTF16                                                                                                \
@@ -90,8 +91,9 @@ static const char *find_signature(const struct stream *stream)
     for (size_t i = 0; i < COUNT_OF(signatures); i++)
         if (stream_starts_with(stream, signatures[i].magic, strlen(signatures[i].magic)))
             return signatures[i].message;
-    return members_detect(stream) ? "not a profile but an archive, which opens only when it is named itself"
-                                  : NULL;
+    if (members_detect(stream))
+        return "not a profile but an archive, which opens only when it is named itself";
+    return other_profiler_advice((const char *)stream->at, MIN(stream_available(stream), READER_PEEK));
 }
 
 bool foreign_is_known(const struct stream *stream)

@@ -56,6 +56,40 @@ for json in '{"name": "shop", "version": 3}' '[\n{"a": 1}\n,\n{"a": 2}\n]' '{\n 
     expect_no_text err '-log_name'
 done
 
+# is_named TEXT ADVICE BYTES: the file of another profiler, plain and compressed, and beside a profile.
+is_named() {
+    describe "$1 is named"
+    printf '%b' "$3" >theirs
+    gzip <theirs >runs/theirs
+    for file in theirs runs/theirs; do
+        run -top "$file"
+        expect_error "$1" "$2"
+    done
+    run -top runs
+    expect_status 0
+    expect_text err 'theirs: skipped'
+    rm runs/theirs
+}
+
+is_named 'Firefox Profiler' 'perf record' '{"meta":{"interval":1,"preprocessedProfileVersion":49},"threads":[]}'
+is_named 'Gecko' 'perf record' '{\n "libs": [{"name": "libxul.so", "breakpadId": "A0"}],\n "threads": []}'
+is_named 'Gecko' 'perf record' '{"meta":{"version":27,"interval":1,"stackwalk":1},"threads":[]}'
+is_named 'callgrind' 'perf record' '# callgrind format\r\nversion: 1\r\n'
+is_named 'cachegrind' 'perf record' 'desc: I1 cache: 32768 B\ncmd: ./shop\nevents: Ir\nfl=a.c\nfn=main\n1 2\n'
+is_named 'Xdebug' 'trace_format=3' 'version: 1\ncreator: xdebug 3.2.0\n\nevents: Time\n\nfn=(1) a;b\n5 15\n'
+is_named 'pstats' 'py-spy record' '\0373)\03\0372\07shop.py\0351\01\0\0\0'
+is_named 'pstats' 'py-spy record' '{(\03\0\0\0s\07\0\0\0shop.py'
+is_named 'stackprof' '--stackcollapse' '\04\010{\020:\014versionf\0101.2:\023missed_samplesi\0'
+is_named 'stackprof' '--stackcollapse' '{"version":1.2,"mode":"cpu","missed_samples":0,"frames":{}}'
+is_named 'heaptrack' 'heaptrack_print' 'v 10400 3\nX ./shop\nI 1000 5e26b9\n+ 0\n'
+is_named 'heaptrack' 'heaptrack_print' 'v 10100 2\nx 4 shop\nt 1 0\n'
+is_named "bpftrace's JSON" '-f json' '{"type": "attached_probes", "data": {"probes": 1}}\n'
+
+describe 'a profile that only mentions another profiler opens'
+printf '# creator: xdebug\nmain;events: 5\nmain;fn=missed_samples 2\n' >mention.folded
+run -top mention.folded
+expect_text out 'of 7 total'
+
 describe 'profiles joined by cat are named as such'
 cat cpu-before.pb.gz cpu-after.pb.gz >joined.pb.gz
 cat whole.pb whole.pb >twice.pb
