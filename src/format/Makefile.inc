@@ -4,9 +4,13 @@ libpproftui_a_SOURCES += \
 	src/format/heap_sampling.h \
 	src/format/json_formats.c src/format/json_formats.h \
 	src/format/log_wrapping.c src/format/log_wrapping.h \
+	src/format/other_profilers.c src/format/other_profilers.h \
 	src/format/reader.c src/format/reader.h \
 	src/format/text_reading.c src/format/text_reading.h \
 	src/format/wire.h \
+	src/format/bpftrace/bpftrace.c \
+	src/format/bpftrace/frames.c src/format/bpftrace/frames.h \
+	src/format/bpftrace/maps.c src/format/bpftrace/maps.h \
 	src/format/folded/folded.c \
 	src/format/go_text/debug1.c \
 	src/format/go_text/dump.c \

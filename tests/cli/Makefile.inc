@@ -1,4 +1,5 @@
 TESTS += \
+	tests/cli/bpftrace.sh \
 	tests/cli/bundles.sh \
 	tests/cli/compare.sh \
 	tests/cli/completion.sh \
