@@ -11,6 +11,13 @@ libpproftui_a_SOURCES += \
 	src/format/bpftrace/bpftrace.c \
 	src/format/bpftrace/frames.c src/format/bpftrace/frames.h \
 	src/format/bpftrace/maps.c src/format/bpftrace/maps.h \
+	src/format/chrome_trace/chrome_trace.c \
+	src/format/chrome_trace/event.c src/format/chrome_trace/event.h \
+	src/format/chrome_trace/nesting.c src/format/chrome_trace/nesting.h \
+	src/format/chrome_trace/spans.c src/format/chrome_trace/spans.h \
+	src/format/chrome_trace/stretches.c src/format/chrome_trace/stretches.h \
+	src/format/chrome_trace/threads.c src/format/chrome_trace/threads.h \
+	src/format/chrome_trace/v8_samples.c src/format/chrome_trace/v8_samples.h \
 	src/format/folded/folded.c \
 	src/format/go_text/debug1.c \
 	src/format/go_text/dump.c \

@@ -62,6 +62,17 @@ bool take_address(const char **at, uint64_t *address)
     return true;
 }
 
+struct label label_from_string(struct builder *builder, const char *key, uint32_t string)
+{
+    uint32_t name = builder_string(builder, key);
+    const char *at = profile_string(builder->profile, string);
+    int64_t number;
+
+    if ((*at != '0' || !at[1]) && take_number(&at, &number) && !*at)
+        return (struct label){.key = name, .text = NONE, .number = number};
+    return (struct label){.key = name, .text = string};
+}
+
 void reading_warn_of_strays(const struct reading *reading, const struct lines *lines)
 {
     const char *first = lines->first_stray.message;

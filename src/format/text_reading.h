@@ -16,6 +16,9 @@ bool take_address(const char **at, uint64_t *address);
 /* Takes a decimal point or comma and all digits after it, if there is one, as billionths. */
 int64_t take_fraction(const char **at);
 
+/* A numeric label if the string is a plain number, which filters such as pid=12 need; else one of text. */
+struct label label_from_string(struct builder *builder, const char *key, uint32_t string);
+
 /* After the last line: warns of stray lines and of a cut. Fails if the lines did, or if most were strays. */
 bool reading_finish_lines(const struct reading *reading, const struct lines *lines, struct error *err);
 /* Its two warnings, for a format that shares its file with a program's output, of which there may be any

@@ -1,6 +1,7 @@
 TESTS += \
 	tests/cli/bpftrace.sh \
 	tests/cli/bundles.sh \
+	tests/cli/chrome_trace.sh \
 	tests/cli/compare.sh \
 	tests/cli/completion.sh \
 	tests/cli/differences.sh \

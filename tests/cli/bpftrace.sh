@@ -72,7 +72,8 @@ printf '@[f<a, b>(c, d), \n    main+1\n, x]: y, 7]: 2\n' >scalars
 run -traces scalars
 expect_match out 'key1: +f<a, b>\(c, d\)$'
 expect_match out 'key3: +x\]: y$'
-expect_match out 'key4: +7$'
+run -top -tagfocus=key4=7 scalars
+expect_text out 'accounting for 2,'
 
 describe 'raw addresses, files, lines and inlined frames'
 stacks -sample_index=@.total "$srcdir/tests/fuzz/seeds/bpftrace/modes.txt"

@@ -1,5 +1,6 @@
 #include "format/bpftrace/maps.h"
 
+#include "format/text_reading.h"
 #include "stream/limits.h"
 
 uint32_t bpftrace_maps_find(struct bpftrace_maps *maps, const char *name, enum bpftrace_shape shape)
@@ -199,8 +200,7 @@ static uint32_t join_stacks(struct sampler *sampler, const struct bpftrace_entry
 
 static void add_label(struct sampler *sampler, const char *key, uint32_t text)
 {
-    array_push(&sampler->labels,
-               (struct label){.key = builder_string(sampler->maps->frames.builder, key), .text = text});
+    array_push(&sampler->labels, label_from_string(sampler->maps->frames.builder, key, text));
 }
 
 static uint32_t make_labels(struct sampler *sampler, const struct bpftrace_entry *entry)
