@@ -65,7 +65,7 @@ extern const struct reader v8_reader, speedscope_reader, request_log_reader;
 extern const struct reader legacy_cpu_reader, tcmalloc_reader, jemalloc_reader;
 extern const struct reader cpp_contention_reader, cpp_threads_reader, java_reader;
 extern const struct reader pprof_reader;
-extern const struct reader strace_reader;
+extern const struct reader strace_reader, bpftrace_reader, chrome_trace_reader;
 extern const struct reader perf_data_reader, perf_script_reader, folded_reader;
 
 /* A row of the table of readers, or NULL past its end. */
