@@ -16,6 +16,7 @@ static void free_tables(struct profile *profile)
     intern_free(&profile->stacks);
     intern_free(&profile->label_sets);
     array_free(&profile->mappings);
+    array_free(&profile->clues);
     array_free(&profile->types);
     array_free(&profile->comments);
     array_free(&profile->marked_sets);

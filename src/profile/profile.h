@@ -37,11 +37,25 @@ struct sample_type {
     uint32_t partner; /* in a heap, the objects of these bytes or the bytes of these objects; else NONE */
 };
 
+/* What the addresses within a mapping are. */
+enum addressing {
+    ADDRESSES_IN_PROCESS,
+    ADDRESSES_UNPLACED, /* perf's: either those or offsets in the file, which only the file can tell */
+    ADDRESSES_PLACED,   /* the linker's, in the file whose code ends at the mapping's limit */
+};
+
 struct mapping {
     uint64_t start, limit, offset;
     uint32_t file, build_id;
     bool has_functions;
     bool has_files, has_lines, has_inlines; /* only passed on to exports */
+    enum addressing addressing;
+};
+
+/* What else perf says of a location, by which its address can be placed. */
+struct address_clue {
+    uint32_t function_offset; /* or NONE */
+    bool is_caller;           /* the address is one less than what perf printed, and so within the call */
 };
 
 struct function {
@@ -109,6 +123,8 @@ struct input {
 struct profile {
     struct interner strings, functions, locations, stacks, label_sets;
     ARRAY(struct mapping) mappings; /* the program itself first */
+    ARRAY(struct address_clue)
+    clues; /* with unplaced mappings, for each location, until they are looked up */
     ARRAY(struct sample_type) types;
     ARRAY(struct sample) samples;
     ARRAY(int64_t) values; /* one for each sample and type; those of a base are not negated */
@@ -140,6 +156,11 @@ size_t profile_count_inputs(const struct profile *profile, enum side side);
 /* The name of some type that is not 0 in every sample, or NULL. */
 const char *profile_type_with_data(const struct profile *profile);
 bool profile_type_is_all_zero(const struct profile *profile, uint32_t type);
+
+static inline bool address_is_in_kernel(uint64_t address)
+{
+    return address >> 63;
+}
 
 static inline const char *profile_string(const struct profile *profile, uint32_t index)
 {

@@ -149,7 +149,7 @@ static bool link_mappings(struct linker *linker, struct error *err)
                                     optional_string(linker, raw->filename),
                                     optional_string(linker, raw->build_id), raw->has_functions != 0,
                                     raw->has_filenames != 0, raw->has_line_numbers != 0,
-                                    raw->has_inline_frames != 0});
+                                    .has_inlines = raw->has_inline_frames != 0});
         if (!add_id(linker, &linker->mappings, "mapping", raw->id, i, err))
             return false;
     }
