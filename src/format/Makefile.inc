@@ -47,6 +47,14 @@ libpproftui_a_SOURCES += \
 	src/format/legacy/syntax.c src/format/legacy/syntax.h \
 	src/format/legacy/tcmalloc.c \
 	src/format/legacy/threads.c \
+	src/format/otlp/detect.c src/format/otlp/detect.h \
+	src/format/otlp/dictionary.c src/format/otlp/dictionary.h \
+	src/format/otlp/json.c src/format/otlp/json.h \
+	src/format/otlp/layout.c src/format/otlp/layout.h \
+	src/format/otlp/messages.c src/format/otlp/messages.h \
+	src/format/otlp/otlp.c \
+	src/format/otlp/samples.c src/format/otlp/samples.h \
+	src/format/otlp/schema.c src/format/otlp/schema.h \
 	src/format/perf/clock.c src/format/perf/clock.h \
 	src/format/perf/data.c \
 	src/format/perf/events.c src/format/perf/events.h \

@@ -1,0 +1,34 @@
+/* Tells what an OTLP message holds. None has a magic number, and all signals begin alike. */
+#ifndef FORMAT_OTLP_DETECT_H
+#define FORMAT_OTLP_DETECT_H
+
+#include "format/reader.h"
+#include "format/wire.h"
+
+#define OTLP_LENGTH_SIZE 4
+
+/* Where the parts of a message disagree, the later in this list holds. */
+enum otlp_signal {
+    OTLP_UNKNOWN,
+    OTLP_METRICS,
+    OTLP_LOGS,
+    OTLP_TRACES,
+    OTLP_PROFILES,
+    OTLP_OBSOLETE_PROFILES
+};
+
+enum otlp_form { OTLP_NO_FORM, OTLP_BARE, OTLP_FRAMED, OTLP_JSON };
+
+/* Of protobuf, which may be cut. */
+enum otlp_signal otlp_signal_of(struct wire message);
+enum otlp_signal otlp_signal_of_key(const char *key);
+enum otlp_form otlp_form_of(const char *head, size_t size);
+enum claim otlp_detect(const char *head, size_t size);
+
+/* Of the message that follows. */
+static inline size_t otlp_framed_length(const uint8_t *bytes)
+{
+    return (size_t)bytes[0] << 24 | (size_t)bytes[1] << 16 | (size_t)bytes[2] << 8 | bytes[3];
+}
+
+#endif

@@ -1,0 +1,88 @@
+/* OpenTelemetry profiles: one bare message, messages behind their lengths, or JSON. */
+#include "format/otlp/json.h"
+#include "stream/packing.h"
+
+static bool want_all(struct stream *stream, struct error *err)
+{
+    return stream_fill(stream, SIZE_MAX, err);
+}
+
+static struct wire take_bytes(struct stream *stream, size_t size)
+{
+    stream->at += size;
+    return (struct wire){stream->at - size, stream->at};
+}
+
+/* The dictionary may come last, so a message must be in memory whole. */
+static bool read_bare(struct otlp_messages *messages, struct stream *stream, struct error *err)
+{
+    return want_all(stream, err) &&
+           otlp_messages_add(messages, take_bytes(stream, stream_available(stream)), err);
+}
+
+static bool add_unpacked(struct otlp_messages *messages, struct wire message, struct error *err)
+{
+    if (!wire_size(message) || *message.at != '{')
+        return otlp_messages_add(messages, message, err);
+    if (otlp_json_add(messages, (const char *)message.at, wire_size(message), err))
+        return true;
+    err->kind = err->kind == ERROR_FOREIGN ? ERROR_FAULT : err->kind;
+    return false;
+}
+
+/* The Collector compresses each message by itself. `room` is what the limit on an input leaves. */
+static bool add_framed(struct otlp_messages *messages, struct wire message, size_t *room, struct error *err)
+{
+    struct stream stream = stream_over_memory(message.at, wire_size(message));
+    size_t limit = stream.limit = messages->reading->stream->limit;
+    bool ok = !archive_detect(&stream) || (archive_wrap(&stream, err) && want_all(&stream, err));
+    size_t size = stream_available(&stream);
+
+    ok = ok && (size <= *room || stream_refuse_size(limit, err)) &&
+         add_unpacked(messages, take_bytes(&stream, size), err);
+    *room -= MIN(size, *room);
+    stream_close(&stream);
+    return ok;
+}
+
+static bool read_framed(struct otlp_messages *messages, struct stream *stream, struct error *err)
+{
+    size_t room = stream->limit;
+
+    for (size_t number = 1; stream_want_until_cut(stream, OTLP_LENGTH_SIZE, err); number++) {
+        if (!stream_available(stream) && !stream->is_cut)
+            return true;
+
+        size_t size = stream_available(stream) < OTLP_LENGTH_SIZE ? 0 : otlp_framed_length(stream->at);
+
+        if (!stream_want_until_cut(stream, OTLP_LENGTH_SIZE + size, err))
+            return false;
+        if (stream_available(stream) < OTLP_LENGTH_SIZE + size) {
+            reading_warn(messages->reading, "cut off in message %zu; showing what came before it", number);
+            return number > 1 || error_set(err, "cut off: its first message is incomplete");
+        }
+        stream->at += OTLP_LENGTH_SIZE;
+        if (!add_framed(messages, take_bytes(stream, size), &room, err))
+            return error_is_damage(err) ? error_wrap(err, "message %zu", number) : false;
+    }
+    return false;
+}
+
+static bool read_otlp(const struct reading *reading, struct error *err)
+{
+    struct stream *stream = reading->stream;
+    struct otlp_messages messages = otlp_messages_begin(reading);
+    enum otlp_form form =
+        stream->preamble ? OTLP_JSON
+                         : otlp_form_of((const char *)stream->at, MIN(stream_available(stream), READER_PEEK));
+    bool ok = form == OTLP_FRAMED ? read_framed(&messages, stream, err)
+              : form == OTLP_BARE ? read_bare(&messages, stream, err)
+                                  : otlp_json_read(&messages, err);
+
+    ok = ok && otlp_messages_finish(&messages, err);
+    otlp_messages_free(&messages);
+    return ok;
+}
+
+const struct reader otlp_reader = {"OTLP", otlp_detect, .read = read_otlp, .has_header = true,
+                                   .preview = PREVIEW_WHOLE};
