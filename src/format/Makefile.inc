@@ -4,8 +4,10 @@ libpproftui_a_SOURCES += \
 	src/format/heap_sampling.h \
 	src/format/json_formats.c src/format/json_formats.h \
 	src/format/log_wrapping.c src/format/log_wrapping.h \
+	src/format/number_list.c src/format/number_list.h \
 	src/format/other_profilers.c src/format/other_profilers.h \
 	src/format/reader.c src/format/reader.h \
+	src/format/stretches.c src/format/stretches.h \
 	src/format/text_reading.c src/format/text_reading.h \
 	src/format/wire.h \
 	src/format/bpftrace/bpftrace.c \
@@ -76,6 +78,7 @@ libpproftui_a_SOURCES += \
 	src/format/request_log/request_log.c \
 	src/format/request_log/scalars.c src/format/request_log/scalars.h \
 	src/format/request_log/search.c src/format/request_log/search.h \
+	src/format/speedscope/document.c src/format/speedscope/document.h \
 	src/format/speedscope/speedscope.c \
 	src/format/speedscope/tallies.c src/format/speedscope/tallies.h \
 	src/format/strace/ancestry.c src/format/strace/ancestry.h \
@@ -88,4 +91,5 @@ libpproftui_a_SOURCES += \
 	src/format/strace/strace.c \
 	src/format/strace/tasks.c src/format/strace/tasks.h \
 	src/format/v8/cpuprofile.c \
+	src/format/v8/heapprofile.c \
 	src/format/v8/tree.c src/format/v8/tree.h

@@ -16,6 +16,8 @@
 /* The stacks of a format that is a tree may pass one of these two. */
 #define MAX_TREE_FRAMES ((size_t)10 * 1000 * 1000)
 #define MAX_TREE_MEAN_DEPTH 500
+/* Samples that keep a time of their own in these formats, besides one for each stack. */
+#define MAX_STRETCHES 2000000
 #define MAX_SAMPLE_TYPES 4096
 /* A download of a .gz file is often compressed once more in transit. */
 #define MAX_LAYERS 4

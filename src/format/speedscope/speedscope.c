@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "format/call_paths.h"
-#include "format/json_formats.h"
+#include "format/speedscope/document.h"
 #include "format/speedscope/tallies.h"
 
 /* How many open frames a close may reach past. Each costs work, so there must be an end to it. */
@@ -20,7 +20,7 @@ static const struct weight_unit {
 
 struct importer {
     const struct reading *reading;
-    index_list frames; /* the location of each */
+    const index_list *frames;
     struct call_paths paths;
     index_list listed; /* the frames of one sample, leaf first */
     struct tallies tallies;
@@ -36,30 +36,11 @@ struct importer {
     uint32_t outliving; /* a frame that is still open though its caller has just closed, or NONE */
 };
 
-static void add_frames(struct importer *importer, const struct json *frames)
+static bool find_frame(const struct importer *importer, double index, uint32_t *location, struct error *err)
 {
-    struct builder *builder = importer->reading->builder;
-
-    for (size_t i = 0; i < json_count(frames); i++) {
-        const struct json *frame = json_item(frames, i);
-        struct function function = {.name = builder_string(builder, json_text(json_member(frame, "name"))),
-                                    .file = builder_string(builder, json_text(json_member(frame, "file")))};
-        struct line line = {.function = builder_function(builder, function),
-                            .number = json_position(json_number(json_member(frame, "line"))),
-                            .column = json_position(json_number(json_member(frame, "col")))};
-
-        array_push(&importer->frames, builder_location(builder, NONE, 0, &line, 1));
-    }
-}
-
-static bool find_frame(const struct importer *importer, const struct json *reference, uint32_t *location,
-                       struct error *err)
-{
-    double index = json_number(reference);
-
-    if (!(index >= 0 && index < (double)importer->frames.count && index == floor(index)))
+    if (!(index >= 0 && index < (double)importer->frames->count && index == (double)(size_t)index))
         return error_set(err, "there is no frame %.15g", index);
-    *location = importer->frames.items[(size_t)index];
+    *location = importer->frames->items[(size_t)index];
     return true;
 }
 
@@ -77,38 +58,39 @@ static bool charge(struct importer *importer, uint32_t stack, double weight, str
     return json_check_stacks(importer->reading, err);
 }
 
-static bool read_sample(struct importer *importer, const struct json *stack, double weight, struct error *err)
+static bool read_sample(struct importer *importer, const struct number_list *samples,
+                        struct number_cursor *cursor, double weight, struct error *err)
 {
-    if (!json_is(stack, JSON_LIST))
+    double depth = number_list_next(samples, cursor);
+
+    if (isnan(depth))
         return error_set(err, "it is not a list of frames");
     importer->listed.count = 0;
-    for (size_t i = json_count(stack); i-- > 0;) {
-        uint32_t location;
-
-        if (!find_frame(importer, json_item(stack, i), &location, err))
+    array_reserve(&importer->listed, (size_t)depth);
+    importer->listed.count = (size_t)depth;
+    for (size_t i = importer->listed.count; i-- > 0;)
+        if (!find_frame(importer, number_list_next(samples, cursor), &importer->listed.items[i], err))
             return false;
-        array_push(&importer->listed, location);
-    }
     return charge(importer,
                   builder_stack(importer->reading->builder, importer->listed.items, importer->listed.count),
                   weight, err);
 }
 
-static bool read_sampled(struct importer *importer, const struct json *profile, struct error *err)
+static bool read_sampled(struct importer *importer, const struct speedscope_profile *profile,
+                         struct error *err)
 {
-    const struct json *samples = json_member(profile, "samples"), *weights = json_member(profile, "weights");
-    size_t count = json_count(samples);
+    struct number_cursor samples = {0}, weights = {0};
+    size_t count = profile->sample_count;
 
-    if (!json_is(samples, JSON_LIST))
+    if (!profile->has_samples)
         return error_set(err, "it has no list of samples");
-    if (json_count(weights) != count)
-        return error_set(err, "%zu samples have %zu weights", count, json_count(weights));
-    importer->now = json_number(json_member(profile, "startValue"));
-    importer->now = isnan(importer->now) ? 0 : importer->now;
+    if (profile->weights.count != count)
+        return error_set(err, "%zu samples have %zu weights", count, profile->weights.count);
+    importer->now = isnan(profile->start) ? 0 : profile->start;
     for (size_t i = 0; i < count; i++) {
-        double weight = json_number(json_item(weights, i));
+        double weight = number_list_next(&profile->weights, &weights);
 
-        if (!read_sample(importer, json_item(samples, i), weight, err))
+        if (!read_sample(importer, &profile->samples, &samples, weight, err))
             return error_wrap(err, "sample %zu", i + 1);
         importer->now += weight;
         if (!progress_step(importer->reading->progress, "Indexing", i, count, err))
@@ -154,53 +136,54 @@ static bool close_frame(struct importer *importer, uint32_t location, struct err
     return error_set(err, "it closes a frame that is not open, or not among the innermost %d", MAX_OVERLAP);
 }
 
-static bool read_event(struct importer *importer, const struct json *event, struct error *err)
+static bool read_event(struct importer *importer, const struct number_list *events,
+                       struct number_cursor *cursor, struct error *err)
 {
-    const char *type = json_text(json_member(event, "type"));
-    double at = json_number(json_member(event, "at"));
+    double type = number_list_next(events, cursor), frame = number_list_next(events, cursor);
+    double at = number_list_next(events, cursor);
     uint32_t location;
 
     if (!(at >= importer->now))
         return error_set(err, "its time is missing, or before that of the last");
-    if (!find_frame(importer, json_member(event, "frame"), &location, err) ||
+    if (!find_frame(importer, frame, &location, err) ||
         (at > importer->now && !charge_open_frames(importer, at - importer->now, err)))
         return false;
     importer->now = at;
-    if (text_equal(type, "C"))
+    if (type == SPEEDSCOPE_CLOSE)
         return close_frame(importer, location, err);
-    if (!text_equal(type, "O"))
+    if (type != SPEEDSCOPE_OPEN)
         return error_set(err, "its type is neither O nor C");
     importer->open = call_paths_enter(&importer->paths, importer->open, location);
     return true;
 }
 
-static bool read_evented(struct importer *importer, const struct json *profile, struct error *err)
+static bool read_evented(struct importer *importer, const struct speedscope_profile *profile,
+                         struct error *err)
 {
-    const struct json *events = json_member(profile, "events");
-    double end = json_number(json_member(profile, "endValue"));
+    struct number_cursor cursor = {0};
+    size_t count = profile->events.count / 3;
 
-    if (!json_is(events, JSON_LIST))
+    if (!profile->has_events)
         return error_set(err, "it has no list of events");
     importer->now = -INFINITY;
     importer->open = importer->outliving = NONE;
-    for (size_t i = 0; i < json_count(events); i++) {
-        if (!read_event(importer, json_item(events, i), err))
+    for (size_t i = 0; i < count; i++) {
+        if (!read_event(importer, &profile->events, &cursor, err))
             return error_wrap(err, "event %zu", i + 1);
-        if (!progress_step(importer->reading->progress, "Indexing", i, json_count(events), err))
+        if (!progress_step(importer->reading->progress, "Indexing", i, count, err))
             return false;
     }
     if (importer->open != NONE && importer->unclosed == NONE)
         importer->unclosed = call_paths_last_step(&importer->paths, importer->open).location;
-    return !(end > importer->now) || charge_open_frames(importer, end - importer->now, err);
+    return !(profile->end > importer->now) || charge_open_frames(importer, profile->end - importer->now, err);
 }
 
-static bool read_profile(struct importer *importer, const struct json *profile, struct error *err)
+static bool read_profile(struct importer *importer, const struct speedscope_profile *profile,
+                         struct error *err)
 {
     struct builder *builder = importer->reading->builder;
-    const char *type = json_text(json_member(profile, "type")),
-               *unit = json_text(json_member(profile, "unit"));
-    struct label label = {.key = builder_string(builder, "profile"),
-                          .text = builder_string(builder, json_text(json_member(profile, "name")))};
+    const char *type = profile->type, *unit = profile->unit;
+    struct label label = {.key = builder_string(builder, "profile"), .text = profile->name};
 
     importer->labels = builder_labels(builder, &label, label.text != EMPTY_STRING);
     importer->unit = NULL;
@@ -213,10 +196,8 @@ static bool read_profile(struct importer *importer, const struct json *profile, 
     }
     importer->tallies.used[importer->unit->kind] = true;
     if (importer->unit->kind == KIND_TIME) {
-        tallies_cover(&importer->tallies,
-                      json_number(json_member(profile, "startValue")) * importer->unit->scale);
-        tallies_cover(&importer->tallies,
-                      json_number(json_member(profile, "endValue")) * importer->unit->scale);
+        tallies_cover(&importer->tallies, profile->start * importer->unit->scale);
+        tallies_cover(&importer->tallies, profile->end * importer->unit->scale);
     }
     if (text_equal(type, "sampled"))
         return read_sampled(importer, profile, err);
@@ -225,16 +206,15 @@ static bool read_profile(struct importer *importer, const struct json *profile, 
     return error_set(err, "its type is neither sampled nor evented");
 }
 
-static const char *frame_name(const struct importer *importer, const struct json *frames, uint32_t location)
+static const char *frame_name(const struct importer *importer, uint32_t location)
 {
-    size_t index = 0;
+    const struct profile *profile = importer->reading->builder->profile;
 
-    while (importer->frames.items[index] != location)
-        index++;
-    return json_text(json_member(json_item(frames, index), "name"));
+    return profile_string(
+        profile, profile_function(profile, profile_location(profile, location)->lines[0].function)->name);
 }
 
-static void warn_of_oddities(const struct importer *importer, const struct json *frames)
+static void warn_of_oddities(const struct importer *importer)
 {
     const struct reading *reading = importer->reading;
 
@@ -243,71 +223,43 @@ static void warn_of_oddities(const struct importer *importer, const struct json 
                      importer->unknown_unit);
     if (importer->unclosed != NONE)
         reading_warn(reading, "%.80s is never closed; open frames count until the end of their profile",
-                     frame_name(importer, frames, importer->unclosed));
+                     frame_name(importer, importer->unclosed));
     if (importer->overlapping != NONE)
         reading_warn(reading,
                      "%.80s stays open after its caller closes; such frames go on under those that remain",
-                     frame_name(importer, frames, importer->overlapping));
+                     frame_name(importer, importer->overlapping));
 }
 
-static bool read_speedscope(const struct reading *reading, const struct json *root, struct error *err)
+static bool finish_speedscope(void *state, const struct json_ending *ending, struct error *err)
 {
-    const struct json *profiles = json_member(root, "profiles");
-    struct importer importer = {.reading = reading, .unclosed = NONE, .overlapping = NONE};
-    const struct json *frames = json_member(json_member(root, "shared"), "frames");
+    struct speedscope_document *document = state;
+    struct importer importer = {
+        .reading = document->reading, .frames = &document->frames, .unclosed = NONE, .overlapping = NONE};
 
-    if (!json_is(profiles, JSON_LIST) || !json_member(root, "shared"))
+    if (!document->has_profiles || !document->has_shared)
         return reading_decline(err);
 
-    bool ok = json_count(profiles) || error_set(err, "the speedscope file holds no profiles");
+    bool ok = document->profiles.count || error_set(err, "the speedscope file holds no profiles");
 
-    add_frames(&importer, frames);
-    for (size_t i = 0; ok && i < json_count(profiles); i++)
-        ok = read_profile(&importer, json_item(profiles, i), err) || error_wrap(err, "profile %zu", i + 1);
-    if (ok) {
-        warn_of_oddities(&importer, frames);
-        tallies_finish(&importer.tallies, reading);
+    for (size_t i = 0; ok && i < document->profiles.count; i++) {
+        ok = read_profile(&importer, &document->profiles.items[i], err) ||
+             error_wrap(err, "profile %zu", i + 1);
+        speedscope_free_numbers(&document->profiles.items[i]);
     }
-    array_free(&importer.frames);
+    call_paths_free(&importer.paths);
+    if (ok) {
+        warn_of_oddities(&importer);
+        tallies_finish(&importer.tallies, document->reading);
+    }
     tallies_free(&importer.tallies);
     array_free(&importer.listed);
-    call_paths_free(&importer.paths);
     return ok;
 }
 
-struct whole {
-    const struct reading *reading;
-    struct json *root;
-};
-
-static void *open_whole(const struct reading *reading)
-{
-    struct whole *whole = xcalloc(1, sizeof *whole);
-
-    whole->reading = reading;
-    return whole;
-}
-
-static bool take_whole(void *state, const struct json *root, struct error *err)
-{
-    ((struct whole *)state)->root = memcpy(xcalloc(root->size, 1), root, root->size);
-    return true;
-}
-
-static bool finish_whole(void *state, const struct json_ending *ending, struct error *err)
-{
-    return read_speedscope(((struct whole *)state)->reading, ((struct whole *)state)->root, err);
-}
-
-static void close_whole(void *state)
-{
-    free(((struct whole *)state)->root);
-    free(state);
-}
-
-static const struct json_route routes[] = {{.path = "", .take = take_whole}, {0}};
-static const struct json_format format = {
-    .routes = routes, .open = open_whole, .finish = finish_whole, .close = close_whole};
+static const struct json_format format = {.routes = speedscope_routes,
+                                          .open = speedscope_open,
+                                          .finish = finish_speedscope,
+                                          .close = speedscope_close};
 
 static enum claim detect_speedscope(const char *head, size_t size)
 {

@@ -25,33 +25,24 @@ void tallies_add(struct tallies *tallies, struct sample sample, enum quantity_ki
     uint32_t index = intern_pair(&tallies->keys, sample.stack, sample.labels);
 
     if (index >= tallies->all.count)
-        array_push(&tallies->all, (struct tally){sample, .first_stretch = NONE, .last_stretch = NONE});
-
-    struct tally *tally = &tallies->all.items[index];
-    uint32_t stretch = (uint32_t)tallies->stretches.count;
-
-    tally->weights[kind] += weight;
+        array_push(&tallies->all, (struct tally){.sample = sample});
+    tallies->all.items[index].weights[kind] += weight;
     if (kind != KIND_TIME)
         return;
     tallies_cover(tallies, at);
     tallies_cover(tallies, at + weight);
-    if (tally->last_stretch == NONE)
-        tally->first_stretch = stretch;
-    else
-        tallies->stretches.items[tally->last_stretch].next = stretch;
-    tally->last_stretch = stretch;
-    array_push(&tallies->stretches, (struct stretch){at, weight, NONE});
+    stretches_add(&tallies->stretches, index, at, weight);
 }
 
 /* Shares out the tally's rounded time, which is the last type, until none is left. */
-static void add_stretches(const struct tallies *tallies, const struct tally *tally, struct builder *builder,
-                          int64_t *time)
+static void add_stretches(const struct tallies *tallies, const struct tally *tally, uint32_t first,
+                          struct builder *builder, int64_t *time)
 {
     int64_t values[KINDS] = {0}, whole = *time;
     double sum = 0;
 
-    for (uint32_t i = tally->first_stretch; i != NONE; i = tallies->stretches.items[i].next) {
-        const struct stretch *stretch = &tallies->stretches.items[i];
+    for (uint32_t i = first; i != NONE; i = tallies->stretches.all.items[i].next) {
+        const struct stretch *stretch = &tallies->stretches.all.items[i];
 
         sum += stretch->length;
 
@@ -63,13 +54,15 @@ static void add_stretches(const struct tallies *tallies, const struct tally *tal
     }
 }
 
-void tallies_finish(const struct tallies *tallies, const struct reading *reading)
+void tallies_finish(struct tallies *tallies, const struct reading *reading)
 {
     struct builder *builder = reading->builder;
     /* What rounding took from one sample goes to the next, which keeps the total. */
     double carried[KINDS] = {0}, span = tallies->end - tallies->start;
-    bool coarse = false, has_times = tallies->stretches.count && span < MAX_SPAN;
+    bool coarse = false, has_times = tallies->stretches.all.count && span < MAX_SPAN;
 
+    intern_free(&tallies->keys);
+    stretches_end(&tallies->stretches, reading);
     builder_input(builder, (struct input){.name = builder_string(builder, reading->name),
                                           .duration_nanos = has_times ? llround(span) : 0,
                                           .timing = FROM_ITS_TIME});
@@ -79,7 +72,8 @@ void tallies_finish(const struct tallies *tallies, const struct reading *reading
     array_each (tally, &tallies->all) {
         int64_t values[KINDS] = {0};
         size_t count = 0;
-        bool is_timed = has_times && tally->first_stretch != NONE;
+        uint32_t first = stretches_first(&tallies->stretches, (size_t)(tally - tallies->all.items));
+        bool is_timed = has_times && first != NONE;
 
         for (int kind = 0; kind < KINDS; kind++) {
             double exact = tally->weights[kind] + carried[kind], whole = fmax(round(exact), 0);
@@ -90,7 +84,7 @@ void tallies_finish(const struct tallies *tallies, const struct reading *reading
                 values[count++] = (int64_t)whole;
         }
         if (is_timed)
-            add_stretches(tallies, tally, builder, &values[builder->profile->types.count - 1]);
+            add_stretches(tallies, tally, first, builder, &values[builder->profile->types.count - 1]);
         if (!is_timed || values[0] || values[1])
             builder_sample(builder, tally->sample, values);
     }
@@ -103,5 +97,5 @@ void tallies_free(struct tallies *tallies)
 {
     intern_free(&tallies->keys);
     array_free(&tallies->all);
-    array_free(&tallies->stretches);
+    stretches_free(&tallies->stretches);
 }

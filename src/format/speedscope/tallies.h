@@ -2,28 +2,21 @@
 #ifndef FORMAT_SPEEDSCOPE_TALLIES_H
 #define FORMAT_SPEEDSCOPE_TALLIES_H
 
-#include "format/reader.h"
+#include "format/stretches.h"
 
 /* Each kind of unit in a file becomes a sample type. */
 enum quantity_kind { KIND_COUNT, KIND_SPACE, KIND_TIME, KINDS };
 
-/* In nanoseconds, on the clock that the profiles of a file share. */
-struct stretch {
-    double start, length;
-    uint32_t next; /* of the same tally, or NONE */
-};
-
 struct tally {
     struct sample sample;
     double weights[KINDS];
-    uint32_t first_stretch, last_stretch; /* or NONE */
 };
 
 /* All zeros is none. */
 struct tallies {
     struct interner keys;
     ARRAY(struct tally) all;
-    ARRAY(struct stretch) stretches;
+    struct stretches stretches; /* on the clock that the profiles of a file share */
     bool used[KINDS];
     bool has_span;
     double start, end;
@@ -35,7 +28,7 @@ void tallies_add(struct tallies *tallies, struct sample sample, enum quantity_ki
 /* The recording went on at this time. NAN says nothing. */
 void tallies_cover(struct tallies *tallies, double time);
 /* Gives the profile its types, its input and its samples. */
-void tallies_finish(const struct tallies *tallies, const struct reading *reading);
+void tallies_finish(struct tallies *tallies, const struct reading *reading);
 void tallies_free(struct tallies *tallies);
 
 #endif

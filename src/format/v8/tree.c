@@ -31,86 +31,124 @@ uint32_t v8_frame_location(struct builder *builder, const struct json *call_fram
     return add_location(builder, call_frame, 0);
 }
 
-static bool add_node(struct v8_tree *tree, const struct json *json, uint32_t parent, struct error *err)
+static bool add_node(struct v8_tree *tree, const struct json *json, struct error *err)
 {
     const struct json *given = json_member(json, "callFrame"), *frame = given ? given : json;
     double id = json_number(json_member(json, "id"));
-
-    /* Nested nodes need no id, and get one that no number in JSON can equal. */
-    if ((isnan(id) ? intern_pair(&tree->ids, (uint32_t)tree->nodes.count, UINT32_MAX)
-                   : intern(&tree->ids, &id, sizeof id)) != tree->nodes.count)
-        return error_set(err, "corrupt: two nodes have the id %.15g", id);
-    if (!json_has_members(frame) && !given)
-        return error_set(err, "corrupt: a child is not a node");
+    size_t index = tree->nodes.count;
 
     /* A callFrame counts lines from 0, and a node of the old form from 1. */
-    struct v8_node node = {.json = json,
-                           .parent = parent,
-                           .location = add_location(tree->builder, frame, !given),
-                           .visitor = NONE};
-
-    node.is_idle = text_equal(json_text(json_member(frame, "functionName")), "(idle)");
-    array_push(&tree->nodes, node);
-    return true;
+    array_push(&tree->nodes, (struct v8_node){.parent = NONE,
+                                              .location = add_location(tree->reading->builder, frame, !given),
+                                              .is_idle = text_equal(
+                                                  json_text(json_member(frame, "functionName")), "(idle)"),
+                                              .weight = json_number(json_member(json, tree->weight_key))});
+    /* Nested nodes need no id, and get one that no number in JSON can equal. */
+    if ((isnan(id) ? intern_pair(&tree->ids, (uint32_t)index, UINT32_MAX)
+                   : intern(&tree->ids, &id, sizeof id)) != index)
+        return error_set(err, "corrupt: two nodes have the id %.15g", id);
+    return given || json_has_members(frame) || error_set(err, "corrupt: a child is not a node");
 }
 
-bool v8_tree_find(const struct v8_tree *tree, const struct json *reference, uint32_t *index,
-                  struct error *err)
+bool v8_tree_add_listed(struct v8_tree *tree, const struct json *node, struct error *err)
 {
-    double id = json_number(reference);
+    const struct json *children = json_member(node, "children");
 
+    if (isnan(json_number(json_member(node, "id"))) || !json_member(node, "callFrame"))
+        return error_set(err, "corrupt: entry %zu of the nodes lacks an id or a callFrame",
+                         tree->nodes.count + 1);
+
+    double parent = json_number(json_member(node, "parent"));
+
+    number_list_add(&tree->links, (double)(2 * json_count(children) + (isnan(parent) ? 0 : 1)));
+    if (!isnan(parent))
+        number_list_add(&tree->links, parent);
+    json_each (child, children)
+        number_list_add(&tree->links, json_number(child));
+    return add_node(tree, node, err);
+}
+
+void v8_tree_begin_nested(struct v8_tree *tree)
+{
+    array_push(&tree->marks, (uint32_t)tree->orphans.count);
+}
+
+void v8_tree_add_nested(struct v8_tree *tree, const struct json *node)
+{
+    uint32_t index = (uint32_t)tree->nodes.count, mark = tree->marks.items[--tree->marks.count];
+    struct error fault;
+
+    if (!add_node(tree, node, &fault) && !*tree->fault.message)
+        tree->fault = fault;
+    while (tree->orphans.count > mark)
+        tree->nodes.items[tree->orphans.items[--tree->orphans.count]].parent = index;
+    array_push(&tree->orphans, index);
+}
+
+bool v8_tree_find(const struct v8_tree *tree, double id, uint32_t *index, struct error *err)
+{
     if (isnan(id))
         return error_set(err, "corrupt: a node's id is not a number");
-    *index = intern_find(&tree->ids, &id, sizeof id);
+    /* V8 mostly numbers them in order, from 1. */
+    if (id >= 1 && id <= (double)tree->nodes.count && v8_tree_id(tree, (size_t)id - 1) == id)
+        *index = (uint32_t)id - 1;
+    else
+        *index = intern_find(&tree->ids, &id, sizeof id);
     return *index != NONE || error_set(err, "corrupt: there is no node %.15g", id);
 }
 
-double v8_node_id(const struct v8_node *node)
+double v8_tree_id(const struct v8_tree *tree, size_t index)
 {
-    return json_number(json_member(node->json, "id"));
+    return ((const double *)intern_item(&tree->ids, 0))[index];
 }
 
-static bool set_parent(struct v8_node *node, uint32_t parent, struct error *err)
+static bool set_parent(struct v8_tree *tree, uint32_t child, uint32_t parent, struct error *err)
 {
+    struct v8_node *node = &tree->nodes.items[child];
+
     if (node->parent != NONE && node->parent != parent)
-        return error_set(err, "corrupt: node %.15g has two parents, or is in a cycle", v8_node_id(node));
+        return error_set(err, "corrupt: node %.15g has two parents, or is in a cycle",
+                         v8_tree_id(tree, child));
     node->parent = parent;
     return true;
 }
 
-static bool link_nodes(struct v8_tree *tree, struct error *err)
+static bool follow_links(struct v8_tree *tree, struct error *err)
 {
-    for (uint32_t i = 0; i < tree->nodes.count; i++) {
-        const struct json *children = json_member(tree->nodes.items[i].json, "children");
-        const struct json *parent = json_member(tree->nodes.items[i].json, "parent");
+    struct number_cursor cursor = {0};
+
+    for (uint32_t i = 0; tree->links.count && i < tree->nodes.count; i++) {
+        size_t counts = (size_t)number_list_next(&tree->links, &cursor);
         uint32_t other;
 
-        if (!isnan(json_number(parent)) &&
-            !(v8_tree_find(tree, parent, &other, err) && set_parent(&tree->nodes.items[i], other, err)))
+        if (counts % 2 && !(v8_tree_find(tree, number_list_next(&tree->links, &cursor), &other, err) &&
+                            set_parent(tree, i, other, err)))
             return false;
-        for (size_t child = 0; child < json_count(children); child++)
-            if (!v8_tree_find(tree, json_item(children, child), &other, err) ||
-                !set_parent(&tree->nodes.items[other], i, err))
+        for (size_t child = 0; child < counts / 2; child++)
+            if (!v8_tree_find(tree, number_list_next(&tree->links, &cursor), &other, err) ||
+                !set_parent(tree, other, i, err))
                 return false;
     }
+    number_list_free(&tree->links);
     return true;
 }
 
 /* Climbs from each node to one that has its path, and gives paths on the way back. */
 static bool find_paths(struct v8_tree *tree, struct error *err)
 {
+    uint32_t *visitors = indices_new(tree->nodes.count); /* the node whose climb first passed each */
     index_list climbed = {0};
     bool ok = true;
 
     for (uint32_t i = 0; ok && i < tree->nodes.count; i++) {
         uint32_t at = i;
 
-        for (; at != NONE && tree->nodes.items[at].visitor == NONE; at = tree->nodes.items[at].parent) {
-            tree->nodes.items[at].visitor = i;
+        for (; at != NONE && visitors[at] == NONE; at = tree->nodes.items[at].parent) {
+            visitors[at] = i;
             array_push(&climbed, at);
         }
-        if (at != NONE && tree->nodes.items[at].visitor == i)
-            ok = error_set(err, "corrupt: node %.15g is in a cycle", v8_node_id(&tree->nodes.items[at]));
+        if (at != NONE && visitors[at] == i)
+            ok = error_set(err, "corrupt: node %.15g is in a cycle", v8_tree_id(tree, at));
         while (ok && climbed.count) {
             struct v8_node *node = &tree->nodes.items[climbed.items[--climbed.count]];
             uint32_t caller = node->parent == NONE ? NONE : tree->nodes.items[node->parent].path;
@@ -120,38 +158,65 @@ static bool find_paths(struct v8_tree *tree, struct error *err)
         }
     }
     array_free(&climbed);
+    free(visitors);
     return ok;
 }
 
-bool v8_tree_read_list(struct v8_tree *tree, const struct json *list, struct error *err)
+bool v8_tree_link(struct v8_tree *tree, struct error *err)
 {
-    for (size_t i = 0; i < json_count(list); i++) {
-        const struct json *json = json_item(list, i);
-
-        if (isnan(json_number(json_member(json, "id"))) || !json_member(json, "callFrame"))
-            return error_set(err, "corrupt: entry %zu of the nodes lacks an id or a callFrame", i + 1);
-        if (!add_node(tree, json, NONE, err))
-            return false;
+    if (*tree->fault.message) {
+        *err = tree->fault;
+        return false;
     }
-    return link_nodes(tree, err) && find_paths(tree, err);
+    return follow_links(tree, err) && find_paths(tree, err);
 }
 
-bool v8_tree_read_nested(struct v8_tree *tree, const struct json *head, struct error *err)
+uint32_t *v8_tree_join_equal_paths(struct v8_tree *tree)
 {
-    bool ok = add_node(tree, head, NONE, err);
+    size_t empty = tree->paths.stacks.count;
+    uint32_t *firsts = indices_new(empty + 1), *joined = indices_new(tree->nodes.count);
 
-    for (uint32_t i = 0; ok && i < tree->nodes.count; i++) {
-        const struct json *children = json_member(tree->nodes.items[i].json, "children");
+    for (uint32_t i = 0; i < tree->nodes.count; i++) {
+        struct v8_node *node = &tree->nodes.items[i];
+        uint32_t *first = &firsts[MIN(node->path, empty)];
 
-        for (size_t child = 0; ok && child < json_count(children); child++)
-            ok = add_node(tree, json_item(children, child), i, err);
+        if (*first == NONE) {
+            *first = i;
+        } else {
+            tree->nodes.items[*first].weight += node->weight;
+            node->weight = 0;
+        }
+        joined[i] = *first;
     }
-    return ok && find_paths(tree, err);
+    free(firsts);
+    return joined;
+}
+
+bool v8_tree_make_stacks(struct v8_tree *tree, struct error *err)
+{
+    const struct reading *reading = tree->reading;
+
+    intern_free(&tree->ids);
+    for (size_t i = 0; i < tree->nodes.count; i++) {
+        struct v8_node *node = &tree->nodes.items[i];
+
+        if (node->weight > 0 &&
+            !(call_paths_stack(&tree->paths, node->path, reading->builder, &node->stack, err) &&
+              json_check_stacks(reading, err)))
+            return false;
+        if (!progress_step(reading->progress, "Indexing", i, tree->nodes.count, err))
+            return false;
+    }
+    call_paths_free(&tree->paths);
+    return true;
 }
 
 void v8_tree_free(struct v8_tree *tree)
 {
+    array_free(&tree->nodes);
     intern_free(&tree->ids);
     call_paths_free(&tree->paths);
-    array_free(&tree->nodes);
+    number_list_free(&tree->links);
+    array_free(&tree->orphans);
+    array_free(&tree->marks);
 }
