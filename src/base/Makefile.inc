@@ -4,6 +4,7 @@ libpproftui_a_SOURCES += \
 	src/base/error.c src/base/error.h \
 	src/base/file_set.c src/base/file_set.h \
 	src/base/folders.c src/base/folders.h \
+	src/base/foreground.c src/base/foreground.h \
 	src/base/intern.c src/base/intern.h \
 	src/base/library.c src/base/library.h \
 	src/base/memory.c src/base/memory.h \

@@ -38,16 +38,32 @@ static void unlock_running(const sigset_t *mask)
     pthread_sigmask(SIG_SETMASK, mask, NULL);
 }
 
+static bool leads_group(const struct child *child)
+{
+    return child->place != CHILD_OUR_GROUP;
+}
+
 /* Whether anything was there to take the signal. */
 static bool send_signal(const struct child *child, int number)
 {
-    return kill(child->place == CHILD_OWN_GROUP ? -child->pid : child->pid, number) == 0;
+    return kill(leads_group(child) ? -child->pid : child->pid, number) == 0;
 }
 
 static void send_stop(const struct child *child)
 {
     send_signal(child, child->stop_signal);
     send_signal(child, SIGCONT); /* a suspended program would not act on it */
+}
+
+/* Signals must be blocked, or SIGTTOU would suspend us. */
+static void take_terminal(struct child *child)
+{
+    if (!child->has_terminal)
+        return;
+    child->has_terminal = false;
+    tcsetpgrp(child->terminal, getpgrp());
+    tcsetattr(child->terminal, TCSANOW, &child->modes);
+    close(child->terminal);
 }
 
 /* Keeps the lock, so that no other thread starts a program, or reports the end of one, before we are gone. */
@@ -68,6 +84,8 @@ static void stop_all(void)
         }
         nap();
     }
+    for (struct child *child = running; child; child = child->next)
+        take_terminal(child);
 }
 
 static bool is_named_in(const char *const *changes, const char *variable)
@@ -108,15 +126,18 @@ static int prepare_files(posix_spawn_file_actions_t *actions, const struct child
     return failure;
 }
 
-/* The program would inherit the signals that we block, and a stop signal that we ignore. */
+/* The program would inherit the signals that we block, and that we ignore those which are to stop it. */
 static void prepare_attributes(posix_spawnattr_t *attributes, const struct child *child)
 {
-    static const short places[] = {
-        [CHILD_OWN_GROUP] = POSIX_SPAWN_SETPGROUP, [CHILD_OWN_SESSION] = POSIX_SPAWN_SETSID};
+    static const short places[] = {[CHILD_OWN_GROUP] = POSIX_SPAWN_SETPGROUP,
+                                   [CHILD_NO_TERMINAL] = POSIX_SPAWN_SETSID,
+                                   [CHILD_OWN_SESSION] = POSIX_SPAWN_SETSID};
     sigset_t set;
 
     sigemptyset(&set);
     posix_spawnattr_setsigmask(attributes, &set);
+    sigaddset(&set, SIGTTIN);
+    sigaddset(&set, SIGTTOU);
     if (child->stop_signal)
         sigaddset(&set, child->stop_signal);
     posix_spawnattr_setsigdefault(attributes, &set);
@@ -188,7 +209,33 @@ bool child_reap(struct child *child, bool wait)
 
 bool child_is_gone(struct child *child)
 {
-    return child_reap(child, false) && !(child->place == CHILD_OWN_GROUP && send_signal(child, 0));
+    return child_reap(child, false) && !(leads_group(child) && send_signal(child, 0));
+}
+
+bool child_was_suspended(const struct child *child)
+{
+    siginfo_t news = {0};
+
+    return !child->is_reaped && waitid(P_PID, (id_t)child->pid, &news, WSTOPPED | WNOHANG) == 0 &&
+           news.si_pid;
+}
+
+void child_lend_terminal(struct child *child)
+{
+    if (!child->has_terminal && (child->terminal = open("/dev/tty", O_RDWR | O_CLOEXEC)) >= 0) {
+        tcsetpgrp(child->terminal, child->pid); /* in a shell's background, this waits for "fg" */
+        tcgetattr(child->terminal, &child->modes);
+        child->has_terminal = true;
+    }
+    send_signal(child, SIGCONT);
+}
+
+void child_take_terminal(struct child *child)
+{
+    sigset_t mask = lock_running();
+
+    take_terminal(child);
+    unlock_running(&mask);
 }
 
 void child_ask_to_stop(struct child *child)
@@ -209,5 +256,6 @@ void child_end(struct child *child)
     while (*link != child)
         link = &(*link)->next;
     *link = child->next;
+    take_terminal(child);
     unlock_running(&mask);
 }

@@ -4,10 +4,12 @@
 
 #include <stdbool.h>
 #include <sys/types.h>
+#include <termios.h>
 
 enum child_place {
     CHILD_OWN_GROUP,
     CHILD_OUR_GROUP,
+    CHILD_NO_TERMINAL, /* a group in a session of its own */
     CHILD_OWN_SESSION, /* and on its own from then on */
 };
 
@@ -29,6 +31,9 @@ struct child {
     pid_t pid;
     bool is_reaped;
     int status; /* from waitpid */
+    bool has_terminal;
+    int terminal;         /* while it has that */
+    struct termios modes; /* as it got them */
     struct child *next;
 };
 
@@ -38,6 +43,11 @@ int child_start(struct child *child, const struct child_setup *setup);
 bool child_reap(struct child *child, bool wait);
 /* Whether the rest of its group has too. */
 bool child_is_gone(struct child *child);
+/* Whether the system has just suspended it, as it does when a group of its own reaches for the terminal. */
+bool child_was_suspended(const struct child *child);
+/* Makes its group the one that the terminal serves, until it ends or this is undone, and lets it go on. */
+void child_lend_terminal(struct child *child);
+void child_take_terminal(struct child *child);
 void child_ask_to_stop(struct child *child);
 /* Kills whatever is left. */
 void child_end(struct child *child);

@@ -21,11 +21,21 @@ struct process_options {
      * ask for a password on the terminal, but there a stop reaches it alone.
      */
     bool in_our_group;
+    /*
+     * Or it keeps its group, and is lent the terminal when it reaches for it. From then on it has no timeout,
+     * and its standard error is shown. While a screen is drawn it is stopped instead, and in the background
+     * it has no terminal. It has ended once its output has, whatever holds its standard error.
+     */
+    bool may_ask;
+    bool has_no_terminal;
+    const char *activity;        /* for progress, in place of "Running PROGRAM" */
+    bool timeout_is_for_silence; /* any output starts it anew */
+    const int *input, *output;   /* descriptors in place of no input, and of the output that we read */
 };
 
 struct process;
 
-/* The program gets no input. It is stopped if we end suddenly, and what it leaves running is when it ends. */
+/* The program is stopped if we end suddenly, and what it leaves running is when it ends. */
 bool process_start(const char *const *arguments, struct process **out, struct error *err);
 bool process_start_with(const char *const *arguments, const struct process_options *options,
                         struct process **out, struct error *err);
@@ -38,6 +48,18 @@ bool process_read(struct process *process, void *into, size_t size, size_t *got,
 /* Reads to the end. What came before a failure is in `output` too. */
 bool process_read_all(struct process *process, text_buffer *output, const struct progress *progress,
                       struct error *err);
+/* For a program whose output is not wanted: whether it still runs. This waits a moment at most. */
+bool process_runs(struct process *process, int milliseconds);
+/* Whether it has reached for the terminal. */
+bool process_has_asked(const struct process *process);
+/* Lets it run on with no timeout, and no more questions. */
+void process_settle(struct process *process);
+/* Passes on what is new in its standard error, if ours is a terminal. */
+void process_show_errors(struct process *process);
+void process_forget_errors(struct process *process);
+/* A new string with the end of its standard error, on one line. */
+char *process_last_words(struct process *process);
+bool process_timed_out(const struct process *process);
 /* Sends the stop signal. Reading goes on until the program ends or its grace does. */
 void process_stop(struct process *process);
 /* Its standard error so far, with a last line that says so if some was left out. Valid until the next call.

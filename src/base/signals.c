@@ -1,5 +1,7 @@
 #include "base/signals.h"
 
+#include <dirent.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
@@ -16,7 +18,7 @@ static const int other_fatal_signals[] = {SIGINT,  SIGXFSZ, SIGXCPU, SIGALRM,
 /* A thread that starts a program must not undo a signals_catch. */
 static pthread_mutex_t handlers_lock = PTHREAD_MUTEX_INITIALIZER;
 static volatile sig_atomic_t raised[NSIG];
-static const char *_Atomic unfinished_file;
+static const char *_Atomic unfinished_file, *_Atomic scratch_folder;
 static void (*_Atomic stop_children)(void);
 
 static struct {
@@ -52,6 +54,27 @@ bool signals_take(int number)
     return true;
 }
 
+/* readdir allocates, which a handler must not. */
+static void remove_folder(const char *path)
+{
+    int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    struct dirent64 entries[8];
+
+    if (folder < 0)
+        return;
+    for (ssize_t size; (size = getdents64(folder, entries, sizeof entries)) > 0;) {
+        const char *bytes = (const char *)entries;
+        unsigned short length;
+
+        for (const char *at = bytes; at < bytes + size; at += length) {
+            memcpy(&length, at + offsetof(struct dirent64, d_reclen), sizeof length);
+            unlinkat(folder, at + offsetof(struct dirent64, d_name), 0);
+        }
+    }
+    close(folder);
+    rmdir(path);
+}
+
 void signals_clean_up(void)
 {
     void (*stop)(void) = stop_children;
@@ -59,10 +82,12 @@ void signals_clean_up(void)
     if (stop)
         stop();
 
-    const char *path = unfinished_file;
+    const char *path = unfinished_file, *folder = scratch_folder;
 
     if (path)
         unlink(path);
+    if (folder)
+        remove_folder(folder);
     if (!guard.armed)
         return;
     guard.armed = 0;
@@ -70,7 +95,7 @@ void signals_clean_up(void)
         tcsetattr(guard.fd, TCSANOW, &guard.modes);
 }
 
-static void clean_up_and_die(int number)
+void signals_die(int number)
 {
     sigset_t only;
 
@@ -86,7 +111,7 @@ static void clean_up_and_die(int number)
 
 static void handle(int number, struct sigaction *previous)
 {
-    struct sigaction action = {.sa_handler = clean_up_and_die};
+    struct sigaction action = {.sa_handler = signals_die};
 
     sigfillset(&action.sa_mask);
     sigaction(number, &action, previous);
@@ -108,13 +133,13 @@ static void handle_if_default(int number)
 static void raise_flag_or_die(int number)
 {
     if (raised[number])
-        clean_up_and_die(number);
+        signals_die(number);
     raised[number] = 1;
 }
 
 void signals_postpone(int number)
 {
-    if (is_handled_by(number, SIG_DFL) || is_handled_by(number, clean_up_and_die))
+    if (is_handled_by(number, SIG_DFL) || is_handled_by(number, signals_die))
         sigaction(number, &(struct sigaction){.sa_handler = raise_flag_or_die, .sa_flags = SA_RESTART}, NULL);
 }
 
@@ -124,7 +149,7 @@ void signals_resume(int number)
         return;
     handle(number, NULL);
     if (raised[number])
-        clean_up_and_die(number);
+        signals_die(number);
 }
 
 /* The handlers can stay: with nothing to clean up, they act as the default does. */
@@ -152,6 +177,13 @@ void signals_guard_terminal(int fd, const struct termios *modes, const char *res
 void signals_guard_file(const char *path)
 {
     unfinished_file = path;
+    if (path)
+        handle_fatal_signals();
+}
+
+void signals_guard_folder(const char *path)
+{
+    scratch_folder = path;
     if (path)
         handle_fatal_signals();
 }

@@ -23,9 +23,13 @@ void signals_release_terminal(void);
 
 /* Such an end also removes this unfinished file. The path is borrowed until the next call; NULL for none. */
 void signals_guard_file(const char *path);
+/* Likewise a folder and the files in it. */
+void signals_guard_folder(const char *path);
 /* Such an end first calls `stop`, which must be safe in a handler. Any thread may ask for that. */
 void signals_guard_children(void (*stop)(void));
 /* What must happen before a sudden end, and only then. A handler may call it. */
 void signals_clean_up(void);
+/* That, and then the end by this signal. */
+_Noreturn void signals_die(int number);
 
 #endif

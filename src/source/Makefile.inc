@@ -5,8 +5,10 @@ libpproftui_a_SOURCES += \
 	src/source/kinds.c src/source/kinds.h \
 	src/source/load.c src/source/load.h \
 	src/source/load_bundles.c \
+	src/source/load_commands.c \
 	src/source/load_files.c \
 	src/source/load_folders.c \
+	src/source/load_remote.c \
 	src/source/load_urls.c \
 	src/source/loader.h \
 	src/source/part_sets.c src/source/part_sets.h \
@@ -23,4 +25,6 @@ libpproftui_a_SOURCES += \
 	src/source/http/index.c \
 	src/source/http/redact.c \
 	src/source/http/save.c \
-	src/source/http/url.c src/source/http/url.h
+	src/source/http/url.c src/source/http/url.h \
+	src/source/remote/mirror.c src/source/remote/mirror.h \
+	src/source/remote/ssh.c src/source/remote/ssh.h

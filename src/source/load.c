@@ -82,11 +82,13 @@ bool loader_read_stream(struct loader *loader, const char *name, struct stream *
 
 static bool add_source(struct loader *loader, const struct source *source, enum side side, struct error *err)
 {
-    array_push(&loader->lasting[side], (struct fetched){.name = fetch_redact(source->name)});
+    array_push(
+        &loader->lasting[side],
+        (struct fetched){.name = source->is_remote ? xstrdup(source->name) : fetch_redact(source->name)});
     if (text_starts_with(source->name, "/dev/") &&
         !source->kind->is_used_up) /* a file that the shell opened */
         array_last(&loader->lasting[side]).path = realpath(source->name, NULL);
-    else if (source->kind != &url_source && !source->kind->is_used_up)
+    else if (!source->kind->is_address && !source->command && !source->kind->is_used_up)
         array_last(&loader->lasting[side]).path = xstrdup(array_last(&loader->lasting[side]).name);
     return source->kind->add(loader, source, side, err);
 }
@@ -155,7 +157,7 @@ bool load_sources(const struct sources *sources, const struct load *load, struct
         array_push(&loader.notes, fetch_redact(spill));
     free(spill);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
-        loader.sides[side] = source_list_parse(&sources->sides[side]);
+        loader.sides[side] = source_list_parse(sources, side);
         merger_init(&loader.mergers[side]);
     }
 
@@ -176,6 +178,7 @@ bool load_sources(const struct sources *sources, const struct load *load, struct
         profile_free(loader.first[side]);
         merger_discard(&loader.mergers[side]);
     }
+    mirror_free(&loader.mirror);
     symbolizer_free(&loader.symbolizer);
     string_list_free(&loader.notes);
     return ok;

@@ -10,6 +10,7 @@
 /* Owns its strings. */
 struct sources {
     string_list sides[SIDE_COUNT];
+    string_list commands[SIDE_COUNT]; /* kept apart, so that no name can ever be taken for one */
     bool subtract;                    /* -base, not -diff_base */
     char *binary;                     /* the program that was profiled, or NULL */
     const char *comment;              /* to add to the profile, or NULL; borrowed */
@@ -48,7 +49,12 @@ bool load_is_executable(const char *path);
 /* Fails for a pipe, which has been used up. */
 bool load_can_repeat(const struct sources *sources, struct error *err);
 
-/* A copy with the same options, and these sources on one side. */
+/* Whether a loading runs a command, which may want the terminal. */
+bool sources_have_command(const struct sources *sources);
+
+/* A copy with the same options, and all of the new side. */
+struct sources sources_again(const struct sources *sources);
+/* A copy with the same options, and only these sources, on one side. */
 struct sources sources_with(const struct sources *sources, enum side side, const string_list *names);
 void sources_free(struct sources *sources);
 void fetched_list_free(fetched_list *list);

@@ -7,6 +7,7 @@
 static struct bundle make_bundle(const struct loader *loader, const char *path)
 {
     return (struct bundle){.path = xstrdup(path),
+                           .file = xstrdup(mirror_locate(&loader->mirror, path)),
                            .log = loader->sources->log,
                            .max_input = fetch_max_input(&loader->sources->fetch),
                            .progress = loader->load->progress};

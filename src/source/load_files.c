@@ -18,7 +18,8 @@ static bool read_alone(const void *context, const char *name, const struct progr
     reading.progress = progress;
     reading.is_among_others = intern_find_string(&loader->strangers, name) != NONE;
 
-    bool ok = stream_open_file(&stream, name, fetch_max_input(&loader->sources->fetch), progress, err) &&
+    bool ok = stream_open_file(&stream, mirror_locate(&loader->mirror, name),
+                               fetch_max_input(&loader->sources->fetch), progress, err) &&
               reader_read(reading, part, err);
 
     stream_close(&stream);
@@ -35,12 +36,13 @@ static bool start_files(struct loader *loader, struct error *err)
         string_list regular = {0};
 
         array_each (source, &loader->sides[side]) {
-            if (source->kind == &file_source)
+            if (source->kind == &file_source && !source->is_remote)
                 source->files = expand_glob(source->name);
             array_each (file, &source->files)
-                if (stream_is_regular_file(*file))
+                if (stream_is_regular_file(mirror_locate(&loader->mirror, *file)))
                     array_push(&regular, xstrdup(*file));
         }
+        loader->part_sets[side].mirror = &loader->mirror;
         ok = ok && part_sets_find(&loader->part_sets[side], &regular, loader->load->progress, err);
         array_each (file, &regular)
             if (!part_sets_owner(&loader->part_sets[side], *file))
@@ -132,13 +134,14 @@ static bool read_pipe(struct loader *loader, const char *name, enum side side, s
 
 static bool add_file(struct loader *loader, const char *name, enum side side, struct error *err)
 {
+    const char *file = mirror_locate(&loader->mirror, name);
     struct profile *part = NULL;
 
     file_set_add(&loader->files[side], text_equal(name, "-") ? "/dev/stdin" : name);
-    if ((stream_is_regular_file(name) ? loader_read_file : read_pipe)(loader, name, side, &part, err))
+    if ((stream_is_regular_file(file) ? loader_read_file : read_pipe)(loader, name, side, &part, err))
         return !part || loader_add_part(loader, part, NULL, side, err) || loader_blame(name, err);
     /* Asked only now, so that no profile is opened twice. */
-    return err->kind != ERROR_CANCELLED && bundle_is_archive(name) &&
+    return err->kind != ERROR_CANCELLED && bundle_is_archive(file) &&
            loader_add_archive(loader, name, NULL, side, err);
 }
 

@@ -24,10 +24,12 @@ static bool list_folders(struct loader *loader, struct error *err)
 {
     for (int side = 0; side < SIDE_COUNT; side++) {
         array_each (source, &loader->sides[side]) {
-            if (source->kind == &folder_source && !expand_folder(source->name, &source->files, err))
+            if (source->kind == &folder_source && !source->is_remote &&
+                !expand_folder(source->name, &source->files, err))
                 return loader_blame(source->name, err);
             array_each (file, &source->files)
-                intern_string(&loader->strangers, *file);
+                if (source->kind == &folder_source)
+                    intern_string(&loader->strangers, *file);
         }
     }
     return true;
@@ -72,8 +74,8 @@ static bool add_as_named(struct folder *folder, const char *file, struct error *
     const struct loader *loader = folder->loader;
     struct stream stream = {0};
     struct profile *part;
-    bool ok = stream_open_file(&stream, file, fetch_max_input(&loader->sources->fetch),
-                               loader->load->progress, err) &&
+    bool ok = stream_open_file(&stream, mirror_locate(&loader->mirror, file),
+                               fetch_max_input(&loader->sources->fetch), loader->load->progress, err) &&
               reader_read(loader_reading(loader, file, &stream), &part, err);
 
     stream_close(&stream);
@@ -118,9 +120,10 @@ static bool add_folder(struct loader *loader, const struct source *source, enum 
         ok = ok && add_found(&folder, *file, err);
     ok = ok && reconsider(&folder, err);
     array_each (file, &folder.skipped)
-        array_push(&loader->notes,
-                   xformat("%s: skipped, as it is %s", *file,
-                           bundle_is_archive(*file) ? "an archive; name it to open it" : "not a profile"));
+        array_push(&loader->notes, xformat("%s: skipped, as it is %s", *file,
+                                           bundle_is_archive(mirror_locate(&loader->mirror, *file))
+                                               ? "an archive; name it to open it"
+                                               : "not a profile"));
     if (ok && folder.kinds.count > 1) {
         kinds_explain(&folder.kinds, source->name, err);
         ok = loader_offer(loader, &folder.kinds, side);

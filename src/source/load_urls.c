@@ -40,29 +40,35 @@ static void note_copy(struct loader *loader, const struct fetched *fetched, enum
     }
 }
 
-static bool add_fetched(struct loader *loader, const struct source *source, enum side side, struct error *err)
+bool loader_add_fetched(struct loader *loader, struct fetched *fetched, const char *url, enum side side,
+                        struct error *err)
 {
-    struct fetched *fetched = &loader->fetched.items[loader->next_fetched++];
     struct stream stream =
         stream_over_memory(fetched->body.items ? fetched->body.items : "", fetched->body.count);
     struct profile *part = NULL;
 
-    if (fetch_is_index(source->name))
-        return offer_endpoints(loader, source->name, fetched, side, err);
     stream.limit = fetch_max_input(&loader->sources->fetch);
     stream.progress = loader->load->progress;
 
     bool ok = loader_read_stream(loader, fetched->name, &stream, side, &part, err);
 
     stream_close(&stream);
-    if (!ok)
-        drop_quotation(loader, source->name, err);
+    if (!ok && url)
+        drop_quotation(loader, url, err);
     if (part)
         fetch_rename_copy(fetched, part);
     note_copy(loader, fetched, side);
     if (!part)
         return ok;
-    return loader_add_part(loader, part, source->name, side, err) || loader_blame(fetched->name, err);
+    return loader_add_part(loader, part, url, side, err) || loader_blame(fetched->name, err);
+}
+
+static bool add_url(struct loader *loader, const struct source *source, enum side side, struct error *err)
+{
+    struct fetched *fetched = &loader->fetched.items[loader->next_fetched++];
+
+    return fetch_is_index(source->name) ? offer_endpoints(loader, source->name, fetched, side, err)
+                                        : loader_add_fetched(loader, fetched, source->name, side, err);
 }
 
 /* All at once, so that captures cover the same time. */
@@ -100,4 +106,5 @@ static bool names_url(struct source *source, const struct source *previous)
     return fetch_is_url(source->name);
 }
 
-const struct source_kind url_source = {names_url, add_fetched, .start = fetch_urls, .end = list_copies};
+const struct source_kind url_source = {names_url, add_url, .start = fetch_urls, .end = list_copies,
+                                       .is_address = true};

@@ -7,6 +7,7 @@
 #include "source/file_queue.h"
 #include "source/load.h"
 #include "source/part_sets.h"
+#include "source/remote/mirror.h"
 #include "source/source.h"
 
 /* An archive that sources name members of. */
@@ -19,8 +20,9 @@ struct loader {
     const struct sources *sources;
     const struct load *load;
     source_list sides[SIDE_COUNT];
-    fetched_list fetched; /* in the order of the URLs among the sources */
+    fetched_list fetched; /* in the order of the URLs among the sources; then the commands' output */
     size_t next_fetched;
+    struct mirror mirror;
     struct file_queue *queue;
     struct interner strangers; /* the files that only a folder names */
     struct part_sets part_sets[SIDE_COUNT];
@@ -52,6 +54,11 @@ bool loader_read_stream(struct loader *loader, const char *name, struct stream *
                         struct profile **part, struct error *err);
 /* Puts the name before the error, and is false. */
 bool loader_blame(const char *name, struct error *err);
+
+/* load_urls.c */
+/* Reads a download or a command's output, and notes where its copy is. `url` may be NULL. */
+bool loader_add_fetched(struct loader *loader, struct fetched *fetched, const char *url, enum side side,
+                        struct error *err);
 
 /* load_files.c */
 /* A regular file, or the set of which it is a part; `part` stays NULL if that has been read. */

@@ -3,18 +3,19 @@
 #include "base/text.h"
 #include "format/text_reading.h"
 
-/* Whether the file is a part, which sets the joiner, or is empty. */
-static bool may_belong(const char *file, const struct reader **joiner)
+/* Whether the file is a part, which sets the set's joiner, or is empty. */
+static bool may_belong(const char *file, struct part_set *set)
 {
     struct stream stream = {0};
     struct error ignored; /* it will come up again */
-    bool ok = stream_open_file(&stream, file, SIZE_MAX, NULL, &ignored) && reader_unpack(&stream, &ignored);
+    bool ok = stream_open_file(&stream, mirror_locate(set->mirror, file), SIZE_MAX, NULL, &ignored) &&
+              reader_unpack(&stream, &ignored);
 
     if (ok && stream_available(&stream)) {
         const struct reader *found = reader_joining(file, &stream);
 
         ok = found != NULL;
-        *joiner = ok ? found : *joiner;
+        set->joiner = ok ? found : set->joiner;
     }
     stream_close(&stream);
     return ok;
@@ -31,11 +32,11 @@ static bool ends_in_number(const char *file)
 static bool add_set(struct part_sets *sets, const string_list *files, const struct progress *progress,
                     struct error *err)
 {
-    struct part_set set = {0};
+    struct part_set set = {.mirror = sets->mirror};
     bool ok = true;
 
     for (size_t i = 0; ok && files->count > 1 && i < files->count; i++) {
-        if (may_belong(files->items[i], &set.joiner))
+        if (may_belong(files->items[i], &set))
             array_push(&set.files, xstrdup(files->items[i]));
         ok = progress_report(progress, "Reading files", -1, err);
     }
@@ -89,6 +90,7 @@ struct part_set *part_sets_owner(const struct part_sets *sets, const char *file)
 
 struct cursor {
     const string_list *files;
+    const struct mirror *mirror;
     size_t next, max_input;
     const struct progress *progress;
     struct progress overall;
@@ -113,7 +115,8 @@ static bool open_next(void *context, struct stream **stream, const char **name, 
         return true;
     *stream = &cursor->stream;
     *name = cursor->files->items[cursor->next++];
-    return (stream_open_file(*stream, *name, cursor->max_input, &cursor->overall, err) &&
+    return (stream_open_file(*stream, mirror_locate(cursor->mirror, *name), cursor->max_input,
+                             &cursor->overall, err) &&
             reader_unpack(*stream, err)) ||
            error_wrap(err, "%s", *name);
 }
@@ -121,7 +124,8 @@ static bool open_next(void *context, struct stream **stream, const char **name, 
 bool part_set_read(const struct part_set *set, struct reading reading, size_t max_input, struct profile **out,
                    struct error *err)
 {
-    struct cursor cursor = {.files = &set->files, .max_input = max_input, .progress = reading.progress};
+    struct cursor cursor = {
+        .files = &set->files, .mirror = set->mirror, .max_input = max_input, .progress = reading.progress};
     struct stream joined = set->joiner->join((struct parts){open_next, &cursor}, max_input);
 
     cursor.overall = (struct progress){report_overall, &cursor};

@@ -3,14 +3,17 @@
 #define SOURCE_PART_SETS_H
 
 #include "format/reader.h"
+#include "source/remote/mirror.h"
 
 struct part_set {
     string_list files;
+    const struct mirror *mirror;
     const struct reader *joiner;
     bool is_read; /* for the caller */
 };
 
 struct part_sets {
+    const struct mirror *mirror; /* for the caller to set */
     struct interner files;
     index_list owners; /* numbered like the files */
     ARRAY(struct part_set) sets;

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/pattern.h"
 #include "profile/series.h"
+#include "source/remote/mirror.h"
 
 /* What a terminal would act on can be printed and pasted only as $'\033'. */
 static char *quote(const char *word)
@@ -152,12 +153,33 @@ static string_list list_files(const struct session *session, enum side side, boo
     return files;
 }
 
+static bool has_remote_file(const struct ssh *ssh, const string_list *files)
+{
+    array_each (file, files)
+        if (ssh && mirror_path_in(ssh, *file))
+            return true;
+    return false;
+}
+
+static void mark_local_files(const struct ssh *ssh, string_list *files)
+{
+    array_each (file, files) {
+        if (!mirror_path_in(ssh, *file)) {
+            char *marked = xformat(LOCAL_PREFIX "%s", *file);
+
+            free(*file);
+            *file = marked;
+        }
+    }
+}
+
 char *reopen_spell(const struct session *session, const struct settings *settings,
                    const struct bookmark *place)
 {
     string_list base = list_files(session, SIDE_BASE, false),
                 new =
                     list_files(session, SIDE_NEW, wants_only_latest(session, &settings->query, place->view));
+    const struct ssh *ssh = session->sources.fetch.ssh;
     struct settings wanted = *settings;
     text_buffer line = {0};
 
@@ -172,6 +194,12 @@ char *reopen_spell(const struct session *session, const struct settings *setting
     add_options(&line, session, wanted);
     add_place(&line, session, place);
     add_reading_flags(&line, &session->sources);
+    if (has_remote_file(ssh, &base) ||
+        has_remote_file(ssh, &new)) { /* a file stays where it is, there as here */
+        add_word(&line, "-ssh=", ssh_host(ssh));
+        mark_local_files(ssh, &base);
+        mark_local_files(ssh, &new);
+    }
     array_each (name, &base)
         add_word(&line, session->sources.subtract ? "-base=" : "-diff_base=", *name);
     add_word(&line, "", session->sources.binary);

@@ -186,5 +186,6 @@ void bundle_free(struct bundle *bundle)
     string_list_free(&bundle->patterns[SIDE_BASE]);
     string_list_free(&bundle->patterns[SIDE_NEW]);
     free(bundle->path);
+    free(bundle->file);
     free(bundle->fault);
 }

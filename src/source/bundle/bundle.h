@@ -9,7 +9,7 @@ typedef ARRAY(struct profile *) profile_list;
 
 struct bundle {
     /* For the caller to set. */
-    char *path;            /* owned */
+    char *path, *file;     /* owned: its name, and where it can be opened */
     struct stream *stream; /* an unpacked pipe or download, which `path` then only names; or NULL */
     struct log_fields log;
     size_t max_input;

@@ -125,10 +125,10 @@ static bool walk(struct pass *pass, member_visitor *visit, struct error *err)
         return members_walk_stream(bundle->stream, visit, pass, err);
 
     /* -max_input is for each member. */
-    bool ok = stream_open_file(&stream, bundle->path, SIZE_MAX, bundle->progress, err) &&
+    bool ok = stream_open_file(&stream, bundle->file, SIZE_MAX, bundle->progress, err) &&
               stream_want(&stream, READER_PEEK, err) &&
               (members_detect(&stream)
-                   ? members_walk_file(bundle->path, bundle->progress, visit, pass, err)
+                   ? members_walk_file(bundle->file, bundle->progress, visit, pass, err)
                    : reader_unpack(&stream, err) && members_walk_stream(&stream, visit, pass, err));
 
     stream_close(&stream);

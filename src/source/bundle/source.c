@@ -31,6 +31,11 @@ bool bundle_is_archive(const char *path)
     return holds_archive(path, false);
 }
 
+bool bundle_may_be_archive(const char *path)
+{
+    return holds_archive(path, true);
+}
+
 static char *expand_home(char *path)
 {
     glob_t found = {0};
@@ -53,7 +58,7 @@ char *bundle_split_source(const char *source, const char **inside)
     for (const char *colon = source; (colon = strchr(colon, ':')); colon++) {
         char *path = expand_home(xstrndup(source, (size_t)(colon - source)));
 
-        if (!text_starts_with(colon, "://") && holds_archive(path, true)) {
+        if (!text_starts_with(colon, "://") && bundle_may_be_archive(path)) {
             if (inside)
                 *inside = colon + 1;
             return path;

@@ -6,6 +6,8 @@
 
 /* Whether this is a regular file that holds a tar or zip archive. */
 bool bundle_is_archive(const char *path);
+/* Also if it is too damaged to tell. */
+bool bundle_may_be_archive(const char *path);
 /*
  * A new string with the archive's path, or NULL if the source is not of that form or is itself a file.
  * `inside`, which may be NULL, receives what follows the colon.

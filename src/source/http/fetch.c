@@ -41,6 +41,19 @@ static int capture_seconds(const struct url *url)
     return text_ends_with(url->path, "/pprof/profile") ? DEFAULT_CPU_SECONDS : 0;
 }
 
+char *fetch_name(const struct url *url, const struct fetch_options *options)
+{
+    char *name = url_format_public(url);
+
+    if (!options->ssh)
+        return name;
+
+    char *whole = xformat("%s via %s", name, ssh_host(options->ssh));
+
+    free(name);
+    return whole;
+}
+
 static bool plan(struct http_request *request, const char *source, const struct fetch_options *options,
                  struct error *err)
 {
@@ -58,7 +71,7 @@ static bool plan(struct http_request *request, const char *source, const struct 
         url_set_parameter(url, "seconds", options->seconds);
     request->seconds = capture_seconds(url);
     request->timeout = options->timeout ? options->timeout : request->seconds + SPARE_SECONDS;
-    request->fetched->name = url_format_public(url);
+    request->fetched->name = fetch_name(url, options);
     return true;
 }
 
@@ -102,7 +115,7 @@ bool fetch_symbols(const char *url, const char *question, const struct fetch_opt
     request.url.path = beside;
     request.seconds = 0;
     free(page.name);
-    page.name = url_format_public(&request.url);
+    page.name = fetch_name(&request.url, options);
     ok = ok && http_get_all(&request, 1, options, progress, err);
     *answer = page.body;
     free(page.name);

@@ -5,6 +5,7 @@
 #include "base/progress.h"
 #include "base/text.h"
 #include "source/choices.h"
+#include "source/remote/ssh.h"
 #include "stream/limits.h"
 
 /* Borrows its strings, which may be NULL, but owns the list. */
@@ -13,6 +14,7 @@ struct fetch_options {
     size_t max_input;     /* likewise; it holds for files too */
     const char *tls_ca, *tls_cert, *tls_key, *unix_socket;
     string_list headers; /* "Name: value" */
+    struct ssh *ssh;     /* the host whose URLs and paths are meant, or NULL; `struct sources` holds it */
 };
 
 static inline size_t fetch_max_input(const struct fetch_options *fetch)

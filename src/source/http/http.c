@@ -31,6 +31,7 @@ struct transfer {
     const struct http_request *request;
     CURL *handle; /* NULL once it is done */
     struct curl_slist *headers;
+    struct ssh_tunnel tunnel; /* its `ssh` is NULL if there is none */
     string_list secrets;
     int redirects;
     size_t limit;
@@ -85,6 +86,17 @@ static void choose_proxy(CURL *handle, const struct url *url)
         lib.curl_easy_setopt(handle, CURLOPT_PROXY, getenv("HTTP_PROXY"));
 }
 
+/* Told of a Unix socket, libcurl looks up no name here. */
+static void go_through_ssh(struct transfer *transfer, struct ssh *ssh, const struct url *url)
+{
+    const char *path = ssh_forwarded_socket(ssh);
+
+    if (!path)
+        path = ssh_tunnel_open(&transfer->tunnel, ssh, url->host, url_port(url));
+    lib.curl_easy_setopt(transfer->handle, CURLOPT_PROXY, "");
+    lib.curl_easy_setopt(transfer->handle, CURLOPT_UNIX_SOCKET_PATH, path);
+}
+
 static void set_credentials(const struct client *client, const struct transfer *transfer)
 {
     const struct fetch_options *options = client->options;
@@ -137,7 +149,10 @@ static void start(const struct client *client, struct transfer *transfer, const 
         lib.curl_easy_setopt(handle, CURLOPT_POSTFIELDSIZE, (long)transfer->request->post_size);
     if (transfer->request->post)
         lib.curl_easy_setopt(handle, CURLOPT_POSTFIELDS, transfer->request->post);
-    choose_proxy(handle, &url);
+    if (client->options->ssh)
+        go_through_ssh(transfer, client->options->ssh, &url);
+    else
+        choose_proxy(handle, &url);
     transfer->request->fetched->body.count = 0;
     lib.curl_multi_add_handle(client->multi, handle);
     free(text);
@@ -151,6 +166,7 @@ static void stop(const struct client *client, struct transfer *transfer)
         lib.curl_easy_cleanup(transfer->handle);
     }
     transfer->handle = NULL;
+    ssh_tunnel_close(&transfer->tunnel);
 }
 
 static size_t secret_length_at(const string_list *secrets, const char *text)
@@ -242,6 +258,9 @@ static bool conclude(struct client *client, struct transfer *transfer, CURLcode 
     lib.curl_easy_getinfo(transfer->handle, CURLINFO_REDIRECT_URL, &location);
     if (transfer->too_large || code == CURLE_FILESIZE_EXCEEDED)
         return stream_refuse_size(transfer->limit, err);
+    if (code != CURLE_OK && code != CURLE_PEER_FAILED_VERIFICATION && client->options->ssh &&
+        !ssh_check(client->options->ssh, &transfer->tunnel, err))
+        return false;
     if (code == CURLE_PARTIAL_FILE || code == CURLE_GOT_NOTHING)
         return error_set(err, "cut off: the server closed the connection after %zu bytes",
                          fetched->body.count);
@@ -284,6 +303,8 @@ static bool advance(struct client *client, struct error *err)
 
     if (code != CURLM_OK || (code = lib.curl_multi_perform(client->multi, &count)) != CURLM_OK)
         return error_set(err, "%s", lib.curl_multi_strerror(code));
+    array_each (transfer, &client->transfers)
+        ssh_tunnel_serve(&transfer->tunnel);
     for (const CURLMsg *message; (message = lib.curl_multi_info_read(client->multi, &count));) {
         struct transfer *transfer = client->transfers.items;
 
@@ -378,6 +399,8 @@ bool http_get_all(const struct http_request *requests, size_t count, const struc
     if (!library_load(&library, err))
         return error_wrap(err, "%s", requests->fetched->name);
     pthread_once(&once, initialize);
+    if (options->ssh && !ssh_connect(options->ssh, options->timeout, options->unix_socket, progress, err))
+        return false;
 
     struct client client = {options, lib.curl_multi_init(), .pending = count, .started = progress_clock()};
     bool ok = true;

@@ -22,6 +22,9 @@ struct http_request {
     struct http_reply *reply; /* with it, no status is a failure */
 };
 
+/* A new string for `fetched`: the URL without credentials, and the host that it is reached from. */
+char *fetch_name(const struct url *url, const struct fetch_options *options);
+
 /* All at once; a failure leaves the others a little time to finish. Errors name the request. */
 bool http_get_all(const struct http_request *requests, size_t count, const struct fetch_options *options,
                   const struct progress *progress, struct error *err);

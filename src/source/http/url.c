@@ -143,7 +143,7 @@ bool url_is_loopback(const struct url *url)
            (text_starts_with(url->host, "127.") && !url->host[strspn(url->host, DIGITS ".")]);
 }
 
-static const char *port_of(const struct url *url)
+const char *url_port(const struct url *url)
 {
     if (*url->port)
         return url->port;
@@ -153,7 +153,7 @@ static const char *port_of(const struct url *url)
 bool url_same_origin(const struct url *left, const struct url *right)
 {
     return url_is_secure(left) == url_is_secure(right) && strcasecmp(left->host, right->host) == 0 &&
-           text_equal(port_of(left), port_of(right));
+           text_equal(url_port(left), url_port(right));
 }
 
 static char **find_parameter(const struct url *url, const char *name)

@@ -19,6 +19,8 @@ void url_free(struct url *url);
 /* Up to the first blank, or in a URL the first outside the braces of a selector. */
 size_t url_word_length(const char *text);
 
+/* The scheme's, if it has none. */
+const char *url_port(const struct url *url);
 bool url_is_secure(const struct url *url);
 bool url_is_loopback(const struct url *url);
 bool url_same_origin(const struct url *left, const struct url *right);
