@@ -4,6 +4,7 @@
 
 #include "base/statistics.h"
 #include "base/units.h"
+#include "profile/meaning.h"
 
 /* Where counting is nearly all the noise. More would trust that too far. */
 #define MOST_DEGREES_OF_FREEDOM 30
@@ -14,7 +15,8 @@ double runs_period(const struct result *result, uint32_t input, uint32_t type)
     const char *unit = profile_type_unit(profile, type);
     double ratio;
 
-    if (!(units_is_time(unit) || units_is_size(unit)) ||
+    /* The period is that of the first kind of sample. */
+    if (meaning_counter(profile, type) || !(units_is_time(unit) || units_is_size(unit)) ||
         !units_ratio(profile_string(profile, profile->period_type.unit), unit, &ratio))
         return 0;
     return fmax((double)profile->inputs.items[input].period * ratio, 0);
@@ -50,7 +52,8 @@ static enum counting count_samples(const struct result *result, uint32_t input, 
         return COUNTS_ROUGH;
     }
     *samples = text_equal(unit, "count") ? total : partner;
-    return text_equal(unit, "count") || profile_type_is(profile, result->count_type, TYPE_WAITS)
+    return text_equal(unit, "count") || profile_type_is(profile, result->count_type, TYPE_WAITS) ||
+                   meaning_counter(profile, result->type)
                ? COUNTS_ROUGH
                : COUNTS_NONE;
 }

@@ -9,5 +9,7 @@
 
 /* Sets the traits and the partner of each type. */
 void meaning_assign(struct profile *profile);
+/* The type that counts the samples behind this one: the first, unless the profile mixes kinds of sample. */
+uint32_t meaning_counter(const struct profile *profile, uint32_t type);
 
 #endif

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/thread.h"
+#include "profile/meaning.h"
 #include "query/rows.h"
 
 bool result_find_type(const struct profile *profile, const char *name, uint32_t *type, struct error *err)
@@ -282,7 +283,8 @@ bool result_run(const struct profile *profile, const struct query *query, const 
 
         uint32_t partner = profile->types.items[result->type].partner;
 
-        result->count_type = query->comparing && partner != NONE ? partner : 0;
+        result->count_type =
+            query->comparing && partner != NONE ? partner : meaning_counter(profile, result->type);
         result->event_types = profile_event_types(profile, result->type);
         ok = rows_select(result, progress, err);
     }

@@ -62,7 +62,7 @@ struct result {
     struct query query;
     uint8_t *sides; /* for each input, after any split or swap */
     uint32_t type;
-    uint32_t count_type; /* the first; in a comparison of heaps, objects for bytes and bytes for objects */
+    uint32_t count_type; /* its counter; in a comparison of heaps, objects for bytes and bytes for objects */
     struct event_types event_types;
     struct comparison *comparison; /* only if the query is comparing; see cache_get */
     void (*free_comparison)(struct comparison *comparison);
