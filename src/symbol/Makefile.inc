@@ -4,6 +4,7 @@ libpproftui_a_SOURCES += \
 	src/symbol/cpp_name.c src/symbol/cpp_name.h \
 	src/symbol/demangle.c src/symbol/demangle.h \
 	src/symbol/generic.c src/symbol/generic.h \
+	src/symbol/jvm_source.c src/symbol/jvm_source.h \
 	src/symbol/names.c src/symbol/names.h \
 	src/symbol/origin.c src/symbol/origin.h \
 	src/symbol/ownership.c src/symbol/ownership.h \

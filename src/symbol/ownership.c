@@ -1,6 +1,7 @@
 #include "symbol/ownership.h"
 
 #include "base/path.h"
+#include "symbol/jvm_source.h"
 #include "symbol/names.h"
 #include "symbol/origin.h"
 #include "symbol/spelled_place.h"
@@ -211,6 +212,12 @@ static bool is_popular_dependency(const char *name)
            (name[strcspn(name, "./")] && is_one_of(name, strcspn(name, "./"), "akka okhttp3 sbt scoverage"));
 }
 
+/* On the JVM every class has a file's name, so that shows nothing. */
+static bool is_library_in(const char *name, const char *file)
+{
+    return is_known_library(name) || (jvm_is_source(file) && is_popular_dependency(name));
+}
+
 /* What a profiler puts where it has no function; Austin's P12 and T34 are a process and a thread. */
 static bool is_placeholder(const char *name)
 {
@@ -234,13 +241,13 @@ static void survey(struct ownership *ownership)
                    *file = profile_string(profile, function->file);
         enum standing standing = judge_file(ownership, function->file);
 
-        if (standing == NO_FILE)
+        if (standing == NO_FILE || jvm_is_source(file))
             ownership->managed = ownership->managed || is_managed_runtime(name);
         if (standing == NO_FILE || seen[function->file])
             continue;
         seen[function->file] = true; /* one function speaks for its file */
         ownership->files_decide |= origin_is_go(file);
-        if (standing == OWN_GO || (standing == OWN && !is_known_library(name))) {
+        if (standing == OWN_GO || (standing == OWN && !is_library_in(name, file))) {
             struct name_part package = name_find_package(name, file);
 
             ownership->files_decide = true;
@@ -302,7 +309,7 @@ static bool decide(struct ownership *ownership, const struct function *function,
         return !in_foreign_binary(ownership, mapping) && guess_from_name(ownership, name);
     case OWN: /* Python's __init__ is not the C library's; for .NET, the file is the assembly */
         return text_ends_with(file, ".py") || (!in_foreign_binary(ownership, mapping) &&
-                                               !is_known_library(name) && !is_managed_runtime(file));
+                                               !is_library_in(name, file) && !is_managed_runtime(file));
     default:
         return false;
     }

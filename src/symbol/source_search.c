@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/path.h"
+#include "symbol/jvm_source.h"
 #include "symbol/origin.h"
 #include "symbol/words.h"
 
@@ -301,6 +302,14 @@ static void try_suffixes(struct search *search, const char *library)
         try_base_name(search);
 }
 
+static void try_source_sets(struct search *search)
+{
+    text_join(search->places, ", ", "their src/ folders and modules");
+    array_each (root, &search->roots)
+        if (!search->found && !root->is_stray)
+            search->found = jvm_find_source(root->folder, root->is_top, search->path, is_plain_file);
+}
+
 static void try_everywhere(struct search *search, const char *source_path)
 {
     const char *path = search->path, *standard = standard_part(path), *library = origin_library(path);
@@ -318,6 +327,8 @@ static void try_everywhere(struct search *search, const char *source_path)
     text_add(search->places, " and above");
     if (relative)
         try_roots(search, path);
+    if (relative && jvm_is_source(path))
+        try_source_sets(search);
     if (standard && *source_path) {
         try_roots(search, relative ? path : standard - strlen("src/"));
         try_goroot(search, standard);
