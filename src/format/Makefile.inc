@@ -37,6 +37,15 @@ libpproftui_a_SOURCES += \
 	src/format/go_trace/trace.c \
 	src/format/go_trace/waits.c src/format/go_trace/waits.h \
 	src/format/go_trace/wall.c src/format/go_trace/wall.h \
+	src/format/jfr/bytes.c src/format/jfr/bytes.h \
+	src/format/jfr/chunk.c src/format/jfr/chunk.h \
+	src/format/jfr/events.c src/format/jfr/events.h \
+	src/format/jfr/jfr.c \
+	src/format/jfr/metadata.c src/format/jfr/metadata.h \
+	src/format/jfr/names.c src/format/jfr/names.h \
+	src/format/jfr/samples.c src/format/jfr/samples.h \
+	src/format/jfr/settings.c src/format/jfr/settings.h \
+	src/format/jfr/values.c src/format/jfr/values.h \
 	src/format/legacy/contention.c \
 	src/format/legacy/cpu.c \
 	src/format/legacy/heap_counts.c src/format/legacy/heap_counts.h \

@@ -1,0 +1,161 @@
+#include "format/jfr/samples.h"
+
+#include "profile/time.h"
+
+/* Past so many samples, equal ones within one slice of the recording are one. */
+enum { MAX_SAMPLES = 1 << 19, SLICES = 1000 };
+
+/* profile/meaning.c knows these names. */
+static const struct {
+    const char *count, *amount, *unit;
+} types[JFR_MEASURES] = {
+    [JFR_EXECUTION] = {"samples", NULL, NULL},
+    [JFR_CPU_TIME] = {"cpu_samples", "cpu", "nanoseconds"},
+    [JFR_WALL] = {"wall_samples", "wall", "nanoseconds"},
+    [JFR_ALLOCATED] = {"alloc_samples", "alloc_space", "bytes"},
+    [JFR_LIVE] = {"inuse_samples", "inuse_space", "bytes"},
+    [JFR_MONITOR] = {"contentions", "delay", "nanoseconds"},
+    [JFR_PARK] = {"parks", "park", "nanoseconds"},
+    [JFR_MALLOC] = {"malloc_samples", "malloc_space", "bytes"},
+    [JFR_NATIVE_LOCK] = {"native_contentions", "native_delay", "nanoseconds"},
+    [JFR_IN_NATIVE] = {"native_samples", NULL, NULL},
+};
+
+static bool are_close(int64_t time, int64_t other, int64_t slice)
+{
+    return time == NO_TIME || other == NO_TIME ? time == other : llabs(time - other) <= slice;
+}
+
+static void place(struct jfr_samples *samples, struct jfr_sample sample)
+{
+    uint32_t *latest = &samples->latest.items[sample.key];
+    struct jfr_sample *like = *latest == NONE ? NULL : &samples->list.items[*latest];
+
+    if (like && are_close(sample.time, like->time, samples->slice)) {
+        like->count += sample.count;
+        like->amount += sample.amount;
+    } else {
+        *latest = (uint32_t)samples->list.count;
+        array_push(&samples->list, sample);
+    }
+}
+
+static void thin(struct jfr_samples *samples)
+{
+    size_t count = samples->list.count;
+    int64_t first = INT64_MAX, last = NO_TIME;
+
+    array_each (sample, &samples->list) {
+        first = sample->time == NO_TIME ? first : MIN(first, sample->time);
+        last = MAX(last, sample->time);
+        samples->latest.items[sample->key] = NONE;
+    }
+    samples->slice = last == NO_TIME ? 0 : (last - first) / SLICES;
+    samples->list.count = 0;
+    for (size_t i = 0; i < count; i++)
+        place(samples, samples->list.items[i]);
+    samples->thinned_count = samples->list.count;
+}
+
+bool jfr_samples_add(struct jfr_samples *samples, struct jfr_key key, int64_t time, int64_t count,
+                     int64_t amount, struct error *err)
+{
+    struct jfr_total *total = &samples->totals[key.measure];
+    uint32_t index = intern(&samples->keys, &key, sizeof key);
+
+    if (__builtin_add_overflow(total->count, count, &total->count) ||
+        __builtin_add_overflow(total->amount, amount, &total->amount))
+        return error_set(err, "its values add up to more than 64 bits hold");
+    total->truncated += key.marks & JFR_IS_TRUNCATED ? count : 0;
+    if (index == samples->latest.count)
+        array_push(&samples->latest, NONE);
+    place(samples, (struct jfr_sample){index, time, count, amount});
+    if (samples->list.count > MAX(MAX_SAMPLES, 2 * samples->thinned_count))
+        thin(samples);
+    return true;
+}
+
+enum jfr_measure jfr_samples_default(const struct jfr_samples *samples)
+{
+    for (enum jfr_measure measure = 0; measure < JFR_MEASURES; measure++)
+        if (samples->totals[measure].count)
+            return measure;
+    return JFR_EXECUTION;
+}
+
+static uint32_t labels_of(struct builder *builder, const struct jfr_key *key)
+{
+    static const struct {
+        enum jfr_mark mark;
+        const char *key, *text;
+    } marks[] = {{JFR_IS_TRUNCATED, "stack", "truncated"},
+                 {JFR_IS_FIRST, "weight", "first"},
+                 {JFR_IS_RUNNING, "state", "running"},
+                 {JFR_IS_SLEEPING, "state", "sleeping"}};
+    struct label labels[3 + COUNT_OF(marks)];
+    size_t count = 0;
+
+    if (key->thread.name != EMPTY_STRING)
+        labels[count++] = (struct label){.key = builder_string(builder, "thread"), .text = key->thread.name};
+    if (key->thread.id)
+        labels[count++] =
+            (struct label){.key = builder_string(builder, "tid"), .text = NONE, .number = key->thread.id};
+    if (key->class != EMPTY_STRING)
+        labels[count++] = (struct label){.key = builder_string(builder, "class"), .text = key->class};
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        if (key->marks & marks[i].mark)
+            labels[count++] = (struct label){.key = builder_string(builder, marks[i].key),
+                                             .text = builder_string(builder, marks[i].text)};
+    return builder_labels(builder, labels, count);
+}
+
+static bool has_amounts(const struct jfr_samples *samples, enum jfr_measure measure)
+{
+    return types[measure].amount && !samples->totals[measure].lacks_amounts;
+}
+
+/* Fills in the column of each measure's count, which that of its amount follows. */
+static void add_types(const struct jfr_samples *samples, struct builder *builder, size_t *columns)
+{
+    struct profile *profile = builder->profile;
+
+    for (enum jfr_measure measure = 0; measure < JFR_MEASURES; measure++) {
+        columns[measure] = profile->types.count;
+        if (measure != JFR_EXECUTION && !samples->totals[measure].is_enabled &&
+            !samples->totals[measure].count)
+            continue;
+        builder_type(builder, types[measure].count, "count");
+        if (has_amounts(samples, measure))
+            builder_type(builder, types[measure].amount, types[measure].unit);
+        if (measure == jfr_samples_default(samples))
+            profile->default_type = array_last(&profile->types).name;
+    }
+}
+
+void jfr_samples_finish(const struct jfr_samples *samples, struct builder *builder)
+{
+    uint32_t *labels = indices_new(samples->latest.count);
+    size_t columns[JFR_MEASURES];
+
+    add_types(samples, builder, columns);
+    array_reserve(&builder->profile->values, samples->list.count * builder->profile->types.count);
+    array_each (sample, &samples->list) {
+        const struct jfr_key *key = intern_item(&samples->keys, sample->key);
+        int64_t values[2 * JFR_MEASURES] = {0};
+
+        if (labels[sample->key] == NONE)
+            labels[sample->key] = labels_of(builder, key);
+        values[columns[key->measure]] = sample->count;
+        if (has_amounts(samples, key->measure))
+            values[columns[key->measure] + 1] = sample->amount;
+        builder_sample_at(builder, (struct sample){key->stack, labels[sample->key], 0}, values, sample->time);
+    }
+    free(labels);
+}
+
+void jfr_samples_free(struct jfr_samples *samples)
+{
+    intern_free(&samples->keys);
+    array_free(&samples->latest);
+    array_free(&samples->list);
+}
