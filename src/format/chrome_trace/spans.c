@@ -177,7 +177,7 @@ static void settle_details(struct chrome_spans *spans, const struct reading *rea
     intern_free(&spans->details);
     spans->details_are_files = least == 1 && spans->all.count <= MAX_DETAILED_SPANS;
     if (least > 1)
-        reading_warn(reading, "it has so many details that only spans of %.3f ms or more keep theirs",
+        reading_warn(reading, "it has so many details that only spans of %g ms or more keep theirs",
                      (double)least / 1e6);
 }
 

@@ -152,7 +152,7 @@ bool chrome_stretches_finish(struct chrome_stretches *stretches, struct chrome_t
                    builder);
     builder_end_timed_sums(builder, origin ? SINCE_EPOCH : SINCE_START);
     if (stretches->slice > length / ENOUGH_SLICES)
-        reading_warn(reading, "it is so large that when things happened is kept only to %.2g%% of its length",
+        reading_warn(reading, "it is so large that when things happened is kept only to %.1f%% of its length",
                      100 * (double)stretches->slice / (double)length);
     free(samples);
     return ok;
