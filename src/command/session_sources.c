@@ -133,6 +133,7 @@ bool session_open_other(struct session *session, const string_list *names, struc
         sources.binary = NULL;
     } else {
         sources.sides[SIDE_BASE] = string_list_copy(&session->sources.sides[SIDE_BASE]);
+        sources.commands[SIDE_BASE] = string_list_copy(&session->sources.commands[SIDE_BASE]);
     }
 
     bool ok = load_can_repeat(&sources, err) && load_afresh(session, &sources, &load, "", err);
@@ -176,7 +177,7 @@ bool session_replace_new_side(struct session *session, const struct loaded *fres
 
 bool session_reload(struct session *session, struct error *err)
 {
-    struct sources sources = sources_with(&session->sources, SIDE_NEW, &session->sources.sides[SIDE_NEW]);
+    struct sources sources = sources_again(&session->sources);
     struct loaded fresh = {0};
     bool ok =
         load_can_repeat(&sources, err) &&
@@ -197,8 +198,10 @@ static bool change_base(struct session *session, const struct loaded *base, enum
 
     if (!make_change(session, change, err))
         return false;
-    if (!add)
+    if (!add) {
         string_list_free(&session->sources.sides[SIDE_BASE]);
+        string_list_free(&session->sources.commands[SIDE_BASE]);
+    }
     adapt_all(session);
     return true;
 }

@@ -12,10 +12,11 @@ static bool note_warnings(const struct session *session, const struct console *c
 bool run_open(struct session *session, const struct request *request, const struct console *console,
               struct error *err)
 {
-    string_list names = source_split_typed(request->argument);
+    string_list names = {0};
     size_t offer_count = session->offer_count;
     bool ok = (*request->argument != '-' ||
                error_set(err, "open takes no flags; give them when starting pproftui")) &&
+              source_split_typed_for(&session->sources, request->argument, &session->progress, &names, err) &&
               (names.count || error_set(err, "open needs a file, a folder or a URL")) &&
               session_open_other(session, &names, err);
 
@@ -89,5 +90,7 @@ bool run_save(struct session *session, const struct request *request, const stru
         array_push(&session->copies, fetch_describe_copy(fetched));
     }
     return session->watch.unsaved.count ||
-           error_set(err, "there is nothing to save: only a watch of a URL leaves its captures unsaved");
+           error_set(
+               err,
+               "there is nothing to save: only a watch of a URL or a command leaves its captures unsaved");
 }

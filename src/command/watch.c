@@ -108,7 +108,7 @@ static void start_job(struct session *session)
 {
     struct watch_job *job = xcalloc(1, sizeof *job);
 
-    job->sources = sources_with(&session->sources, SIDE_NEW, &session->sources.sides[SIDE_NEW]);
+    job->sources = sources_again(&session->sources);
     job->earlier = profile_retain(session->parts.items[0].profile);
     job->earlier_date = watch_has_series(session) ? 0 : session->watch.captured_at;
     if (!thread_start(&job->thread, read_sources, job))

@@ -139,7 +139,8 @@ bool plain_open(const struct invocation *invocation, struct error *err)
 {
     struct meter meter = {.next = progress_clock() + PATIENCE, .is_wanted = isatty(STDERR_FILENO)};
 
-    if (has_url(&invocation->session->sources)) /* to tell where finished downloads are */
+    if (has_url(&invocation->session->sources) ||
+        sources_have_command(&invocation->session->sources)) /* to tell where finished downloads are */
         signals_postpone(SIGINT);
     invocation->session->progress = (struct progress){show_meter, &meter};
 

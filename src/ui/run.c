@@ -257,9 +257,7 @@ int ui_run(const struct invocation *invocation, FILE *keys)
     plain_tell_copies(session);
     canvas_free(&screen.canvas);
     typeahead_free(&screen.typeahead);
-    if (screen.ending == ENDED_BY_INTERRUPT) { /* the same end as before the terminal is open */
-        signal(SIGINT, SIG_DFL);               /* NOLINT(cert-err33-c) */
-        raise(SIGINT);
-    }
+    if (screen.ending == ENDED_BY_INTERRUPT) /* the same end as before the terminal is open */
+        signals_die(SIGINT);
     return screen.ending == ENDED_BY_FAILURE ? plain_fail(&screen.failure) : EXIT_OK;
 }

@@ -7,6 +7,7 @@
 #include <term.h>
 #include <unistd.h>
 
+#include "base/foreground.h"
 #include "base/process.h"
 #include "base/signals.h"
 
@@ -76,6 +77,9 @@ static void guard(void)
     array_free(&reset);
 }
 
+static void leave(void);
+static void come_back(void);
+
 bool terminal_open(FILE *keys, struct error *err)
 {
     const char *no_colour = getenv("NO_COLOR");
@@ -107,11 +111,13 @@ bool terminal_open(FILE *keys, struct error *err)
     mouseinterval(0);
     mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
     guard();
+    foreground_set_screen(leave, come_back);
     return true;
 }
 
 void terminal_close(void)
 {
+    foreground_set_screen(NULL, NULL);
     endwin();
     signals_release_terminal();
     delscreen(terminal.screen);
