@@ -78,7 +78,8 @@ void banner_draw_profile(struct pen pen, const struct scene *scene)
     pen_clipped(&pen, ROLE_TEXT, total);
     if (scene->result)
         draw_item(&pen, ROLE_DIM, profile_wall_hint(profile, scene->result->type));
-    if (scene->result && scene->result->type != 0 && profile_type_is(profile, 0, TYPE_SAMPLES)) {
+    if (scene->result && scene->result->type != scene->result->count_type &&
+        profile_type_is(profile, scene->result->count_type, TYPE_SAMPLES)) {
         char samples[48];
 
         snprintf(samples, sizeof samples, "%" PRId64 " samples", scene->result->whole_count.of[SIDE_NEW]);
