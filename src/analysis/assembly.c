@@ -1,5 +1,7 @@
 #include "analysis/assembly.h"
 
+#include "symbol/native/elf_file.h"
+
 struct query assembly_query(const struct query *query)
 {
     struct query by_address = query_at(query, BY_ADDRESSES);
@@ -116,6 +118,8 @@ static bool gather_mapping(assembly *out, struct gathering *gathering, uint32_t 
         symbol.name = result_function(result, frame_node(*frames_of(result, index, &count)));
         ok = disassemble(binary.path, symbol.start, symbol.end, gathering->intel_syntax, gathering->progress,
                          &symbol.instructions, err);
+        if (ok && elf_file_go_table(binary.file))
+            instructions_explain_go(&symbol.instructions, elf_file_go_table(binary.file));
         if (ok)
             add_costs(&symbol, result, &binary);
         array_push(out, symbol);
@@ -145,7 +149,11 @@ bool assembly_gather(assembly *out, const struct result *result, const bool *wan
     *out = (assembly){0};
     for (uint32_t mapping = 0; ok && mapping < result->profile->mappings.count; mapping++)
         ok = gather_mapping(out, &gathering, mapping, err);
-    ok = ok && (!search->program || gather_mapping(out, &gathering, NONE, err));
+    /* Perf's frames outside any mapping are not in the program. */
+    ok = ok && (!search->program ||
+                (result->profile->mappings.count &&
+                 result->profile->mappings.items[0].addressing != ADDRESSES_IN_PROCESS) ||
+                gather_mapping(out, &gathering, NONE, err));
     array_sort(out, heaviest_first, NULL);
     ok = ok && (out->count || error_set(err, "%s", gathering.obstacle.message));
     if (!ok)

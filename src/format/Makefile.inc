@@ -66,6 +66,7 @@ libpproftui_a_SOURCES += \
 	src/format/otlp/otlp.c \
 	src/format/otlp/samples.c src/format/otlp/samples.h \
 	src/format/otlp/schema.c src/format/otlp/schema.h \
+	src/format/perf/chain.c src/format/perf/chain.h \
 	src/format/perf/clock.c src/format/perf/clock.h \
 	src/format/perf/data.c \
 	src/format/perf/events.c src/format/perf/events.h \
@@ -73,6 +74,7 @@ libpproftui_a_SOURCES += \
 	src/format/perf/heading.c src/format/perf/heading.h \
 	src/format/perf/layout.c src/format/perf/layout.h \
 	src/format/perf/locations.c src/format/perf/locations.h \
+	src/format/perf/maps.c src/format/perf/maps.h \
 	src/format/perf/samples.c src/format/perf/samples.h \
 	src/format/perf/script.c \
 	src/format/perf/word.h \

@@ -16,11 +16,18 @@ libpproftui_a_SOURCES += \
 	src/symbol/stable_name.c src/symbol/stable_name.h \
 	src/symbol/words.h \
 	src/symbol/native/binary.c src/symbol/native/binary.h \
+	src/symbol/native/call_sites.c src/symbol/native/call_sites.h \
 	src/symbol/native/debug_info.c src/symbol/native/debug_info.h \
 	src/symbol/native/debug_links.c src/symbol/native/debug_links.h \
 	src/symbol/native/disassembler.c src/symbol/native/disassembler.h \
 	src/symbol/native/elf_file.c src/symbol/native/elf_file.h \
 	src/symbol/native/elfutils.c src/symbol/native/elfutils.h \
+	src/symbol/native/go_image.c src/symbol/native/go_image.h \
+	src/symbol/native/go_table.c src/symbol/native/go_table.h \
+	src/symbol/native/lookup.c src/symbol/native/lookup.h \
+	src/symbol/native/matching.c src/symbol/native/matching.h \
+	src/symbol/native/missing.c src/symbol/native/missing.h \
+	src/symbol/native/placing.c src/symbol/native/placing.h \
 	src/symbol/native/rename.c src/symbol/native/rename.h \
 	src/symbol/native/spans.c src/symbol/native/spans.h \
 	src/symbol/native/symbolize.c src/symbol/native/symbolize.h

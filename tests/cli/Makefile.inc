@@ -10,6 +10,7 @@ TESTS += \
 	tests/cli/exports.sh \
 	tests/cli/findings.sh \
 	tests/cli/go_dump.sh \
+	tests/cli/go_stripped.sh \
 	tests/cli/go_text.sh \
 	tests/cli/go_trace.sh \
 	tests/cli/graphs.sh \
@@ -24,10 +25,12 @@ TESTS += \
 	tests/cli/locks.sh \
 	tests/cli/manual.sh \
 	tests/cli/mine.sh \
+	tests/cli/missing_names.sh \
 	tests/cli/native.sh \
 	tests/cli/overwriting.sh \
 	tests/cli/packed.sh \
 	tests/cli/perf.sh \
+	tests/cli/perf_binaries.sh \
 	tests/cli/pprof_flags.sh \
 	tests/cli/ranges.sh \
 	tests/cli/recognition.sh \

@@ -8,6 +8,13 @@
 #define MAGIC "PERFILE2"
 /* Unasked, perf prints the thread's id but not the process's, and no period or frames of a tracepoint. */
 #define FIELDS "+pid,+period,+ip,+sym,+dso"
+#ifdef HAVE_DW
+/* Inlined calls come from the binaries. Perf finds them slowly, and may leave out which binary they are in.
+ */
+#define INLINING "--no-inline"
+#else
+#define INLINING NULL
+#endif
 #define ADVICE "run `perf script -i FILE > perf.txt` where it was recorded, and open perf.txt"
 
 static enum claim detect_perf_data(const char *head, size_t size)
@@ -61,10 +68,39 @@ static void pass_on_losses(const struct reading *reading, struct process *perf)
     string_list_free(&lines);
 }
 
+/* Each line is "ID FILE". A recording may have none, so only being cancelled is a failure. */
+static bool add_build_ids(const struct reading *reading, struct error *err)
+{
+    const char *const arguments[] = {"perf", "buildid-list", "-i", reading->name, NULL};
+    struct profile *profile = reading->builder->profile;
+    struct process *perf;
+    text_buffer output = {0};
+
+    if (!process_start(arguments, &perf, err))
+        return false;
+
+    bool ok = process_read_all(perf, &output, reading->progress, err) || err->kind != ERROR_CANCELLED;
+    string_list lines = text_split(text_of(&output), "\n");
+
+    array_each (line, &lines) {
+        size_t digits = strspn(*line, HEX_DIGITS);
+        uint32_t file = intern_find_string(&profile->strings, text_trim(*line + digits));
+
+        array_each (mapping, &profile->mappings)
+            if (digits && file != EMPTY_STRING && mapping->file == file)
+                mapping->build_id = builder_bytes(reading->builder, *line, digits);
+    }
+    string_list_free(&lines);
+    array_free(&output);
+    process_free(perf);
+    return ok;
+}
+
 static bool read_perf_data(const struct reading *reading, struct error *err)
 {
     const char *fields = has_dates(reading->stream) ? FIELDS ",+tod" : FIELDS;
-    const char *const arguments[] = {"perf", "script", "-i", reading->name, "-F", fields, NULL};
+    const char *const arguments[] = {
+        "perf", "script", "-i", reading->name, "-F", fields, "--show-mmap-events", INLINING, NULL};
     struct process *perf;
     struct error failure;
 
@@ -87,7 +123,7 @@ static bool read_perf_data(const struct reading *reading, struct error *err)
         pass_on_losses(reading, perf);
     stream_close(&output);
     process_free(perf);
-    return ok;
+    return ok && add_build_ids(reading, err);
 }
 
 const struct reader perf_data_reader = {"perf.data", detect_perf_data, .read = read_perf_data,

@@ -15,14 +15,25 @@ static const char *find_object(const char *start, const char *end)
     return NULL;
 }
 
-static struct perf_text without_offset(const char *start, const char *end)
+static uint64_t read_hex(const char *start, const char *end)
+{
+    uint64_t number = 0;
+
+    for (const char *at = start; at < end; at++)
+        number = number << 4 | (uint64_t)perf_hex_digit(*at);
+    return number;
+}
+
+static struct perf_text split_offset(const char *start, const char *end, uint64_t *offset)
 {
     const char *digits = end;
 
     while (digits > start && perf_hex_digit(digits[-1]) >= 0)
         digits--;
-    if (digits - start >= 3 && memcmp(digits - 3, "+0x", 3) == 0)
+    if (digits - start >= 3 && memcmp(digits - 3, "+0x", 3) == 0) {
+        *offset = read_hex(digits, end);
         end = digits - 3;
+    }
     return (struct perf_text){start, (size_t)(end - start)};
 }
 
@@ -30,16 +41,15 @@ static struct perf_frame split_frame(struct perf_word address, const char *end)
 {
     const char *symbol = MIN(address.end + strspn(address.end, BLANKS), end);
     const char *object = find_object(symbol, end);
-    struct perf_frame frame = {.object = {"", 0}};
+    struct perf_frame frame = {
+        read_hex(address.start, address.end), {"", 0}, {"", 0}, PERF_NO_OFFSET, PERF_NO_OFFSET};
 
-    for (const char *at = address.start; at < address.end; at++)
-        frame.address = frame.address << 4 | (uint64_t)perf_hex_digit(*at);
     if (object) {
-        frame.object = without_offset(object + 1, end - 1);
+        frame.object = split_offset(object + 1, end - 1, &frame.object_offset);
         for (end = object; end > symbol && isblank((unsigned char)end[-1]);)
             end--;
     }
-    frame.symbol = without_offset(symbol, end);
+    frame.symbol = split_offset(symbol, end, &frame.symbol_offset);
     return frame;
 }
 
@@ -57,8 +67,12 @@ bool perf_frame_has_file(const struct perf_frame *frame)
 {
     const char *object = frame->object.start;
 
-    return *object == '[' || memchr(object, '/', frame->object.length) ||
-           text_starts_with(object, "inlined)");
+    return *object == '[' || memchr(object, '/', frame->object.length) || perf_frame_is_inlined(frame);
+}
+
+bool perf_frame_is_inlined(const struct perf_frame *frame)
+{
+    return *frame->object.start == 'i' && text_starts_with(frame->object.start, "inlined)");
 }
 
 /* Registers, an instruction's length, bytes or text, instructions per cycle, and where a branch leads. */

@@ -8,7 +8,8 @@ void perf_locations_init(struct perf_locations *locations, struct builder *build
 {
     *locations = (struct perf_locations){.builder = builder};
     /* The first mapping is kept for the program, whenever it turns up. */
-    array_push(&builder->profile->mappings, (struct mapping){.has_functions = true});
+    array_push(&builder->profile->mappings,
+               (struct mapping){.has_functions = true, .addressing = ADDRESSES_UNPLACED});
 }
 
 static const char *terminated(struct perf_locations *locations, struct perf_text text)
@@ -37,7 +38,10 @@ static uint32_t find_mapping(struct perf_locations *locations, struct perf_text 
     uint32_t index = intern_string(&locations->objects, file);
 
     if (index == locations->mappings.count) {
-        struct mapping added = {.file = builder_string(locations->builder, file), .has_functions = true};
+        struct mapping added = {.file = builder_string(locations->builder, file),
+                                .build_id = perf_maps_build_id(&locations->maps, file),
+                                .has_functions = true,
+                                .addressing = ADDRESSES_UNPLACED};
         bool is_first_program = profile->mappings.items[0].file == EMPTY_STRING && is_program(file);
 
         array_push(&locations->mappings, is_first_program ? 0 : (uint32_t)profile->mappings.count);
@@ -133,15 +137,61 @@ static bool is_location_of(const struct profile *profile, uint32_t index, const 
                         frame->object);
 }
 
-/* Most frames have come before, and comparing is cheaper than interning each of their parts. */
-uint32_t perf_locations_add(struct perf_locations *locations, struct perf_frame frame)
+static uint32_t with_clue(struct profile *profile, uint32_t location, struct address_clue clue)
 {
-    const struct profile *profile = locations->builder->profile;
+    if (location == profile->clues.count)
+        array_push(&profile->clues, clue);
+    return location;
+}
+
+uint32_t perf_locations_add(struct perf_locations *locations, struct perf_frame frame, bool is_caller)
+{
+    struct profile *profile = locations->builder->profile;
+
+    if (!address_is_in_kernel(frame.address))
+        frame.address = frame.object_offset != PERF_NO_OFFSET
+                            ? frame.object_offset
+                            : perf_maps_offset(&locations->maps, frame.object, locations->pid, frame.address);
+    /* A return address may be on the line after the call. One at a function's start would lose its name. */
+    is_caller = is_caller && frame.address && frame.symbol_offset;
+    frame.address -= is_caller;
+
+    struct address_clue clue = {frame.symbol_offset < NONE ? (uint32_t)frame.symbol_offset - is_caller : NONE,
+                                is_caller};
     uint32_t *recent = &locations->recent[frame.address % COUNT_OF(locations->recent)];
 
+    /* Most frames have come before, and comparing is cheaper than interning each of their parts. */
     if (!intern_count(&profile->locations) || !is_location_of(profile, *recent, &frame))
-        *recent = locate(locations, frame);
+        *recent = with_clue(profile, locate(locations, frame), clue);
     return *recent;
+}
+
+static void add_lines_of(struct perf_locations *locations, uint32_t index)
+{
+    const struct location *location = profile_location(locations->builder->profile, index);
+
+    for (uint32_t i = 0; i < location->line_count; i++)
+        array_push(&locations->lines, location->lines[i]);
+}
+
+/* The location with the gathered lines in place of its own. */
+static uint32_t with_lines(struct perf_locations *locations, uint32_t index)
+{
+    struct profile *profile = locations->builder->profile;
+    const struct location *location = profile_location(profile, index);
+
+    return with_clue(profile,
+                     builder_location(locations->builder, location->mapping, location->address,
+                                      locations->lines.items, locations->lines.count),
+                     profile->clues.items[index]);
+}
+
+uint32_t perf_locations_join(struct perf_locations *locations, const uint32_t *parts, size_t count)
+{
+    locations->lines.count = 0;
+    for (size_t i = 0; i < count; i++)
+        add_lines_of(locations, parts[i]);
+    return with_lines(locations, parts[count - 1]);
 }
 
 uint32_t perf_locations_place(struct perf_locations *locations, uint32_t index, struct perf_text file,
@@ -152,17 +202,16 @@ uint32_t perf_locations_place(struct perf_locations *locations, uint32_t index, 
     struct function function = *profile_function(builder->profile, location->lines[0].function);
 
     locations->lines.count = 0;
-    for (uint32_t i = 0; i < location->line_count; i++)
-        array_push(&locations->lines, location->lines[i]);
+    add_lines_of(locations, index);
     function.file = builder_bytes(builder, file.start, file.length);
     locations->lines.items[0] =
         (struct line){.function = builder_function(builder, function), .number = number};
-    return builder_location(builder, location->mapping, location->address, locations->lines.items,
-                            locations->lines.count);
+    return with_lines(locations, index);
 }
 
 void perf_locations_free(struct perf_locations *locations)
 {
+    perf_maps_free(&locations->maps);
     intern_free(&locations->objects);
     array_free(&locations->mappings);
     array_free(&locations->lines);

@@ -1,8 +1,8 @@
 /* The output of `perf script`: a heading for each sample, then its call chain, leaf first. */
+#include "format/perf/chain.h"
 #include "format/perf/clock.h"
 #include "format/perf/events.h"
 #include "format/perf/layout.h"
-#include "format/perf/locations.h"
 #include "format/perf/samples.h"
 
 /* How perf starts a message. With 2>&1 it lands wherever the output's buffer ended, even within a line. */
@@ -26,21 +26,24 @@ struct perf_script {
     enum { NO_SAMPLE, UNFINISHED, MAY_BE_WHOLE } state;
     int64_t period, time;
     struct perf_sample_key key;
-    index_list frames;
+    struct perf_chain chain;
     uint32_t heading_frame; /* stands in for a call chain; or NONE */
 };
 
 static bool end_sample(struct perf_script *script, struct error *err)
 {
+    const struct perf_frame none = {0, {"", 0}, {"", 0}, PERF_NO_OFFSET, PERF_NO_OFFSET};
+
     if (script->state == NO_SAMPLE)
         return true;
     script->state = NO_SAMPLE;
-    if (!script->frames.count)
-        array_push(&script->frames,
-                   script->heading_frame != NONE
-                       ? script->heading_frame
-                       : perf_locations_add(&script->locations, (struct perf_frame){0, {"", 0}, {"", 0}}));
-    script->key.stack = builder_stack(script->reading->builder, script->frames.items, script->frames.count);
+    perf_chain_end(&script->chain, &script->locations);
+    if (!script->chain.frames.count)
+        array_push(&script->chain.frames, script->heading_frame != NONE
+                                              ? script->heading_frame
+                                              : perf_locations_add(&script->locations, none, false));
+    script->key.stack =
+        builder_stack(script->reading->builder, script->chain.frames.items, script->chain.frames.count);
     return perf_samples_add(&script->samples, script->key, script->period, script->time, err);
 }
 
@@ -115,8 +118,9 @@ static bool start_sample(struct perf_script *script, const struct perf_heading *
     script->state = script->layout.has_chains || (!frame && !*heading->rest) ? UNFINISHED : MAY_BE_WHOLE;
     script->period = has_period ? heading->period : 1;
     script->key.labels = find_labels(script, heading, core);
-    script->frames.count = 0;
-    script->heading_frame = frame ? perf_locations_add(&script->locations, *frame) : NONE;
+    script->locations.pid = heading->fields & PERF_TASK ? heading->pid : 0;
+    perf_chain_clear(&script->chain);
+    script->heading_frame = frame ? perf_locations_add(&script->locations, *frame, false) : NONE;
     script->time = heading->fields & PERF_TIME ? perf_clock_nanos(heading) : NO_TIME;
     if (!script->samples.epoch_shift && script->time != NO_TIME)
         script->samples.epoch_shift = perf_clock_shift_of_heading(heading);
@@ -142,18 +146,20 @@ static bool add_frame(struct perf_script *script, const struct perf_frame *frame
     if (script->state == NO_SAMPLE)
         return skip_stray(script, text, err);
     script->state = UNFINISHED;
-    array_push(&script->frames, perf_locations_add(&script->locations, *frame));
+    perf_chain_add(&script->chain, &script->locations, *frame);
     return true;
 }
 
 static bool add_source(struct perf_script *script, const struct perf_line *line, const char *text,
                        struct error *err)
 {
-    uint32_t *frame = script->frames.count ? &array_last(&script->frames) : &script->heading_frame;
+    uint32_t *frame =
+        script->chain.frames.count ? &array_last(&script->chain.frames) : &script->heading_frame;
 
     if (script->state == NO_SAMPLE || *frame == NONE)
         return skip_stray(script, text, err);
     *frame = perf_locations_place(&script->locations, *frame, line->file, line->number);
+    script->chain.is_inlined |= script->chain.frames.count && text_ends_with(text, " (inlined)");
     return true;
 }
 
@@ -210,7 +216,7 @@ static bool add_line(struct perf_script *script, char *text, struct error *err)
     case PERF_LINE_HEADING:
         /* With so few fields that any text is a heading, only its place tells. */
         if (!script->layout.fields && script->layout.has_chains && script->state == UNFINISHED &&
-            script->frames.count)
+            script->chain.frames.count)
             return skip_stray(script, text, err);
         return start_sample(script, &line.heading, line.has_frame ? &line.frame : NULL, err);
     case PERF_LINE_FRAME:
@@ -219,6 +225,7 @@ static bool add_line(struct perf_script *script, char *text, struct error *err)
         return add_source(script, &line, text, err);
     case PERF_LINE_RECORD:
         script->has_loss_record |= strstr(text, "PERF_RECORD_LOST") != NULL;
+        perf_maps_read(&script->locations.maps, script->reading->builder, text);
         return end_sample(script, err);
     case PERF_LINE_COMMENT:
         if (!script->samples.epoch_shift)
@@ -241,16 +248,36 @@ static struct perf_layout survey_stream(const struct stream *stream)
     return perf_layout_survey((const char *)stream->at, MIN(stream_available(stream), READER_PEEK));
 }
 
+static bool is_map_next(const struct stream *stream)
+{
+    size_t size = MIN(stream_available(stream), READER_PEEK);
+    const uint8_t *end = size ? memchr(stream->at, '\n', size) : NULL;
+
+    return end && memmem(stream->at, (size_t)(end - stream->at), PERF_MAP_RECORD, strlen(PERF_MAP_RECORD));
+}
+
+/* The maps of all that already ran come first, and would leave no sample to learn the layout from. */
+static bool learn_layout(struct perf_script *script, struct error *err)
+{
+    struct stream *stream = script->reading->stream;
+    bool ok;
+
+    for (const char *line; (ok = stream_want_until_cut(stream, READER_PEEK, err)) && is_map_next(stream) &&
+                           (line = lines_next(&script->lines, err));)
+        perf_maps_read(&script->locations.maps, script->reading->builder, line);
+    if (ok)
+        script->layout = survey_stream(stream);
+    return ok && !script->lines.failed;
+}
+
 static bool read_perf_script(const struct reading *reading, struct error *err)
 {
-    if (!stream_want_until_cut(reading->stream, READER_PEEK, err))
-        return false;
-
-    struct perf_script script = {
-        .reading = reading, .lines = {.stream = reading->stream}, .layout = survey_stream(reading->stream)};
-    bool ok = true;
+    struct perf_script script = {.reading = reading, .lines = {.stream = reading->stream}};
 
     perf_locations_init(&script.locations, reading->builder);
+
+    bool ok = learn_layout(&script, err);
+
     for (char *line; ok && (line = lines_next(&script.lines, err));)
         ok = add_line(&script, line, err) || lines_forgive(&script.lines, err);
     if (script.lines.cut_at)
@@ -269,7 +296,7 @@ static bool read_perf_script(const struct reading *reading, struct error *err)
     perf_samples_free(&script.samples);
     intern_free(&script.tasks);
     array_free(&script.labels);
-    array_free(&script.frames);
+    perf_chain_free(&script.chain);
     return ok;
 }
 

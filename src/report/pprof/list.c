@@ -6,6 +6,7 @@
 #include "analysis/routines.h"
 #include "query/subject.h"
 #include "report/pprof/annotation.h"
+#include "symbol/native/binary.h"
 #include "symbol/source.h"
 
 /* Lines of context around those with samples. */
@@ -126,6 +127,26 @@ bool report_list(const struct report *report, struct error *err)
     return ok;
 }
 
+/* For a function with no lines: a new string that names the binary that would give them, or NULL. */
+static char *explain_binary(const struct result *lines, uint32_t node)
+{
+    const struct profile *profile = lines->profile;
+
+    for (uint32_t index = 0; index < intern_count(&profile->locations); index++) {
+        uint32_t mapping = profile_location(profile, index)->mapping;
+        const char *file =
+            mapping == NONE ? "" : profile_string(profile, profile->mappings.items[mapping].file);
+
+        if (lines->spans.items[index].count &&
+            frame_node(lines->frames.items[lines->spans.items[index].first]) == node &&
+            binary_could_exist(file))
+            return xformat(
+                "lines need the profiled build of %s, with its debug information; name it before the profile",
+                file);
+    }
+    return NULL;
+}
+
 char *list_explain_missing(const struct report *report)
 {
     struct query by_lines = query_at(&report->settings->query, BY_LINES);
@@ -135,18 +156,27 @@ char *list_explain_missing(const struct report *report)
               subject_match(listing.lines, report->argument, false, &listing.shown, &ignored);
     struct routine_table table = ok ? routines_gather(listing.lines) : (struct routine_table){0};
     char *text = NULL;
+    uint32_t lineless = NONE;
+    bool has_any_file = false;
 
     for (size_t i = 0; !text && i < table.routines.count; i++) {
         const struct routine *routine = &table.routines.items[i];
         struct source_file file;
 
-        if (!*routine->file || !any_shown(&listing, routine))
+        if (!any_shown(&listing, routine))
             continue;
+        has_any_file |= *routine->file != '\0';
+        if (!*routine->file) {
+            lineless = lineless == NONE ? routine->nodes[0] : lineless;
+            continue;
+        }
         if (source_open(&file, routine->file, by_lines.source_path, &ignored))
             source_close(&file);
         else
             text = source_explain_missing(routine->file, by_lines.source_path);
     }
+    if (!has_any_file && lineless != NONE)
+        text = explain_binary(listing.lines, lineless);
     routines_free(&table);
     free(listing.shown);
     result_release(listing.lines);

@@ -29,6 +29,23 @@ static bool is_program(const struct profile *profile, uint32_t program, uint32_t
            (*file && text_equal(file, mapping_file(profile, program)));
 }
 
+bool binary_could_exist(const char *file)
+{
+    return *file && *file != '[' && !text_starts_with(file, "//") && !text_ends_with(file, ".map") &&
+           !text_starts_with(file, "/memfd:") && !text_starts_with(file, "/anon_hugepage");
+}
+
+/* Perf may pad a short id with zeros. */
+bool binary_is_same_build(const char *own_id, const char *recorded_id)
+{
+    enum { PADDED_DIGITS = 40 };
+    size_t own = strlen(own_id), recorded = strlen(recorded_id);
+
+    return own && strncasecmp(own_id, recorded_id, own) == 0 &&
+           (own == recorded ||
+            (recorded == PADDED_DIGITS && own + strspn(recorded_id + own, "0") == recorded));
+}
+
 static string_list list_folders(void)
 {
     const char *path = getenv("PPROF_BINARY_PATH"), *home = getenv("HOME");
@@ -41,6 +58,7 @@ static string_list list_folders(void)
 
 static string_list list_candidates(const string_list *folders, const char *file, const char *build_id)
 {
+    const char *home = getenv("HOME");
     string_list paths = {0};
 
     array_each (folder, folders) {
@@ -53,6 +71,8 @@ static string_list list_candidates(const string_list *folders, const char *file,
         array_push(&paths, xformat("%s/%s", *folder, file));
     }
     array_push(&paths, xstrdup(file));
+    if (home && strlen(build_id) > 2) /* where perf record keeps what it has sampled */
+        array_push(&paths, xformat("%s/.debug/.build-id/%.2s/%s/elf", home, build_id, build_id + 2));
     return paths;
 }
 
@@ -64,22 +84,39 @@ static bool is_regular(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
+/* A new string. Some agents record Go's id, which has slashes, as it is or in hexadecimal. */
+static char *id_like(const struct elf_file *file, const char *recorded)
+{
+    enum { LONGEST_ELF_ID = 64 };
+    const char *go = elf_file_go_build_id(file);
+    text_buffer digits = {0};
+
+    if (*go && strchr(recorded, '/'))
+        return xstrdup(go);
+    if (!*go || strlen(recorded) <= LONGEST_ELF_ID)
+        return xstrdup(elf_file_build_id(file));
+    while (*go)
+        text_addf(&digits, "%02x", (unsigned char)*go++);
+    return text_take(&digits);
+}
+
 static bool open_file(struct binary *binary, const char *path, const string_list *folders,
                       const char *build_id, bool *differs, struct error *err)
 {
     if (!elf_file_open(path, folders, &binary->file, err))
         return error_wrap(err, "%s", path);
 
-    const char *own = elf_file_build_id(binary->file);
+    char *own = id_like(binary->file, build_id);
 
-    *differs = *build_id && *own && strcasecmp(own, build_id) != 0;
+    *differs = *build_id && *own && !binary_is_same_build(own, build_id);
     if (*differs) {
         error_format(err, "%s has build id %s, but the profile is of %s", path, own, build_id);
         binary_close(binary);
-        return false;
+    } else {
+        binary->path = xstrdup(path);
     }
-    binary->path = xstrdup(path);
-    return true;
+    free(own);
+    return !*differs;
 }
 
 static bool search_folders(struct binary *binary, const char *file, const string_list *folders,
@@ -100,9 +137,49 @@ static bool search_folders(struct binary *binary, const char *file, const string
                      program ? "name the binary before the profile, or " : "");
 }
 
+bool binary_open_path(struct binary *binary, const char *path, const char *build_id, struct error *err)
+{
+    *binary = (struct binary){0};
+    if (!elfutils_load(err))
+        return false;
+    if (!is_regular(path))
+        return error_set(err, "%s: no such regular file", path);
+
+    string_list folders = list_folders();
+    bool ok = open_file(binary, path, &folders, build_id, &binary->wrong_program, err);
+
+    string_list_free(&folders);
+    return ok;
+}
+
+bool binary_find(struct binary *binary, const struct profile *profile, uint32_t mapping, struct error *err)
+{
+    return binary_open_among(binary, &(struct binary_search){0}, profile, mapping, mapping, err);
+}
+
+/* Which file perf's addresses are of was settled as the profile loaded, and the mapping named after it. */
+static bool open_recorded(struct binary *binary, const struct binary_search *search,
+                          const struct profile *profile, uint32_t mapping, struct error *err)
+{
+    const struct mapping *recorded = &profile->mappings.items[mapping];
+    const char *file = mapping_file(profile, mapping);
+
+    if (search->program && text_equal(file, search->program)
+            ? !binary_open_path(binary, file, profile_string(profile, recorded->build_id), err)
+            : !binary_find(binary, profile, mapping, err))
+        return false;
+    if (recorded->addressing == ADDRESSES_PLACED && recorded->limit == elf_file_code(binary->file).end)
+        return true;
+    error_format(err, "%s is not known to be the recorded build; name that before the profile", binary->path);
+    binary_close(binary);
+    return false;
+}
+
 bool binary_open(struct binary *binary, const struct binary_search *search, const struct profile *profile,
                  uint32_t mapping, struct error *err)
 {
+    if (mapping != NONE && profile->mappings.items[mapping].addressing != ADDRESSES_IN_PROCESS)
+        return open_recorded(binary, search, profile, mapping, err);
     return binary_open_among(binary, search, profile, binary_program_mapping(search, profile), mapping, err);
 }
 
@@ -110,24 +187,22 @@ bool binary_open_among(struct binary *binary, const struct binary_search *search
                        const struct profile *profile, uint32_t program_mapping, uint32_t mapping,
                        struct error *err)
 {
-    *binary = (struct binary){0};
-    if (!elfutils_load(err))
-        return false;
-    if (mapping != NONE)
-        binary->mapping = profile->mappings.items[mapping];
-
+    struct mapping own = mapping == NONE ? (struct mapping){0} : profile->mappings.items[mapping];
     bool program = is_program(profile, program_mapping, mapping), ok;
     const char *build_id =
-        program && search->build_id ? search->build_id : profile_string(profile, binary->mapping.build_id);
-    string_list folders = list_folders();
+        program && search->build_id ? search->build_id : profile_string(profile, own.build_id);
 
-    if (!program || !search->program)
-        ok = search_folders(binary, mapping_file(profile, mapping), &folders, build_id, program, err);
-    else if (is_regular(search->program))
-        ok = open_file(binary, search->program, &folders, build_id, &binary->wrong_program, err);
-    else
-        ok = error_set(err, "%s: no such regular file", search->program);
-    string_list_free(&folders);
+    if (program && search->program) {
+        ok = binary_open_path(binary, search->program, build_id, err);
+    } else {
+        string_list folders = list_folders();
+
+        *binary = (struct binary){0};
+        ok = elfutils_load(err) &&
+             search_folders(binary, mapping_file(profile, mapping), &folders, build_id, program, err);
+        string_list_free(&folders);
+    }
+    binary->mapping = own;
     return ok;
 }
 

@@ -28,7 +28,16 @@ bool binary_open(struct binary *binary, const struct binary_search *search, cons
 bool binary_open_among(struct binary *binary, const struct binary_search *search,
                        const struct profile *profile, uint32_t program_mapping, uint32_t mapping,
                        struct error *err);
+/* The file at a path, unless it has another build id than this, which may be "". */
+bool binary_open_path(struct binary *binary, const char *path, const char *build_id, struct error *err);
+/* The file of a mapping, as if no program were on the command line. */
+bool binary_find(struct binary *binary, const struct profile *profile, uint32_t mapping, struct error *err);
 void binary_close(struct binary *binary);
+
+/* No binary can be supplied for [vdso], [heap] or generated code. */
+bool binary_could_exist(const char *file);
+/* False if either has no id. */
+bool binary_is_same_build(const char *own_id, const char *recorded_id);
 
 /* The mapping that the program on the command line stands for: one of its name, or else the first. */
 uint32_t binary_program_mapping(const struct binary_search *search, const struct profile *profile);

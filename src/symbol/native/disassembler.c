@@ -68,6 +68,39 @@ bool disassemble(const char *path, uint64_t start, uint64_t end, bool intel_synt
                             path));
 }
 
+/* With no symbol there, objdump ends a jump with "0x46e0a0", or names one far off: "46e0a0
+ * <free@plt+0x1234>". */
+static void name_target(struct instruction *instruction, struct go_table *table)
+{
+    char *text = instruction->text, *remark = strstr(text, " <"),
+         *end = remark ? remark : text + strlen(text);
+    char *target = memrchr(text, ' ', (size_t)(end - text)), *after;
+    uint64_t address = target ? strtoull(target, &after, 16) : 0;
+    struct go_function function;
+
+    if (!address || after != end || (remark && !strstr(remark, "0x")) ||
+        !go_table_function(table, address, &function) || function.start != address)
+        return;
+    instruction->text = xformat("%.*s %" PRIx64 " <%s>", (int)(target - text), text, address, function.name);
+    free(text);
+}
+
+void instructions_explain_go(instruction_list *list, struct go_table *table)
+{
+    go_call_list calls = {0};
+    struct go_call last = {0};
+
+    array_each (instruction, list) {
+        name_target(instruction, table);
+        if (!go_table_calls(table, instruction->address, &calls) || !calls.items[0].line)
+            continue;
+        if (!instruction->place && (calls.items[0].file != last.file || calls.items[0].line != last.line))
+            instruction->place = xformat("%s:%d", path_base(calls.items[0].file), calls.items[0].line);
+        last = calls.items[0];
+    }
+    array_free(&calls);
+}
+
 void instructions_free(instruction_list *list)
 {
     array_each (instruction, list) {

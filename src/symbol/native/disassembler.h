@@ -3,6 +3,7 @@
 #define SYMBOL_NATIVE_DISASSEMBLER_H
 
 #include "base/progress.h"
+#include "symbol/native/go_table.h"
 
 struct instruction {
     uint64_t address;
@@ -15,6 +16,8 @@ typedef ARRAY(struct instruction) instruction_list;
 /* Adds the instructions from `start` up to `end`, in the binary's own addresses. */
 bool disassemble(const char *path, uint64_t start, uint64_t end, bool intel_syntax,
                  const struct progress *progress, instruction_list *out, struct error *err);
+/* Adds the places and the names of callees that objdump cannot find in a stripped Go program. */
+void instructions_explain_go(instruction_list *list, struct go_table *table);
 void instructions_free(instruction_list *list);
 
 #endif

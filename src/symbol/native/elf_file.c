@@ -3,18 +3,26 @@
 #include "base/text.h"
 #include "symbol/native/debug_links.h"
 #include "symbol/native/elfutils.h"
+#include "symbol/native/go_image.h"
 
 #ifdef HAVE_DW
 
 struct elf_file {
     Dwfl_Callbacks callbacks;
-    char *debug_path, *build_id;
+    char *debug_path, *build_id, *go_build_id;
     Dwfl *session;
     Dwfl_Module *module;
+    Elf *elf;
+    unsigned machine;
     bool movable;
     ARRAY(GElf_Phdr) code; /* the executable segments */
     bool has_read_symbols;
     ARRAY(struct elf_symbol) symbols; /* by address */
+    enum { GO_UNREAD, GO_ABSENT, GO_REFUSED, GO_READ } go_state;
+    struct go_image go_image;
+    struct go_table go_table;
+    struct error go_refusal;
+    struct elf_symbol go_symbol;
 };
 
 static bool read_headers(struct elf_file *file, struct error *err)
@@ -28,6 +36,8 @@ static bool read_headers(struct elf_file *file, struct error *err)
 
     if (!elf || !elfutils.gelf_getehdr(elf, &header) || (header.e_type != ET_EXEC && header.e_type != ET_DYN))
         return error_set(err, "neither a program nor a shared library");
+    file->elf = elf;
+    file->machine = header.e_machine;
     file->movable = header.e_type == ET_DYN;
     for (int i = 0; i < header.e_phnum; i++)
         if (elfutils.gelf_getphdr(elf, i, &segment) && segment.p_type == PT_LOAD && segment.p_flags & PF_X)
@@ -35,6 +45,7 @@ static bool read_headers(struct elf_file *file, struct error *err)
     for (int i = 0, size = elfutils.dwfl_module_build_id(file->module, &id, &ignored); i < size; i++)
         text_addf(&digits, "%02x", id[i]);
     file->build_id = text_take(&digits);
+    file->go_build_id = go_image_build_id(elf);
     return true;
 }
 
@@ -101,8 +112,10 @@ void elf_file_close(struct elf_file *file)
     elfutils.dwfl_end(file->session);
     array_free(&file->code);
     array_free(&file->symbols);
+    go_image_free(&file->go_image);
     free(file->debug_path);
     free(file->build_id);
+    free(file->go_build_id);
     free(file);
 }
 
@@ -111,16 +124,61 @@ const char *elf_file_build_id(const struct elf_file *file)
     return file->build_id;
 }
 
+const char *elf_file_go_build_id(const struct elf_file *file)
+{
+    return file->go_build_id;
+}
+
+unsigned elf_file_machine(const struct elf_file *file)
+{
+    return file->machine;
+}
+
+bool elf_file_is_movable(const struct elf_file *file)
+{
+    return file->movable;
+}
+
+struct code_range elf_file_code(const struct elf_file *file)
+{
+    if (!file->code.count)
+        return (struct code_range){0};
+    return (struct code_range){file->code.items[0].p_vaddr,
+                               array_last(&file->code).p_vaddr + array_last(&file->code).p_memsz};
+}
+
+uint64_t elf_file_code_at_offset(const struct elf_file *file, uint64_t offset)
+{
+    array_each (segment, &file->code)
+        if (offset - segment->p_offset < segment->p_filesz)
+            return offset - segment->p_offset + segment->p_vaddr;
+    return 0;
+}
+
+const uint8_t *elf_file_code_bytes(const struct elf_file *file, uint64_t address, size_t size)
+{
+    size_t length;
+    const uint8_t *bytes = (const uint8_t *)elfutils.elf_rawfile(file->elf, &length);
+
+    array_each (segment, &file->code) {
+        uint64_t at = address - segment->p_vaddr;
+        uint64_t room =
+            bytes && segment->p_offset < length ? MIN(segment->p_filesz, length - segment->p_offset) : 0;
+
+        if (at < room && size <= room - at)
+            return bytes + segment->p_offset + at;
+    }
+    return NULL;
+}
+
 uint64_t elf_file_address(const struct elf_file *file, const struct mapping *mapping, uint64_t address)
 {
     uint64_t offset = address - mapping->start + mapping->offset;
 
     if (!file->movable || (!mapping->start && !mapping->offset))
         return address;
-    array_each (segment, &file->code)
-        if (offset - segment->p_offset < segment->p_filesz)
-            return offset - segment->p_offset + segment->p_vaddr;
-    return offset;
+    address = elf_file_code_at_offset(file, offset);
+    return address ? address : offset;
 }
 
 /* Of several names for one address the last is used: malloc rather than __libc_malloc. */
@@ -169,7 +227,7 @@ static void read_symbols(struct elf_file *file)
     file->has_read_symbols = true;
 }
 
-const struct elf_symbol *elf_file_symbol(struct elf_file *file, uint64_t address)
+static const struct elf_symbol *find_symbol(struct elf_file *file, uint64_t address)
 {
     if (!file->has_read_symbols)
         read_symbols(file);
@@ -185,6 +243,41 @@ const struct elf_symbol *elf_file_symbol(struct elf_file *file, uint64_t address
             high = middle;
     }
     return low && address < file->symbols.items[low - 1].end ? &file->symbols.items[low - 1] : NULL;
+}
+
+const struct elf_symbol *elf_file_symbol(struct elf_file *file, uint64_t address)
+{
+    const struct elf_symbol *symbol = find_symbol(file, address);
+    struct go_function function;
+
+    if ((symbol && symbol->sized) || !elf_file_go_table(file) ||
+        !go_table_function(&file->go_table, address, &function))
+        return symbol;
+    file->go_symbol = (struct elf_symbol){function.start, function.end, function.name, true};
+    return &file->go_symbol;
+}
+
+const struct elf_symbol *elf_file_alias(const struct elf_file *file, const struct elf_symbol *symbol)
+{
+    return symbol != &file->go_symbol && symbol > file->symbols.items && symbol[-1].start == symbol->start
+               ? symbol - 1
+               : NULL;
+}
+
+struct go_table *elf_file_go_table(struct elf_file *file)
+{
+    if (file->go_state == GO_UNREAD)
+        file->go_state = !go_image_read(&file->go_image, file->elf)                           ? GO_ABSENT
+                         : go_table_open(&file->go_table, &file->go_image, &file->go_refusal) ? GO_READ
+                                                                                              : GO_REFUSED;
+    return file->go_state == GO_READ ? &file->go_table : NULL;
+}
+
+const char *elf_file_go_fault(const struct elf_file *file)
+{
+    if (file->go_state == GO_REFUSED)
+        return file->go_refusal.message;
+    return file->go_table.is_damaged ? GO_TABLE_DAMAGED : NULL;
 }
 
 struct Dwarf *elf_file_dwarf(struct elf_file *file, uint64_t *bias)
@@ -219,12 +312,57 @@ const char *elf_file_build_id(const struct elf_file *file)
     return "";
 }
 
+const char *elf_file_go_build_id(const struct elf_file *file)
+{
+    return "";
+}
+
+unsigned elf_file_machine(const struct elf_file *file)
+{
+    return 0;
+}
+
+bool elf_file_is_movable(const struct elf_file *file)
+{
+    return false;
+}
+
+struct code_range elf_file_code(const struct elf_file *file)
+{
+    return (struct code_range){0};
+}
+
+uint64_t elf_file_code_at_offset(const struct elf_file *file, uint64_t offset)
+{
+    return 0;
+}
+
+const uint8_t *elf_file_code_bytes(const struct elf_file *file, uint64_t address, size_t size)
+{
+    return NULL;
+}
+
+const struct elf_symbol *elf_file_alias(const struct elf_file *file, const struct elf_symbol *symbol)
+{
+    return NULL;
+}
+
 uint64_t elf_file_address(const struct elf_file *file, const struct mapping *mapping, uint64_t address)
 {
     return address;
 }
 
 const struct elf_symbol *elf_file_symbol(struct elf_file *file, uint64_t address)
+{
+    return NULL;
+}
+
+struct go_table *elf_file_go_table(struct elf_file *file)
+{
+    return NULL;
+}
+
+const char *elf_file_go_fault(const struct elf_file *file)
 {
     return NULL;
 }

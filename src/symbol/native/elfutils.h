@@ -20,7 +20,9 @@ bool elfutils_load(struct error *err);
     X(dwarf_ranges) X(dwarf_child) X(dwarf_siblingof) X(dwarf_tag) X(dwarf_attr) X(dwarf_attr_integrate) \
     X(dwarf_formstring) X(dwarf_formudata) X(dwarf_getsrc_die) X(dwarf_lineno) X(dwarf_linecol) \
     X(dwarf_linesrc) X(dwarf_getsrcfiles) X(dwarf_filesrc) X(dwarf_formref_die) X(dwfl_module_info) \
-    X(dwarf_cu_info) X(dwarf_cu_getdwarf) X(dwarf_getalt) X(dwelf_dwarf_gnu_debugaltlink)
+    X(dwarf_cu_info) X(dwarf_cu_getdwarf) X(dwarf_getalt) X(dwelf_dwarf_gnu_debugaltlink) \
+    X(elf_rawfile) X(elf_getshdrstrndx) X(elf_nextscn) X(elf_strptr) X(elf_getdata) X(gelf_getshdr) \
+    X(gelf_getrela)
 /* clang-format on */
 
 extern struct elfutils {

@@ -47,7 +47,8 @@ static void rebuild_locations(struct renaming *renaming, const struct function *
             array_push(&lines, line);
         }
         locations[index] =
-            builder_location(builder, location->mapping, location->address, lines.items, lines.count);
+            builder_location(builder, location->mapping, found.address ? found.address : location->address,
+                             lines.items, lines.count);
     }
     if (intern_count(&profile->locations) != count) /* two have become one */
         builder_relink_stacks(builder, new_location, locations);
@@ -62,7 +63,7 @@ void renaming_apply(struct renaming *renaming)
     const struct profile *profile = renaming->builder.profile;
     uint32_t count = intern_count(&profile->functions);
     struct function *functions = xcalloc(count, sizeof *functions);
-    bool changed = renaming->lines.count;
+    bool changed = renaming->lines.count || renaming->moves_addresses;
 
     for (uint32_t index = 0; index < count; index++) {
         functions[index] = *profile_function(profile, index);

@@ -8,12 +8,14 @@
 /* A location's new frames, as a part of `lines`. */
 struct finding {
     uint32_t first, count;
+    uint64_t address; /* 0 keeps the one that it has */
 };
 
 struct renaming {
     struct builder builder;   /* around the profile */
     struct finding *findings; /* for each location, or NULL */
     line_list lines;
+    bool moves_addresses;
     enum demangling level;
     bool overrule; /* demangle anew even where the profiler has chosen a name */
 };

@@ -2,18 +2,16 @@
 
 #include <inttypes.h>
 
-#include "symbol/native/rename.h"
-
-struct open_binary {
-    struct binary binary;
-    struct debug_info *info;
-};
+#include "symbol/native/lookup.h"
+#include "symbol/native/matching.h"
+#include "symbol/native/missing.h"
 
 /* The locations to look up in one mapping. */
 struct group {
     uint32_t mapping;
     index_list locations;
     char *obstacle; /* what kept its binary from naming them */
+    bool is_minor;  /* that is worth telling only if many samples lack names for it */
     bool from_program;
 };
 
@@ -23,6 +21,8 @@ struct job {
     struct profile *profile;
     struct binary_search search;
     uint32_t program_mapping;
+    bool is_recording; /* of perf */
+    struct matching matching;
     struct renaming renaming;
     ARRAY(struct group) groups; /* one for each mapping, or a single one without any */
 };
@@ -88,29 +88,42 @@ static bool still_lacks_name(const struct job *job, uint32_t location)
            !has_name(job->profile, profile_location(job->profile, location));
 }
 
+/* A mapping that is said to have functions is believed only if it has one. */
+static bool *find_named_mappings(const struct profile *profile)
+{
+    bool *named = xcalloc(profile->mappings.count, sizeof *named);
+
+    for (uint32_t index = 0; index < intern_count(&profile->locations); index++) {
+        const struct location *location = profile_location(profile, index);
+
+        if (location->mapping != NONE && !named[location->mapping])
+            named[location->mapping] =
+                profile->mappings.items[location->mapping].has_functions && has_name(profile, location);
+    }
+    return named;
+}
+
 static void gather(struct job *job)
 {
     const struct profile *profile = job->profile;
     uint32_t count = intern_count(&profile->locations);
-    bool force = job->symbolizer->mode.force, needed = force || !profile->mappings.count;
+    bool all = job->symbolizer->mode.force || job->is_recording, *named = find_named_mappings(profile);
 
-    array_each (mapping, &profile->mappings)
-        needed |= !mapping->has_functions;
     for (uint32_t i = 0; i < MAX(profile->mappings.count, 1); i++)
         array_push(&job->groups, (struct group){.mapping = profile->mappings.count ? i : NONE});
-    for (uint32_t index = 0; needed && index < count; index++) {
+    for (uint32_t index = 0; index < count; index++) {
         const struct location *location = profile_location(profile, index);
         bool mapped = location->mapping != NONE;
 
         if (!location->address || (!mapped && profile->mappings.count))
             continue;
-        if (!force && (has_name(profile, location) ||
-                       (mapped && profile->mappings.items[location->mapping].has_functions)))
+        if (!all && ((mapped && named[location->mapping]) || has_name(profile, location)))
             continue;
         array_push(&job->groups.items[mapped ? location->mapping : 0].locations, index);
         if (!job->renaming.findings)
             job->renaming.findings = xcalloc(count, sizeof *job->renaming.findings);
     }
+    free(named);
 }
 
 static bool check_program(struct job *job, enum side side, struct error *err)
@@ -127,14 +140,6 @@ static bool check_program(struct job *job, enum side side, struct error *err)
     return !binary.wrong_program || side == SIDE_BASE;
 }
 
-static void add_bare_name(struct renaming *renaming, const char *text)
-{
-    uint32_t name = builder_string(&renaming->builder, text);
-    struct function function = {.name = name, .system_name = name};
-
-    array_push(&renaming->lines, (struct line){.function = builder_function(&renaming->builder, function)});
-}
-
 /* Symbol tables and DWARF are read once, however many profiles are of the binary. Takes `binary`. */
 static struct open_binary *keep_open(struct symbolizer *symbolizer, struct binary *binary)
 {
@@ -148,44 +153,36 @@ static struct open_binary *keep_open(struct symbolizer *symbolizer, struct binar
 
     struct debug_info *info = symbolizer->mode.skip_dwarf ? NULL : debug_info_open(binary->file);
 
-    array_push(&symbolizer->binaries, (struct open_binary){*binary, info});
+    array_push(&symbolizer->binaries, (struct open_binary){*binary, info, symbolizer->mode.skip_dwarf});
     return &array_last(&symbolizer->binaries);
 }
 
-static void look_up(struct job *job, const struct open_binary *source, uint32_t location)
+/* In case names are still missing, after a binary was read. */
+static void blame_binary(struct group *group, const struct binary *binary, bool is_minor)
 {
-    struct renaming *renaming = &job->renaming;
-    uint64_t address = binary_address(&source->binary, profile_location(job->profile, location)->address);
-    uint32_t first = (uint32_t)renaming->lines.count;
-    const struct elf_symbol *symbol;
+    const char *fault = elf_file_go_fault(binary->file);
 
-    if (source->info)
-        debug_info_find(source->info, address, &renaming->builder, &renaming->lines);
-    if (renaming->lines.count == first && (symbol = elf_file_symbol(source->binary.file, address)))
-        add_bare_name(renaming, symbol->name);
-    renaming->findings[location] = (struct finding){first, (uint32_t)renaming->lines.count - first};
-}
-
-/* No binary can be supplied for [vdso], [heap] or generated code. */
-static bool could_have_binary(const struct job *job, uint32_t mapping)
-{
-    const char *file =
-        mapping == NONE ? "" : profile_string(job->profile, job->profile->mappings.items[mapping].file);
-
-    return mapping == job->program_mapping || (*file && *file != '[' && !text_starts_with(file, "//"));
+    group->is_minor = is_minor && !fault;
+    group->obstacle =
+        fault ? xformat("%s has no symbols, and %s; name an unstripped binary before the profile",
+                        binary->path, fault)
+              : xformat("%s has no symbols for the addresses; name the unstripped binary before the "
+                        "profile, or set PPROF_BINARY_PATH to a folder that holds its debug file",
+                        binary->path);
 }
 
 static bool ask_binary(struct job *job, struct group *group, struct error *err)
 {
+    const struct profile *profile = job->profile;
     const struct progress *progress = job->symbolizer->progress;
     size_t known = job->renaming.lines.count;
+    bool is_program = group->mapping == job->program_mapping;
     struct binary binary;
 
-    if (!group->locations.count || !could_have_binary(job, group->mapping))
+    if (!is_program &&
+        !binary_could_exist(profile_string(profile, profile->mappings.items[group->mapping].file)))
         return true;
-    if (!progress_report(progress, "Reading symbols", -1, err))
-        return false;
-    if (!binary_open_among(&binary, &job->search, job->profile, job->program_mapping, group->mapping, err)) {
+    if (!binary_open_among(&binary, &job->search, profile, job->program_mapping, group->mapping, err)) {
         group->obstacle = xstrdup(err->message);
         return true;
     }
@@ -194,16 +191,85 @@ static bool ask_binary(struct job *job, struct group *group, struct error *err)
 
     group->from_program = job->search.program && text_equal(source->binary.path, job->search.program);
     for (size_t i = 0; i < group->locations.count; i++) {
+        uint32_t location = group->locations.items[i];
+
         if (!progress_step(progress, "Reading symbols", i, group->locations.count, err))
             return false;
-        look_up(job, source, group->locations.items[i]);
+        job->renaming.findings[location] =
+            lookup_address(&job->renaming, source,
+                           binary_address(&source->binary, profile_location(profile, location)->address));
     }
-    if (job->renaming.lines.count == known && group->mapping == job->program_mapping)
-        group->obstacle =
-            xformat("%s has no symbols for the addresses; name the unstripped binary before the "
-                    "profile, or set PPROF_BINARY_PATH to a folder that holds its debug file",
-                    source->binary.path);
+    blame_binary(group, &source->binary, !is_program || job->renaming.lines.count > known);
     return true;
+}
+
+/* Takes the text. */
+static void warn_once(struct job *job, char *text)
+{
+    uint32_t count = intern_count(&job->symbolizer->told);
+
+    if (intern_string(&job->symbolizer->told, text) == count)
+        array_push(&job->profile->warnings, text);
+    else
+        free(text);
+}
+
+/* Time in an inlined call would seem to have moved from one function to another. */
+static void note_inlining(struct job *job, bool inlined)
+{
+    struct symbolizer *symbolizer = job->symbolizer;
+
+    *(inlined ? &symbolizer->has_inlined : &symbolizer->has_not_inlined) = true;
+    if (symbolizer->has_inlined && symbolizer->has_not_inlined)
+        warn_once(job, xstrdup("only some of the recordings have their program, and so its "
+                               "inlined calls; -noinlines treats all alike"));
+}
+
+static bool ask_recorded_binary(struct job *job, struct group *group, struct error *err)
+{
+    struct mapping *mapping = &job->profile->mappings.items[group->mapping];
+    struct recorded_binary recorded;
+    size_t known = job->renaming.lines.count;
+    bool ok = true, has_inlined = false;
+
+    if (!matching_open(&job->matching, group->mapping, &group->locations, &recorded, err)) {
+        group->obstacle = xstrdup(err->message);
+        if (group->mapping == 0)
+            note_inlining(job, false);
+        return true;
+    }
+
+    const struct open_binary *source = keep_open(job->symbolizer, &recorded.binary);
+    /* With a build id, perf has kept a copy. Otherwise the frames would change when the program is rebuilt.
+     */
+    bool inlines = recorded.is_program || mapping->build_id != EMPTY_STRING;
+
+    for (size_t i = 0; ok && i < group->locations.count; i++) {
+        uint32_t location = group->locations.items[i];
+        struct finding *found = &job->renaming.findings[location];
+
+        if (recorded.addresses[i])
+            *found =
+                lookup_adapt_to_perf(&job->renaming, profile_location(job->profile, location),
+                                     lookup_address(&job->renaming, source, recorded.addresses[i]), inlines);
+        found->address = recorded.addresses[i];
+        has_inlined |= found->count > profile_location(job->profile, location)->line_count;
+        ok = progress_step(job->symbolizer->progress, "Reading symbols", i, group->locations.count, err);
+    }
+    if (group->mapping == 0 && (has_inlined || !inlines))
+        note_inlining(job, has_inlined);
+    if (recorded.is_unproven && job->renaming.lines.count > known)
+        warn_once(job, xformat("names come from %s, though nothing in the profile shows that it is the "
+                               "recorded build; if it is, name it before the profile",
+                               source->binary.path));
+    job->renaming.moves_addresses = true;
+    mapping->addressing = ADDRESSES_PLACED;
+    mapping->limit = elf_file_code(source->binary.file).end;
+    mapping->build_id = builder_string(&job->renaming.builder, elf_file_build_id(source->binary.file));
+    group->from_program = recorded.is_program;
+    blame_binary(group, &source->binary, true);
+    free(recorded.addresses);
+    return ok;
 }
 
 /* `asked` holds the addresses of the question. */
@@ -219,8 +285,8 @@ static struct finding *read_answer(struct renaming *renaming, const struct inter
         uint32_t index = intern_find(asked, &address, sizeof address);
 
         if (index != NONE && text_starts_with(*line, "0x") && *(name = text_trim(name))) {
-            findings[index] = (struct finding){(uint32_t)renaming->lines.count, 1};
-            add_bare_name(renaming, name);
+            findings[index] = (struct finding){.first = (uint32_t)renaming->lines.count, .count = 1};
+            lookup_add_name(renaming, name);
         }
     }
     string_list_free(&lines);
@@ -266,7 +332,7 @@ static void conclude(struct job *job, const struct group *group, const char *ref
 
     array_each (location, &group->locations)
         missing |= still_lacks_name(job, *location);
-    if (missing && (group->obstacle || (refusal && job->symbolizer->mode.skip_binaries)))
+    if (missing && (group->obstacle ? !group->is_minor : refusal && job->symbolizer->mode.skip_binaries))
         intern_string(&job->symbolizer->wanted, group->obstacle ? group->obstacle : refusal);
     if (group->mapping == NONE || !group->locations.count)
         return;
@@ -283,7 +349,9 @@ static bool find_names(struct job *job, const struct symbol_server *server, stru
     const struct symbolize_mode *mode = &job->symbolizer->mode;
 
     array_each (group, &job->groups)
-        if (!mode->skip_binaries && !ask_binary(job, group, err))
+        if (!mode->skip_binaries && group->locations.count &&
+            !(progress_report(job->symbolizer->progress, "Reading symbols", -1, err) &&
+              (job->is_recording ? ask_recorded_binary : ask_binary)(job, group, err)))
             return false;
 
     bool refused = server && !mode->skip_server && !ask_server(job, server, err);
@@ -295,14 +363,43 @@ static bool find_names(struct job *job, const struct symbol_server *server, stru
     return true;
 }
 
+static bool find_recorded_names(struct job *job, enum side side, struct error *err)
+{
+    const struct symbolize_mode *mode = &job->symbolizer->mode;
+
+    matching_init(&job->matching, job->profile, mode->skip_binaries ? NULL : job->search.program,
+                  mode->force);
+
+    bool ok = find_names(job, NULL, err);
+
+    if (side == SIDE_NEW && job->matching.program && !job->matching.has_used_program)
+        warn_once(job, xformat("the program is not used: %s", job->matching.objection.message));
+    matching_free(&job->matching);
+    array_free(&job->profile->clues);
+    return ok;
+}
+
+static void explain_the_rest(const struct job *job)
+{
+    char **obstacles = xcalloc(job->groups.count, sizeof *obstacles);
+
+    for (size_t i = 0; i < job->groups.count; i++)
+        obstacles[i] = job->groups.items[i].obstacle;
+    missing_explain(job->profile, obstacles, &job->symbolizer->wanted);
+    free(obstacles);
+}
+
 bool symbolize(struct symbolizer *symbolizer, struct profile *profile, enum side side,
                const struct symbol_server *server, struct error *err)
 {
     if (symbolizer->mode.off)
         return true;
 
-    struct job job = {symbolizer, profile, symbolizer->search,
+    struct job job = {symbolizer,
+                      profile,
+                      symbolizer->search,
                       binary_program_mapping(&symbolizer->search, profile),
+                      .is_recording = profile->clues.count,
                       .renaming = {.builder = {.profile = profile},
                                    .level = symbolizer->mode.demangling,
                                    .overrule = symbolizer->mode.overrule}};
@@ -314,10 +411,13 @@ bool symbolize(struct symbolizer *symbolizer, struct profile *profile, enum side
             builder_string(&job.renaming.builder, job.search.build_id);
     gather(&job);
 
-    bool ok = check_program(&job, side, err) && find_names(&job, server, err);
+    bool ok = job.is_recording ? find_recorded_names(&job, side, err)
+                               : check_program(&job, side, err) && find_names(&job, server, err);
 
     if (ok)
         renaming_apply(&job.renaming);
+    if (ok && !symbolizer->mode.skip_binaries)
+        explain_the_rest(&job);
     array_each (group, &job.groups) {
         array_free(&group->locations);
         free(group->obstacle);
@@ -348,4 +448,5 @@ void symbolizer_free(struct symbolizer *symbolizer)
     }
     array_free(&symbolizer->binaries);
     intern_free(&symbolizer->wanted);
+    intern_free(&symbolizer->told);
 }
