@@ -85,6 +85,7 @@ libpproftui_a_SOURCES += \
 	src/format/pprof/pprof_samples.c src/format/pprof/pprof_samples.h \
 	src/format/request_log/batch.c src/format/request_log/batch.h \
 	src/format/request_log/entry.c src/format/request_log/entry.h \
+	src/format/request_log/fields.c src/format/request_log/fields.h \
 	src/format/request_log/request.c src/format/request_log/request.h \
 	src/format/request_log/request_log.c \
 	src/format/request_log/scalars.c src/format/request_log/scalars.h \

@@ -229,7 +229,7 @@ static inline int add_scalar(struct json_parser *parser, enum json_kind kind, co
 
 static const void *spell_nuls(struct json_parser *parser, const unsigned char *text, size_t *length)
 {
-    if (!parser->has_nuls || !memchr(text, '\0', *length))
+    if (!memchr(text, '\0', *length))
         return text;
     parser->spelled.count = 0;
     for (size_t i = 0; i < *length; i++)
@@ -255,15 +255,16 @@ static int on_number(void *context, const char *text, size_t length)
 
 static int on_string(void *context, const unsigned char *given, size_t length)
 {
-    const void *text = spell_nuls(context, given, &length);
+    struct json_parser *parser = context;
+    const void *text = parser->has_nuls ? spell_nuls(parser, given, &length) : given;
 
-    return add_scalar(context, JSON_STRING, text, length);
+    return add_scalar(parser, JSON_STRING, text, length);
 }
 
 static int on_key(void *context, const unsigned char *given, size_t length)
 {
     struct json_parser *parser = context;
-    const char *key = spell_nuls(parser, given, &length);
+    const char *key = parser->has_nuls ? spell_nuls(parser, given, &length) : given;
     struct json_place *place =
         parser->level->place ? json_place_member(parser->level->place, key, length) : NULL;
 

@@ -1,16 +1,24 @@
 #include "format/request_log/batch.h"
 
+#include <stdatomic.h>
+
 #include "base/thread.h"
 #include "format/request_log/entry.h"
 #include "stream/limits.h"
 
 #define BATCH_SIZE ((size_t)1 << 20)
 
+struct batch {
+    struct log_part parts[16];
+};
+
+/* While one batch is parsed, that before it is handed over. */
 struct job {
-    struct log_batch *batch;
-    const struct request_rules *rules;
+    const struct log_reading *reading;
+    struct batch *parsed, *parsing;
     const char *text;
     size_t size;
+    atomic_size_t next_part;
 };
 
 static void remark(struct log_part *part, enum remark what, const char *detail)
@@ -56,10 +64,10 @@ static void read_line(struct log_part *part, const struct request_rules *rules, 
             remark(part, REMARK_GOROUTINE, "");
         break;
     case LINE_NEEDS_UNIT:
-        remark(part, REMARK_NEEDS_UNIT, entry->request.duration_key);
+        remark(part, REMARK_NEEDS_UNIT, rules->fields.paths[entry->request.duration_field]);
         break;
     case LINE_BAD_DURATION:
-        remark(part, REMARK_BAD_DURATION, entry->request.duration_key);
+        remark(part, REMARK_BAD_DURATION, rules->fields.paths[entry->request.duration_field]);
         break;
     }
 }
@@ -74,24 +82,42 @@ static const char *find_entry(const struct job *job, size_t offset)
     return at;
 }
 
-/* A half has the lines that begin in it. */
-static bool read_half(void *context, int half, size_t begin, size_t end, const struct progress *progress,
-                      struct error *err)
+/* A part has the lines that begin in it. */
+static void read_part(const struct job *job, size_t index)
 {
-    const struct job *job = context;
-    struct log_part *part = &job->batch->parts[half];
+    const size_t count = COUNT_OF(job->parsing->parts);
+    /* A copy, since its neighbour is the other thread's and would share a cache line. */
+    struct log_part part = job->parsing->parts[index];
     struct log_entry entry = {0};
+    const char *at = find_entry(job, job->size * index / count),
+               *limit = find_entry(job, job->size * (index + 1) / count);
 
-    for (const char *at = find_entry(job, begin), *limit = find_entry(job, end); at < limit;) {
+    part = (struct log_part){.requests = part.requests, .strings = part.strings};
+    part.requests.count = part.strings.count = 0;
+    while (at < limit) {
         struct log_line line = log_take_line(&at, limit);
 
-        part->lines++;
+        part.lines++;
         if (line.length)
-            read_line(part, job->rules, &entry, line);
+            read_line(&part, job->reading->rules, &entry, line);
     }
     if (entry.wrapping.pieces.count)
-        remark(part, REMARK_NOT_JSON, "");
+        remark(&part, REMARK_NOT_JSON, "");
     log_entry_free(&entry);
+    job->parsing->parts[index] = part;
+}
+
+/* The first half is the caller's own thread. */
+static bool work(void *context, int half, size_t begin, size_t end, const struct progress *progress,
+                 struct error *err)
+{
+    struct job *job = context;
+    const size_t count = COUNT_OF(job->parsed->parts);
+
+    for (size_t i = 0; half == 0 && i < count; i++)
+        job->reading->take(job->reading->context, &job->parsed->parts[i]);
+    for (size_t i; (i = job->next_part++) < count;)
+        read_part(job, i);
     return true;
 }
 
@@ -116,28 +142,25 @@ static bool want_lines(struct stream *stream, size_t *size, struct error *err)
     return error_set(err, "a line is longer than the limit of %zu MB", MAX_RECORD_SIZE >> 20);
 }
 
-bool log_batch_read(struct log_batch *batch, const struct request_rules *rules, struct stream *stream,
-                    struct error *err)
+bool log_read_parts(struct log_reading *reading, struct stream *stream, struct error *err)
 {
-    struct job job = {.batch = batch, .rules = rules};
+    struct batch batches[2] = {0};
+    bool ok = true;
 
-    for (struct log_part *part = batch->parts; part < batch->parts + COUNT_OF(batch->parts); part++) {
-        part->requests.count = part->strings.count = part->lines = 0;
-        memset(part->tallies, 0, sizeof part->tallies);
-    }
-    if (!want_lines(stream, &job.size, err))
-        return false;
-    job.text = (const char *)stream->at;
-    stream->at += job.size;
-    if (job.size)
-        batch->is_unended = job.text[job.size - 1] != '\n';
-    return thread_split(job.size, read_half, &job, NULL, err);
-}
+    for (size_t round = 0, size = 1; size && (ok = want_lines(stream, &size, err)); round++) {
+        struct job job = {
+            reading, &batches[round % 2], &batches[1 - round % 2], (const char *)stream->at, size, 0};
 
-void log_batch_free(struct log_batch *batch)
-{
-    for (size_t i = 0; i < COUNT_OF(batch->parts); i++) {
-        array_free(&batch->parts[i].requests);
-        array_free(&batch->parts[i].strings);
+        stream->at += size;
+        if (size)
+            reading->is_unended = job.text[size - 1] != '\n';
+        thread_split(size, work, &job, NULL, err);
     }
+    for (struct batch *batch = batches; batch < batches + COUNT_OF(batches); batch++) {
+        for (size_t i = 0; i < COUNT_OF(batch->parts); i++) {
+            array_free(&batch->parts[i].requests);
+            array_free(&batch->parts[i].strings);
+        }
+    }
+    return ok;
 }

@@ -31,14 +31,14 @@ struct log_part {
     size_t lines;
 };
 
-struct log_batch {
-    struct log_part parts[2];
-    bool is_unended; /* the last line so far has no newline */
+struct log_reading {
+    const struct request_rules *rules;
+    void (*take)(void *context, const struct log_part *part); /* in order, on the caller's thread */
+    void *context;
+    bool is_unended; /* the last line has no newline */
 };
 
-/* Replaces the batch with the stream's next lines; at the end there are none. */
-bool log_batch_read(struct log_batch *batch, const struct request_rules *rules, struct stream *stream,
-                    struct error *err);
-void log_batch_free(struct log_batch *batch);
+/* Reads the stream to its end. */
+bool log_read_parts(struct log_reading *reading, struct stream *stream, struct error *err);
 
 #endif

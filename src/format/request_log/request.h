@@ -4,20 +4,22 @@
 #define FORMAT_REQUEST_LOG_REQUEST_H
 
 #include "format/reader.h"
+#include "format/request_log/fields.h"
 #include "format/request_log/scalars.h"
-#include "stream/json.h"
 
-/* What the flags ask for. A key is NULL where the format's own field serves. */
+enum { STATUS_LABEL, KNOWN_LABELS = 9, OWN_LABELS = 8, REQUEST_LABELS = KNOWN_LABELS + OWN_LABELS };
+
+/* What the flags ask for. */
 struct request_rules {
-    const char *name, *status;
-    struct duration_field duration;
+    struct field_set fields;
+    enum field name, status, duration; /* NO_FIELD where the format's own serves */
+    struct duration_field given_duration;
     string_list own_labels; /* further fields to keep */
+    enum field own_fields[OWN_LABELS];
 };
 
 bool request_rules_init(struct request_rules *rules, struct log_fields flags, struct error *err);
 void request_rules_free(struct request_rules *rules);
-
-enum { STATUS_LABEL, KNOWN_LABELS = 9, REQUEST_LABELS = KNOWN_LABELS + 8 };
 
 /* NULL if there is no such label. */
 const char *request_label_key(const struct request_rules *rules, size_t label);
@@ -37,7 +39,7 @@ enum layer {
 struct request {
     uint32_t name, group; /* the leaf, and the frame above it */
     uint32_t labels[REQUEST_LABELS];
-    const char *duration_key;
+    enum field duration_field;
     int64_t duration, time;
     enum status_outcome outcome;
     enum layer layer;

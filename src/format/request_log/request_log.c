@@ -74,8 +74,10 @@ static void add_request(struct log *log, const struct request *request, const ch
                                             request->outcome == STATUS_FAILED, request->layer});
 }
 
-static void add_part(struct log *log, const struct log_part *part)
+static void add_part(void *context, const struct log_part *part)
 {
+    struct log *log = context;
+
     array_each (request, &part->requests)
         add_request(log, request, part->strings.items);
     for (size_t i = 0; i < REMARK_COUNT; i++) {
@@ -93,18 +95,15 @@ static void add_part(struct log *log, const struct log_part *part)
 static bool read_lines(struct log *log, struct error *err)
 {
     struct request_rules rules;
-    struct log_batch batch = {0};
+    struct log_reading parts = {.rules = &rules, .take = add_part, .context = log};
     bool ok = request_rules_init(&rules, log->reading->log, err);
 
     for (size_t i = 0; i < REQUEST_LABELS; i++)
         log->label_keys[i] =
             request_label_key(&rules, i) ? builder_string(log->builder, request_label_key(&rules, i)) : NONE;
-    while (ok && (ok = log_batch_read(&batch, &rules, log->reading->stream, err)) && batch.parts[0].lines)
-        for (size_t i = 0; i < COUNT_OF(batch.parts); i++)
-            add_part(log, &batch.parts[i]);
+    ok = ok && log_read_parts(&parts, log->reading->stream, err);
     if (log->reading->stream->is_cut)
-        log->cut_at = log->lines + !batch.is_unended;
-    log_batch_free(&batch);
+        log->cut_at = log->lines + !parts.is_unended;
     request_rules_free(&rules);
     return ok;
 }

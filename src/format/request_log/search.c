@@ -158,8 +158,12 @@ bool log_find_request(const struct reading *reading, struct error *err)
 enum claim log_detect(const char *head, size_t size)
 {
     struct log_search search = {0};
+    struct request_rules rules;
 
-    search_lines(&search, &(struct request_rules){0}, head, head + size);
+    if (memchr(head, '{', size) && request_rules_init(&rules, (struct log_fields){0}, &(struct error){0})) {
+        search_lines(&search, &rules, head, head + size);
+        request_rules_free(&rules);
+    }
     intern_free(&search.fields);
     if (search.found)
         return CLAIM_SURE;
