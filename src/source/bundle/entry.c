@@ -21,7 +21,7 @@ static char *name_kind(const struct reader *reader, const struct profile *profil
 {
     const char *layer = profile_string(profile, profile->layer);
 
-    if (!reader || !profile->inputs.items[0].has_events)
+    if (!reader || (!profile->inputs.items[0].has_events && reader->preview != PREVIEW_NAME))
         return kinds_name(profile);
     return xformat("%s%s%s", reader->name, *layer ? ", " : "", layer);
 }
