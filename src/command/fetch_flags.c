@@ -50,6 +50,16 @@ bool fetch_flag_path(struct invocation *invocation, const char *name, const char
     return true;
 }
 
+bool fetch_flag_ssh(struct invocation *invocation, const char *name, const char *value, struct error *err)
+{
+    struct ssh **ssh = &invocation->session->sources.fetch.ssh;
+
+    if (*ssh)
+        return text_equal(ssh_host(*ssh), value) ||
+               error_set(err, "-ssh takes one host; for several, give a -command for each");
+    return ssh_new(value, ssh, err) || error_wrap(err, "-ssh");
+}
+
 static bool add_header(string_list *headers, const char *header, struct error *err)
 {
     size_t name_length = strcspn(header, ": \t");

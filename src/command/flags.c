@@ -7,17 +7,39 @@
 #include "command/record_flags.h"
 #include "format/request_log/scalars.h"
 
+static bool choose_subtraction(struct sources *sources, const char *flag, struct error *err)
+{
+    bool subtract = text_starts_with(flag, "base");
+
+    if ((sources->sides[SIDE_BASE].count || sources->commands[SIDE_BASE].count) &&
+        sources->subtract != subtract)
+        return error_set(err, "-base and -diff_base cannot be used together");
+    sources->subtract = subtract;
+    return true;
+}
+
 static bool add_base(struct invocation *invocation, const char *name, const char *value, struct error *err)
 {
     struct sources *sources = &invocation->session->sources;
-    bool subtract = text_equal(name, "base");
 
     if (!*value)
         return true;
-    if (sources->sides[SIDE_BASE].count && sources->subtract != subtract)
-        return error_set(err, "-base and -diff_base cannot be used together");
-    sources->subtract = subtract;
+    if (!choose_subtraction(sources, name, err))
+        return false;
     array_push(&sources->sides[SIDE_BASE], xstrdup(value));
+    return true;
+}
+
+static bool add_command(struct invocation *invocation, const char *name, const char *value, struct error *err)
+{
+    struct sources *sources = &invocation->session->sources;
+    enum side side = text_equal(name, "command") ? SIDE_NEW : SIDE_BASE;
+
+    if (!value[strspn(value, " \t\n")])
+        return error_set(err, "-%s needs a shell command that prints a profile", name);
+    if (side == SIDE_BASE && !choose_subtraction(sources, name, err))
+        return false;
+    array_push(&sources->commands[side], xstrdup(value));
     return true;
 }
 
@@ -119,6 +141,10 @@ static bool replace_http(struct invocation *invocation, const char *name, const 
 static const struct flag rows[] = {
     {"diff_base", true, "A profile to compare with; percentages are of its total", add_base},
     {"base", true, "A profile to subtract, such as an earlier reading of a counter", add_base},
+    {"ssh", true, "The host whose URLs and paths are meant; local:FILE is a file here", fetch_flag_ssh},
+    {"command", true, "A shell command, run here, whose output is the profile", add_command},
+    {"diff_base_command", true, "The same for -diff_base", add_command},
+    {"base_command", true, "The same for -base", add_command},
     {"view", true, "The view to open: tree, flame, calls, source, stacks, findings...", set_place},
     {"select", true, "The function, or other row, to put the cursor on", set_place},
     {"at", true, "Where exactly: a line of Source, a route in Tree or Flame, or a row's number", set_place},
@@ -142,7 +168,8 @@ static const struct flag rows[] = {
     {"mean_delay", false, "Short for -sample_index=delay -mean", select_type},
     {"seconds", true, "How long a server captures; for a heap, the change over that time",
      fetch_flag_duration},
-    {"timeout", true, "Seconds to wait for a server; by default a minute more than the capture",
+    {"timeout", true,
+     "Seconds to wait for a server, by default a minute more than the capture; or for a command, 300",
      fetch_flag_duration},
     {"header", true, "A request header, 'Name: value', or @file with one on each line", fetch_flag_header},
     {"tls_ca", true, "A PEM file of the authorities to trust", fetch_flag_path},
@@ -287,11 +314,17 @@ static bool check(struct invocation *invocation, struct error *err)
         return true;
     if (sources->fetch.tls_key && !sources->fetch.tls_cert)
         return error_set(err, "-tls_key needs -tls_cert");
+    if (sources->fetch.ssh && sources->fetch.unix_socket && *sources->fetch.unix_socket != '/')
+        return error_set(err, "with -ssh, -unix_socket needs the whole path on that host");
     if (!record_flags_check(invocation, err))
         return false;
 
     const struct settings *settings = &invocation->session->settings;
     bool records = record_is_planned(&invocation->plan);
+    size_t command_count = sources->commands[SIDE_NEW].count;
+
+    if (records && (sources->fetch.ssh || sources_have_command(sources)))
+        return error_set(err, "a recording makes both sides here, so it takes no -ssh or -command");
 
     /* Minutes of recording should end in an answer, even where no view can open. */
     if (records && !invocation->report && !invocation->repl &&
@@ -302,11 +335,12 @@ static bool check(struct invocation *invocation, struct error *err)
         invocation->report = command_find("compare");
     if (invocation->report && settings->format != FORMAT_TEXT && !invocation->report->has_formats)
         return error_set(err, "-%s has no other format than text", invocation->report->name);
-    if (names->count > 1 && load_is_executable(names->items[0])) {
+    if (names->count && names->count + command_count > 1 && load_is_executable(names->items[0])) {
         sources->binary = names->items[0];
         memmove(names->items, names->items + 1, --names->count * sizeof *names->items);
     }
-    return names->count || records || error_set(err, "no profile given; try pproftui cpu.pb.gz, or --help");
+    return names->count || command_count || records ||
+           error_set(err, "no profile given; try pproftui cpu.pb.gz, or --help");
 }
 
 /* "-stats by=path", as at the prompt. */
