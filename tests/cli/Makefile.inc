@@ -2,6 +2,7 @@ TESTS += \
 	tests/cli/bpftrace.sh \
 	tests/cli/bundles.sh \
 	tests/cli/chrome_trace.sh \
+	tests/cli/command.sh \
 	tests/cli/compare.sh \
 	tests/cli/completion.sh \
 	tests/cli/differences.sh \
@@ -32,6 +33,7 @@ TESTS += \
 	tests/cli/perf.sh \
 	tests/cli/perf_binaries.sh \
 	tests/cli/pprof_flags.sh \
+	tests/cli/prompts.sh \
 	tests/cli/ranges.sh \
 	tests/cli/recognition.sh \
 	tests/cli/record.sh \
@@ -41,6 +43,7 @@ TESTS += \
 	tests/cli/request_log.sh \
 	tests/cli/sample_times.sh \
 	tests/cli/sources.sh \
+	tests/cli/ssh.sh \
 	tests/cli/stacks_text.sh \
 	tests/cli/strace.sh \
 	tests/cli/strace_live.sh \
