@@ -15,12 +15,12 @@
 
 /* Of two that are equally sure the first is asked first, so the vaguest formats come last. */
 static const struct reader *const readers[] = {
-    &go_trace_reader, &perf_data_reader, &legacy_cpu_reader,     &otlp_reader,
-    &pprof_reader,    &java_reader,      &cpp_contention_reader, &cpp_threads_reader,
-    &go_text_reader,  &tcmalloc_reader,  &jemalloc_reader,       &chrome_trace_reader,
-    &bpftrace_reader, &strace_reader,    &go_dump_reader,        &request_log_reader,
-    &v8_reader,       &v8_heap_reader,   &speedscope_reader,     &perf_script_reader,
-    &folded_reader,
+    &go_trace_reader,     &jfr_reader,      &perf_data_reader, &legacy_cpu_reader,
+    &otlp_reader,         &pprof_reader,    &java_reader,      &cpp_contention_reader,
+    &cpp_threads_reader,  &go_text_reader,  &tcmalloc_reader,  &jemalloc_reader,
+    &chrome_trace_reader, &bpftrace_reader, &strace_reader,    &go_dump_reader,
+    &request_log_reader,  &v8_reader,       &v8_heap_reader,   &speedscope_reader,
+    &perf_script_reader,  &folded_reader,
 };
 
 bool reader_unpack(struct stream *stream, struct error *err)

@@ -65,6 +65,7 @@ extern const struct reader v8_reader, v8_heap_reader, speedscope_reader, request
 extern const struct reader legacy_cpu_reader, tcmalloc_reader, jemalloc_reader;
 extern const struct reader cpp_contention_reader, cpp_threads_reader, java_reader;
 extern const struct reader pprof_reader, otlp_reader;
+extern const struct reader jfr_reader;
 extern const struct reader strace_reader, bpftrace_reader, chrome_trace_reader;
 extern const struct reader perf_data_reader, perf_script_reader, folded_reader;
 
