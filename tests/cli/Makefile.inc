@@ -28,6 +28,7 @@ TESTS += \
 	tests/cli/mine.sh \
 	tests/cli/missing_names.sh \
 	tests/cli/native.sh \
+	tests/cli/otlp.sh \
 	tests/cli/overwriting.sh \
 	tests/cli/packed.sh \
 	tests/cli/perf.sh \
