@@ -41,6 +41,10 @@ check_PROGRAMS += tests/unit/test_go_trace
 tests_unit_test_go_trace_SOURCES = tests/unit/test_go_trace.c
 tests_unit_test_go_trace_LDADD = $(TEST_LIBS)
 
+check_PROGRAMS += tests/unit/test_jfr
+tests_unit_test_jfr_SOURCES = tests/unit/test_jfr.c
+tests_unit_test_jfr_LDADD = $(TEST_LIBS)
+
 check_PROGRAMS += tests/unit/test_demangle
 tests_unit_test_demangle_SOURCES = tests/unit/test_demangle.c
 tests_unit_test_demangle_LDADD = $(TEST_LIBS)
