@@ -27,12 +27,17 @@ void builder_end_times(struct builder *builder, enum sample_clock clock)
         input->duration_nanos = INT64_MAX;
     if (!input->time_nanos && last != NO_TIME && clock == SINCE_EPOCH)
         input->time_nanos = first;
-    input->clock = clock;
-    input->has_times = last != NO_TIME;
-    if (clock != SINCE_START)
-        input->clock_start = clock == SINCE_EPOCH ? input->time_nanos : input->has_times ? first : 0;
     profile->time_nanos = input->time_nanos;
-    profile->duration_nanos = input->duration_nanos;
+    profile->duration_nanos = 0;
+    array_each (each, &profile->inputs) {
+        each->clock = clock;
+        each->has_times = last != NO_TIME;
+        if (clock != SINCE_START)
+            each->clock_start = clock == SINCE_EPOCH ? each->time_nanos : each->has_times ? first : 0;
+        profile->time_nanos = MIN(profile->time_nanos, each->time_nanos);
+        if (__builtin_add_overflow(profile->duration_nanos, each->duration_nanos, &profile->duration_nanos))
+            profile->duration_nanos = INT64_MAX;
+    }
 }
 
 void builder_end_timed_sums(struct builder *builder, enum sample_clock clock)

@@ -11,7 +11,7 @@
 
 /* In place of builder_sample. `time` may be NO_TIME. */
 void builder_sample_at(struct builder *builder, struct sample sample, const int64_t *values, int64_t time);
-/* After the last of those. Unless the one input has a date and a length, it gets them from the times. */
+/* After the last of those. A lone input may lack its date and length, and then gets them from the times. */
 void builder_end_times(struct builder *builder, enum sample_clock clock);
 /* In place of that, if samples are apart only for their times: reports add up the equal ones. */
 void builder_end_timed_sums(struct builder *builder, enum sample_clock clock);

@@ -19,6 +19,7 @@ TESTS += \
 	tests/cli/hints.sh \
 	tests/cli/http.sh \
 	tests/cli/inputs.sh \
+	tests/cli/jfr.sh \
 	tests/cli/json.sh \
 	tests/cli/legacy.sh \
 	tests/cli/lengths.sh \

@@ -41,6 +41,10 @@ for type in samples alloc_space delay park; do
     expect_stacks $type jdk8 jdk25
 done
 
+describe 'the time between joined recordings is not taken for idle'
+run -timeline joined.jfr
+expect_text out 'Nothing was captured where'
+
 describe 'samples of CPU time are kept apart'
 run -folded -sample_index=cpu 25.jfr
 expect_stacks cpu jdk25
@@ -53,9 +57,9 @@ expect_match err '[0-9]+ of [0-9]+ stacks are truncated'
 
 describe 'a folder'
 mkdir chunks
-cp 8.jfr 25.jfr chunks
+cp 25.jfr jdk25.jfr.gz chunks
 run -folded chunks
-expect_stacks samples jdk8 jdk25
+expect_stacks samples jdk25 jdk25
 
 describe 'labels'
 run -tags -sample_index=alloc_space 25.jfr

@@ -368,10 +368,40 @@ static void what_skews_the_figures_is_said(void **state)
     assert_owned_contains(outcome_of("1 0 0 0 0 1 20 1 3 1 7 1 1|" POOLS "40 0 3 0 1|40 0 1 0 1"),
                           "1 of 2 stacks are truncated");
     add_chunk(POOLS "49 40 'period '10ms|40 0 1 0 1");
-    set_header(add_chunk(POOLS "49 40 'period '20ms|40 0 1 0 1"), 4, START + 9000);
-    assert_owned_contains(outcome(),
-                          "different rates, and each sample counts as one; t: nothing was recorded "
-                          "during 8us of its 10us");
+    add_chunk(POOLS "49 40 'period '20ms|40 0 1 0 1");
+    assert_owned_contains(outcome(), "different rates, and each sample counts as one");
+}
+
+static void joined_recordings_are_an_input_each(void **state)
+{
+    enum { LATER = 1000000000 };
+
+    add_chunk(POOLS "49 40 'period '10ms|40 0 1 0 1");
+    set_header(add_chunk(POOLS "40 0 1 0 1"), 4, START + 1000);
+    set_header(add_chunk(POOLS "49 40 'period '20ms|40 0 1 0 1"), 4, LATER);
+
+    struct profile *profile = read_made();
+    const struct input *inputs = profile->inputs.items;
+
+    assert_int_equal(profile->inputs.count, 2);
+    assert_int_equal(profile->duration_nanos, 3000);
+    assert_int_equal(inputs[0].period, 10000000);
+    assert_int_equal(inputs[1].period, 20000000);
+    assert_int_equal(inputs[1].clock_start, LATER);
+    assert_string_equal(profile_string(profile, inputs[1].name), "t (part 2)");
+    assert_int_equal(profile->samples.items[1].input, 0);
+    assert_int_equal(profile->samples.items[2].input, 1);
+    profile_free(profile);
+}
+
+static void other_events_do_not_hide_that_samples_are_few(void **state)
+{
+    add_chunk(POOLS "40 0 1 0 1|45 0 2 100");
+
+    struct session *session = test_session_on(read_made());
+
+    assert_owned_contains(test_output(session, "findings"), "Only 1 sample,");
+    test_session_free(session);
 }
 
 static void unfinished_chunks_give_what_was_flushed(void **state)
@@ -486,6 +516,8 @@ int main(void)
         cmocka_unit_test(wall_samples_are_told_from_cpu),
         cmocka_unit_test(types_have_their_meaning),
         cmocka_unit_test(what_skews_the_figures_is_said),
+        cmocka_unit_test(joined_recordings_are_an_input_each),
+        cmocka_unit_test(other_events_do_not_hide_that_samples_are_few),
         cmocka_unit_test(unfinished_chunks_give_what_was_flushed),
         cmocka_unit_test(cut_chunks_give_what_was_flushed),
         cmocka_unit_test(damage_is_an_error),

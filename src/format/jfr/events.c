@@ -115,7 +115,8 @@ static uint32_t state_of(struct pass *pass, const struct jfr_object *event)
 
 static int64_t *first_time_of(struct jfr_events *events, struct jfr_thread thread)
 {
-    uint32_t index = intern(&events->allocating, &thread, sizeof thread);
+    uint32_t key[] = {events->input, thread.name, thread.id};
+    uint32_t index = intern(&events->allocating, key, sizeof key);
 
     if (index == events->first_times.count)
         array_push(&events->first_times, INT64_MAX);
@@ -154,9 +155,12 @@ static bool add_sample(struct pass *pass, enum kind kind, const struct jfr_objec
     struct jfr_events *events = pass->events;
     const struct jfr_values *values = &pass->chunk->values;
     struct jfr_stack stack = jfr_names_stack(&events->names, event->of[JFR_STACK]);
-    struct jfr_key key = {
-        kinds[kind].measure, stack.stack, jfr_names_class(&events->names, event->of[JFR_CLASS]),
-        stack.is_truncated ? JFR_IS_TRUNCATED : 0, jfr_names_thread(&events->names, event->of[JFR_THREAD])};
+    struct jfr_key key = {events->input,
+                          kinds[kind].measure,
+                          stack.stack,
+                          jfr_names_class(&events->names, event->of[JFR_CLASS]),
+                          stack.is_truncated ? JFR_IS_TRUNCATED : 0,
+                          jfr_names_thread(&events->names, event->of[JFR_THREAD])};
     int64_t interval = jfr_settings_wall_interval(&events->settings);
     int64_t time = kind == LIVE ? NO_TIME : time_of(pass, event), count = 1, amount = 0;
     /* Before version 4, and with nobatch, async-profiler has no event of its own for the wall clock. */

@@ -10,7 +10,9 @@ struct jfr_events {
     struct jfr_settings settings;
     struct jfr_samples samples;
 
-    struct interner allocating; /* threads, numbered like the times of their first allocation samples */
+    uint32_t input; /* that the next chunk's samples belong to */
+    struct interner
+        allocating; /* inputs' threads, numbered like the times of their first allocation samples */
     ARRAY(int64_t) first_times;
     int64_t first_count, first_bytes;
 

@@ -6,19 +6,18 @@
 #include "format/reader.h"
 #include "profile/time.h"
 
-/* Of the length, or of the bytes allocated: what is worth a warning. */
-#define LEAST_GAP 0.1
+/* In nanoseconds. A chunk of one recording begins where the one before it ends. */
+#define WIDEST_SEAM 10000000
+/* Of the bytes allocated: what is worth a warning. */
 #define LEAST_FIRST_BYTES 0.25
 
 struct recording {
     const struct reading *reading;
     struct jfr_events events;
-    size_t chunks, used_chunks, stray_bytes;
+    size_t chunks, stray_bytes;
     bool is_cut, is_unfinished;
-    int64_t start, end;
     int64_t period; /* of the last chunk with execution samples */
     bool has_mixed_periods;
-    double covered; /* the sum of the lengths of the chunks */
 };
 
 static enum claim detect(const char *head, size_t size)
@@ -26,23 +25,42 @@ static enum claim detect(const char *head, size_t size)
     return claim_sure_if(size >= JFR_MAGIC_SIZE && memcmp(head, JFR_MAGIC, JFR_MAGIC_SIZE) == 0);
 }
 
+/* Recordings that were joined are an input each, so that the time between them does not pass for idle. */
+static struct input *input_of(struct recording *recording, const struct jfr_chunk *chunk)
+{
+    struct builder *builder = recording->reading->builder;
+    size_t count = builder->profile->inputs.count;
+    struct input *last = count ? &array_last(&builder->profile->inputs) : NULL;
+
+    if (last && llabs(chunk->start - last->time_nanos - last->duration_nanos) <= WIDEST_SEAM)
+        return last;
+
+    char *name = xformat(count ? "%s (part %zu)" : "%s", recording->reading->name, count + 1);
+
+    recording->events.input = builder_input(builder, (struct input){.name = builder_string(builder, name),
+                                                                    .time_nanos = chunk->start,
+                                                                    .timing = FROM_ITS_TIME});
+    free(name);
+    return &array_last(&builder->profile->inputs);
+}
+
 static bool use_chunk(struct recording *recording, struct jfr_chunk *chunk, struct error *err)
 {
     struct jfr_events *events = &recording->events;
+    struct input *input = input_of(recording, chunk);
     int64_t before = events->samples.totals[JFR_EXECUTION].count;
 
     if (!jfr_events_read(events, chunk, recording->reading->progress, err))
         return false;
-    recording->used_chunks++;
-    recording->start = MIN(recording->start, chunk->start);
-    recording->end = MAX(recording->end, chunk->start + chunk->duration);
-    recording->covered += (double)chunk->duration;
+    input->duration_nanos = MAX(input->duration_nanos, chunk->start + chunk->duration - input->time_nanos);
+    input->lost_samples = events->has_lost_data;
     if (events->samples.totals[JFR_EXECUTION].count > before) {
         int64_t period = jfr_settings_period(&events->settings);
 
         recording->has_mixed_periods |= recording->period && recording->period != period;
         recording->period = period;
     }
+    input->period = recording->period;
     return true;
 }
 
@@ -79,7 +97,7 @@ static bool read_chunks(struct recording *recording, struct error *err)
         recording->is_unfinished |= ending == JFR_UNFINISHED;
         recording->stray_bytes += ending == JFR_WHOLE ? stream_offset(stream) - end : 0;
     } while (stream_available(stream));
-    if (recording->used_chunks)
+    if (recording->reading->builder->profile->inputs.count)
         return true;
     return recording->is_cut
                ? error_set(err, "cut off: this JFR recording ends before the names of its first samples; "
@@ -91,20 +109,16 @@ static bool read_chunks(struct recording *recording, struct error *err)
 static void warn_of_file(const struct recording *recording)
 {
     const struct reading *reading = recording->reading;
-    double length = (double)(recording->end - recording->start), gap = length - recording->covered;
 
     if (recording->is_cut || recording->is_unfinished)
         reading_warn(reading, "the recording is %s; showing the %s that were written out in full",
                      recording->is_cut ? "cut off" : "unfinished",
-                     units_format(MIN(length, recording->covered), "ns", "auto").text);
+                     units_format((double)reading->builder->profile->duration_nanos, "ns", "auto").text);
     if (recording->stray_bytes)
         reading_warn(reading, "skipped %zu byte%s outside any chunk; the recording may be damaged or cut off",
                      recording->stray_bytes, text_plural(recording->stray_bytes));
     if (recording->has_mixed_periods)
         reading_warn(reading, "its parts were sampled at different rates, and each sample counts as one");
-    if (gap > LEAST_GAP * length)
-        reading_warn(reading, "nothing was recorded during %s of its %s, so rates per second are too low",
-                     units_format(gap, "ns", "auto").text, units_format(length, "ns", "auto").text);
 }
 
 static void warn_of_events(const struct reading *reading, const struct jfr_events *events)
@@ -146,16 +160,10 @@ static void warn_of_events(const struct reading *reading, const struct jfr_event
 static bool read_recording(const struct reading *reading, struct error *err)
 {
     struct builder *builder = reading->builder;
-    struct recording recording = {reading, .events.names.builder = builder, .start = INT64_MAX};
+    struct recording recording = {reading, .events.names.builder = builder};
     bool ok = read_chunks(&recording, err);
 
     if (ok) {
-        builder_input(builder, (struct input){.name = builder_string(builder, reading->name),
-                                              .time_nanos = recording.start,
-                                              .duration_nanos = recording.end - recording.start,
-                                              .period = recording.period,
-                                              .timing = FROM_ITS_TIME,
-                                              .lost_samples = recording.events.has_lost_data});
         jfr_settings_describe(&recording.events.settings, builder);
         jfr_samples_finish(&recording.events.samples, builder);
         builder_end_timed_sums(builder, SINCE_EPOCH);

@@ -148,7 +148,8 @@ void jfr_samples_finish(const struct jfr_samples *samples, struct builder *build
         values[columns[key->measure]] = sample->count;
         if (has_amounts(samples, key->measure))
             values[columns[key->measure] + 1] = sample->amount;
-        builder_sample_at(builder, (struct sample){key->stack, labels[sample->key], 0}, values, sample->time);
+        builder_sample_at(builder, (struct sample){key->stack, labels[sample->key], key->input}, values,
+                          sample->time);
     }
     free(labels);
 }

@@ -24,7 +24,7 @@ enum jfr_mark { JFR_IS_TRUNCATED = 1, JFR_IS_FIRST = 2, JFR_IS_RUNNING = 4, JFR_
 
 /* What equal samples have in common. It has no padding. */
 struct jfr_key {
-    uint32_t measure, stack, class, marks;
+    uint32_t input, measure, stack, class, marks;
     struct jfr_thread thread;
 };
 
