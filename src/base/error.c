@@ -12,6 +12,7 @@ void error_format(struct error *err, const char *format, ...)
 
     va_start(args, format);
     err->kind = ERROR_FAULT;
+    err->is_advice = false;
     vsnprintf(err->message, sizeof err->message, format, args);
     va_end(args);
 }
@@ -27,6 +28,7 @@ void error_prefix(struct error *err, const char *format, ...)
     va_end(args);
     error_format(err, "%s: %s", context, cause.message);
     err->kind = cause.kind;
+    err->is_advice = cause.is_advice;
 }
 
 void error_print(const char *message)

@@ -16,6 +16,7 @@ enum error_kind {
 
 struct error {
     enum error_kind kind;
+    bool is_advice; /* the input is another profiler's, and the message says how to get one that opens */
     char message[1024];
 };
 

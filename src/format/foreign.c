@@ -114,4 +114,5 @@ void foreign_describe(const struct stream *stream, struct error *err)
     else
         describe_text(head, size, err);
     err->kind = is_garbled ? ERROR_GARBLED : ERROR_FOREIGN;
+    err->is_advice = message && message == other_profiler_advice(head, size);
 }

@@ -10,7 +10,7 @@ struct folder {
     struct loader *loader;
     enum side side;
     choice_list kinds;
-    string_list skipped, garbled;
+    string_list skipped, garbled, advice;
 };
 
 static bool names_folder(struct source *source, const struct source *previous)
@@ -39,7 +39,10 @@ static bool skip(struct folder *folder, const char *file, const struct error *er
 {
     if (err->kind == ERROR_GARBLED)
         array_push(&folder->garbled, xstrdup(file));
-    array_push(&folder->skipped, xstrdup(file));
+    if (err->is_advice)
+        array_push(&folder->advice, xstrdup(err->message));
+    else
+        array_push(&folder->skipped, xstrdup(file));
     return err->kind == ERROR_FOREIGN || err->kind == ERROR_GARBLED;
 }
 
@@ -124,6 +127,10 @@ static bool add_folder(struct loader *loader, const struct source *source, enum 
                                            bundle_is_archive(mirror_locate(&loader->mirror, *file))
                                                ? "an archive; name it to open it"
                                                : "not a profile"));
+    if (ok && !folder.kinds.count && folder.advice.count)
+        ok = error_set(err, "%s", folder.advice.items[0]);
+    array_each (advice, &folder.advice)
+        array_push(&loader->notes, xstrdup(*advice));
     if (ok && folder.kinds.count > 1) {
         kinds_explain(&folder.kinds, source->name, err);
         ok = loader_offer(loader, &folder.kinds, side);
@@ -132,6 +139,7 @@ static bool add_folder(struct loader *loader, const struct source *source, enum 
     choices_free(&folder.kinds);
     string_list_free(&folder.skipped);
     string_list_free(&folder.garbled);
+    string_list_free(&folder.advice);
     return ok;
 }
 

@@ -67,7 +67,7 @@ is_named() {
     done
     run -top runs
     expect_status 0
-    expect_text err 'theirs: skipped'
+    expect_match err "theirs: .*$1"
     rm runs/theirs
 }
 
@@ -84,6 +84,13 @@ is_named 'stackprof' '--stackcollapse' '{"version":1.2,"mode":"cpu","missed_samp
 is_named 'heaptrack' 'heaptrack_print' 'v 10400 3\nX ./shop\nI 1000 5e26b9\n+ 0\n'
 is_named 'heaptrack' 'heaptrack_print' 'v 10100 2\nx 4 shop\nt 1 0\n'
 is_named "bpftrace's JSON" '-f json' '{"type": "attached_probes", "data": {"probes": 1}}\n'
+
+describe "a folder of another profiler's files says what to do"
+mkdir others
+printf 'v 10100 2\nx 4 shop\nt 1 0\n' >others/shop.1
+echo notes >others/README
+run -top others
+expect_error 'others/shop.1' 'heaptrack_print'
 
 describe 'a profile that only mentions another profiler opens'
 printf '# creator: xdebug\nmain;events: 5\nmain;fn=missed_samples 2\n' >mention.folded
