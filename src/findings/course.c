@@ -5,6 +5,7 @@
 #include "analysis/chart.h"
 #include "base/date.h"
 #include "findings/finding.h"
+#include "profile/meaning.h"
 #include "query/range.h"
 
 #define MOST_BURSTS 3
@@ -78,16 +79,18 @@ static bool add_burst(const struct inspection *inspection, const struct timeline
     if (line != NONE && !inspection_lacks_name(burst->cause)) {
         struct finding *finding = inspection_add(inspection, FINDING_BURST, lines, line);
         double cost = cost_of(lines, burst->cause);
+        char *command = xformat("burst %s", time.text);
 
         finding->range = burst->range;
         finding->share = fmin(cost / (double)timeline->result->whole.of[SIDE_NEW], 1);
         finding->summary = xformat("causes a burst at %s", time.text);
-        finding->detail =
-            xformat(adds_work(burst) ? "It takes %s of the %s in that time, where %s in all is usual."
-                                     : "It takes %s of the %s in that time, in place of the usual work.",
-                    inspection_spell(lines, cost).text, inspection_spell(lines, burst->amount).text,
-                    inspection_spell(lines, burst->usual).text);
-        finding->command = xformat("burst %s", time.text);
+        finding->detail = xformat(
+            adds_work(burst) ? "It takes %s of the %s in that time, where %s in all is usual."
+                             : "It takes %s of the %s in that time, in place of the usual work.",
+            inspection_spell(lines, cost).text, inspection_spell(lines, fmax(cost, burst->amount)).text,
+            inspection_spell(lines, burst->usual).text);
+        finding->command = inspection_command(inspection, lines, command, NULL);
+        free(command);
     }
     result_release(lines);
     return true;
@@ -100,6 +103,19 @@ static int largest_first(const void *left, const void *right, void *context)
     return ORDER(b->amount - b->usual, a->amount - a->usual);
 }
 
+/* V8 samples unevenly on a busy machine, and more samples in a stretch are then no more work. */
+static const char *type_for_bursts(const struct inspection *inspection)
+{
+    const struct profile *profile = inspection->cache->profile;
+    uint32_t shown = profile_find_type(profile, inspection->query.sample_index);
+
+    for (uint32_t type = 0; shown != NONE && type < profile->types.count; type++)
+        if (profile_type_is(profile, shown, TYPE_SAMPLES) && profile_type_is(profile, type, TYPE_CPU) &&
+            profile->types.items[type].nanos > 0 && meaning_counter(profile, type) == shown)
+            return profile_type_name(profile, type);
+    return inspection->query.sample_index;
+}
+
 bool bursts_inspect(const struct inspection *inspection, struct error *err)
 {
     struct timeline timeline;
@@ -109,7 +125,7 @@ bool bursts_inspect(const struct inspection *inspection, struct error *err)
     if (!timeline_applies(inspection->cache->profile, &inspection->query))
         return true;
 
-    bool is_open = open_course(inspection, inspection->query.sample_index, &timeline, &range, err);
+    bool is_open = open_course(inspection, type_for_bursts(inspection), &timeline, &range, err);
     bool ok = is_open || is_no_failure(err);
     burst_list bursts =
         is_open && timeline.axis.length >= SHORTEST_CAPTURE ? bursts_find(&timeline) : (burst_list){0};

@@ -148,6 +148,24 @@ echo '{"traceEvents":[{"ph":"i","name":"mark","ts":1}]}' >marks
 run -top marks
 expect_text err 'none of its 1 events'
 
+describe 'a stretch that V8 sampled more often is no burst'
+awk 'BEGIN {
+    printf "{\"nodes\":[{\"id\":1,\"callFrame\":{\"functionName\":\"(root)\"},\"children\":[2]},"
+    printf "{\"id\":2,\"callFrame\":{\"functionName\":\"hash\",\"url\":\"a.js\",\"lineNumber\":1}}],"
+    printf "\"startTime\":0,\"endTime\":10000000,\"samples\":[2"
+    for (i = 1; i < 3250; i++)
+        printf ",2"
+    printf "],\"timeDeltas\":[0"
+    for (i = 1; i < 3250; i++)
+        printf ",%d", (i > 1000 && i <= 2000 ? 1000 : 4000)
+    print "]}"
+}' >uneven
+run -timeline -sample_index=samples uneven
+expect_text out 'Burst 4s..5s'
+run -findings -sample_index=samples uneven
+expect_status 0
+expect_no_text out 'burst'
+
 describe 'a large trace keeps its sums and its order in time, and the details of its long spans'
 awk 'BEGIN {
     print "[{\"ph\":\"X\",\"name\":\"all\",\"ts\":0,\"dur\":2400000,\"args\":{\"detail\":\"long\"}},"
