@@ -312,8 +312,8 @@ bool app_run(struct app *app, const char *line)
     if (ok || !app->current->bound)
         app_open(app, ok ? view_after(app, &request, size > 0) : app->current);
     app->picking = scene->session->offer_count != offer_count;
-    app->picker = (struct list){
-        .count = scene->session->choices.count, .cursor = scene->session->picked, .recenter = true};
+    app->picker = (struct picker){
+        .list = {.count = scene->session->choices.count, .cursor = scene->session->picked, .recenter = true}};
     if (!ok && !app->picking) {
         scene_say(scene, ROLE_ERROR, "%s", err.message);
         scene_log(scene, ROLE_ERROR, err.message);

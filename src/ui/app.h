@@ -3,6 +3,7 @@
 #define UI_APP_H
 
 #include "command/complete.h"
+#include "ui/picker.h"
 #include "ui/views/view.h"
 
 enum focus { FOCUS_PROMPT, FOCUS_VIEW, FOCUS_SEARCH };
@@ -42,7 +43,7 @@ struct app {
     int prompt_row;
     bool side_pane;
     bool picking; /* the picker covers the screen */
-    struct list picker;
+    struct picker picker;
     bool interrupted; /* the last key was a Ctrl-C that had nothing to cancel */
 };
 

@@ -162,8 +162,8 @@ static void click(struct app *app, struct key key)
 
 static void pick(struct app *app, struct key key)
 {
-    enum picker_outcome outcome = picker_key(&app->picker, key);
-    char *line = xformat("pick %zu", app->picker.cursor + 1);
+    enum picker_outcome outcome = picker_key(&app->picker, &app->scene.session->choices, key);
+    char *line = xformat("pick %zu", app->picker.list.cursor + 1);
 
     app->picking = outcome == PICKER_GOES_ON;
     if (outcome == PICKER_CHOSE)

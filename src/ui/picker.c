@@ -5,8 +5,61 @@
 
 enum { SIZE_COLUMNS = 9, LONG_LIST = 10 };
 
-enum picker_outcome picker_key(struct list *list, struct key key)
+static bool has_words(const struct choice *choice, const string_list *words)
 {
+    array_each (word, words)
+        if (!strcasestr(choice->name, *word) && !(choice->detail && strcasestr(choice->detail, *word)) &&
+            !(choice->kind && strcasestr(choice->kind, *word)))
+            return false;
+    return true;
+}
+
+/* The first choice with all the words that were typed, or the count. */
+static size_t find_match(const struct picker *picker, const choice_list *choices)
+{
+    string_list words = text_split(picker->search + 1, " ");
+    size_t row = 0;
+
+    while (row < choices->count && !has_words(&choices->items[row], &words))
+        row++;
+    string_list_free(&words);
+    return row;
+}
+
+/* Returns whether the search has taken the key. Any key that is not text ends it. */
+static bool search(struct picker *picker, const choice_list *choices, int code)
+{
+    size_t length = strlen(picker->search);
+    bool is_text = code >= ' ' && code < KEY_CODE_UP;
+
+    if (!length && code != '/')
+        return false;
+    if (code == KEY_CODE_ENTER && find_match(picker, choices) == choices->count)
+        return true;
+    if (!is_text) {
+        *picker->search = '\0';
+        return code == KEY_CODE_ESCAPE;
+    }
+    if (code == KEY_CODE_BACKSPACE)
+        picker->search[length - 1] = '\0';
+    else if (length + 1 < sizeof picker->search)
+        memcpy(picker->search + length, (char[]){(char)code, '\0'}, 2);
+
+    size_t row = strlen(picker->search) > 1 ? find_match(picker, choices) : choices->count;
+
+    if (row < choices->count) {
+        picker->list.cursor = row;
+        picker->list.recenter = true;
+    }
+    return true;
+}
+
+enum picker_outcome picker_key(struct picker *picker, const choice_list *choices, struct key key)
+{
+    if (search(picker, choices, key.code))
+        return PICKER_GOES_ON;
+
+    struct list *list = &picker->list;
     const struct binding *binding = binding_find(key.code);
     /* In a long list, whoever types 12 does not mean the first. */
     bool is_shortcut = key.code >= '1' && key.code <= '9' && list->count < LONG_LIST;
@@ -81,8 +134,21 @@ static void draw_footnote(struct area area, const struct choice *choice, struct 
         area_paragraph(area, 0, ROLE_DIM, choice->name);
 }
 
-void picker_draw(struct list *list, const choice_list *choices, const char *message, struct area area)
+static void draw_hints(struct pen *pen, const struct picker *picker, const choice_list *choices)
 {
+    if (!*picker->search) {
+        pen_format(pen, ROLE_DIM, " ↑↓ move  Enter open%s  Esc leave  :pick comes back",
+                   choices->count >= LONG_LIST ? "  / search" : "");
+        return;
+    }
+    pen_format(pen, ROLE_TEXT, " %s", picker->search);
+    if (find_match(picker, choices) == choices->count)
+        pen_text(pen, ROLE_ERROR, "  no match");
+}
+
+void picker_draw(struct picker *picker, const choice_list *choices, const char *message, struct area area)
+{
+    struct list *list = &picker->list;
     struct area top = area_take_top(&area, area.height > 5 ? 2 + (choices->summary != NULL) : 0);
     struct pen title = area_pen(top, 0), hints = area_pen(area_take_bottom(&area, area.height > 3), 0);
     struct area footnote = area_take_bottom(&area, area.height <= 5   ? 0
@@ -98,7 +164,7 @@ void picker_draw(struct list *list, const choice_list *choices, const char *mess
         pen_text(&summary, ROLE_DIM, " ");
         pen_clipped(&summary, ROLE_DIM, choices->summary);
     }
-    pen_text(&hints, ROLE_DIM, " ↑↓ move  Enter open  Esc leave  :pick comes back");
+    draw_hints(&hints, picker, choices);
     if (choices->count > (size_t)area.height)
         pen_format(&hints, ROLE_DIM, "  %zu of %zu", list->cursor + 1, choices->count);
     if (message)

@@ -8,8 +8,13 @@
 enum picker_outcome { PICKER_GOES_ON, PICKER_CHOSE, PICKER_GAVE_UP };
 
 /* The choice is the list's cursor. */
-enum picker_outcome picker_key(struct list *list, struct key key);
+struct picker {
+    struct list list;
+    char search[64]; /* with its slash, or "" */
+};
+
+enum picker_outcome picker_key(struct picker *picker, const choice_list *choices, struct key key);
 /* `message` may be NULL. */
-void picker_draw(struct list *list, const choice_list *choices, const char *message, struct area area);
+void picker_draw(struct picker *picker, const choice_list *choices, const char *message, struct area area);
 
 #endif

@@ -194,7 +194,7 @@ static bool handle_events(struct app *app, struct screen *screen)
 static bool pick(struct screen *screen)
 {
     struct session *session = screen->session;
-    struct list list = {0};
+    struct picker picker = {0};
     struct error err = {0};
 
     session->progress = (struct progress){show_progress, screen};
@@ -202,19 +202,20 @@ static bool pick(struct screen *screen)
         struct key key;
 
         terminal_prepare(&screen->canvas);
-        picker_draw(&list, &session->choices, *err.message ? err.message : NULL,
+        picker_draw(&picker, &session->choices, *err.message ? err.message : NULL,
                     canvas_area(&screen->canvas));
         show(screen, &screen->canvas);
 
         enum terminal_event event = next_event(screen, &key, -1);
-        enum picker_outcome outcome = event == TERMINAL_KEY ? picker_key(&list, key) : PICKER_GOES_ON;
+        enum picker_outcome outcome =
+            event == TERMINAL_KEY ? picker_key(&picker, &session->choices, key) : PICKER_GOES_ON;
 
         if (event == TERMINAL_GONE || outcome == PICKER_GAVE_UP)
             return false;
         if (event == TERMINAL_KEY)
             *err.message = '\0';
-        if (outcome == PICKER_CHOSE && !session_pick(session, list.cursor, &err))
-            list.cursor = session->picked;
+        if (outcome == PICKER_CHOSE && !session_pick(session, picker.list.cursor, &err))
+            picker.list.cursor = session->picked;
     }
     return true;
 }
