@@ -168,12 +168,13 @@ bool burst_find_cause(struct burst *burst, const struct timeline *timeline, cons
     struct result_cache cache = {timeline->profile, progress, .compare = comparison_attach};
     struct query query = query_comparing(&timeline->query);
     struct short_text time = range_spell(timeline_round(timeline, burst->range));
-    struct causes causes;
+    struct causes causes = {0};
 
     query.time = time.text;
     query.base_time = CUT_REST;
 
-    bool ok = causes_find(&causes, &cache, &query, err) || err->kind != ERROR_CANCELLED;
+    bool ok = timeline_is_served(timeline) || causes_find(&causes, &cache, &query, err) ||
+              err->kind != ERROR_CANCELLED;
 
     array_each (cause, &causes.list)
         if (!burst->cause && cause->change.delta > 0)

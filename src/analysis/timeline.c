@@ -50,9 +50,13 @@ const char *timeline_running_type(const struct profile *profile)
 
 struct query timeline_query(const struct profile *profile, const struct query *query)
 {
-    struct query plain = *query;
+    struct query plain = profile->course ? query_default() : *query;
     const char *running = *query->sample_index ? NULL : timeline_running_type(profile);
 
+    if (profile->course) { /* it has one type, and no stacks or labels to filter by */
+        plain.unit = query->unit;
+        return plain;
+    }
     plain.time = plain.base_time = plain.base_input = "";
     plain.last_snapshot = plain.comparing = plain.split = plain.swapped = false;
     plain.mean = plain.normalize = plain.relative_percentages = plain.collapse_recursion = false;
@@ -60,8 +64,25 @@ struct query timeline_query(const struct profile *profile, const struct query *q
     return plain;
 }
 
+/* It spans all that the server was asked for, whatever part of that has a step. */
+static void find_served_axis(struct timeline *timeline)
+{
+    const struct profile *course = timeline->profile;
+
+    timeline->axis = (struct axis){course, course->duration_nanos, SINCE_EPOCH, course->time_nanos,
+                                   xcalloc(course->inputs.count, sizeof(int64_t))};
+    for (size_t i = 0; i < course->inputs.count; i++)
+        timeline->axis.starts[i] = course->inputs.items[i].time_nanos - course->time_nanos;
+    timeline->of_snapshots = !course->inputs.items[0].duration_nanos;
+}
+
 static bool find_axis(struct timeline *timeline, bool is_live, struct error *err)
 {
+    if (timeline_is_served(timeline)) {
+        find_served_axis(timeline);
+        return true;
+    }
+
     const struct profile *profile = timeline->profile;
     struct axis *axis = &timeline->axis;
     bool *chosen = xcalloc(profile->inputs.count, sizeof *chosen);
@@ -264,7 +285,10 @@ static void group_functions(struct timeline *timeline)
             node = frame_node(array_last(&walk.frames));
 
         uint32_t *place = &row_of_node[node == NONE ? result->nodes.count : node];
-        const char *name = node != NONE ? result_label(result, node) : has_own ? NOT_MY_CODE : "(no stack)";
+        const char *name = node != NONE                   ? result_label(result, node)
+                           : has_own                      ? NOT_MY_CODE
+                           : timeline_is_served(timeline) ? "(all functions)"
+                                                          : "(no stack)";
 
         if (*place == NONE)
             *place = add_row(timeline, grouping, name,
@@ -280,12 +304,13 @@ static void group_functions(struct timeline *timeline)
 bool timeline_open(struct timeline *timeline, const struct profile *profile, const struct query *query,
                    bool is_live, const struct progress *progress, struct error *err)
 {
-    *timeline = (struct timeline){profile, timeline_query(profile, query), .by = ""};
+    *timeline = (struct timeline){profile->course ? profile->course : profile, timeline_query(profile, query),
+                                  profile, .by = ""};
 
     struct query of_kinds = timeline->query;
 
     of_kinds.input = "";
-    if (!result_find_type(profile, of_kinds.sample_index, &timeline->type, err) ||
+    if (!result_find_type(timeline->profile, of_kinds.sample_index, &timeline->type, err) ||
         !find_axis(timeline, is_live, err) || !sort_into_kinds(timeline, progress, err) ||
         !result_run(timeline->kinds, &of_kinds, progress, &timeline->result, err))
         return false;
@@ -323,6 +348,9 @@ bool timeline_group(struct timeline *timeline, const char *by, struct error *err
 {
     if (text_equal(timeline->by, by))
         return true;
+    if (*by && timeline_is_served(timeline))
+        return error_set(err,
+                         "a server's series has no labels: clear by=, and put the label in the selector");
     if (!stats_check_key(timeline->profile, by, err))
         return false;
     grouping_free(&timeline->labels);
@@ -378,8 +406,16 @@ void timeline_free(struct timeline *timeline)
 bool timeline_range(const struct timeline *timeline, const char *time, struct interval *range,
                     struct error *err)
 {
-    *range = (struct interval){0, timeline->axis.length};
-    return !*time || range_parse(&timeline->axis, time, range, err) || error_wrap(err, "time=%.80s", time);
+    const struct axis *axis = &timeline->axis;
+    const struct input *merged = timeline->loaded->inputs.items;
+
+    *range = (struct interval){0, axis->length};
+    if (*time && timeline_is_served(timeline)) {
+        *range = (struct interval){CLAMP(merged->time_nanos - axis->origin, 0, axis->length),
+                                   CLAMP(merged->asked_until - axis->origin, 0, axis->length)};
+        return true;
+    }
+    return !*time || range_parse(axis, time, range, err) || error_wrap(err, "time=%.80s", time);
 }
 
 struct interval timeline_round(const struct timeline *timeline, struct interval range)

@@ -21,8 +21,9 @@ struct grouping {
 typedef ARRAY(struct interval) interval_list;
 
 struct timeline {
-    const struct profile *profile;
-    struct query query; /* see timeline_query */
+    const struct profile *profile; /* `loaded`, or the course that a server gave with it */
+    struct query query;            /* see timeline_query */
+    const struct profile *loaded;
     struct axis axis;
     uint32_t type;
     bool has_times;    /* some samples have their own */
@@ -66,6 +67,12 @@ int64_t timeline_round_step(int64_t nanos);
 /* A new grouping with one row: the kinds whose stacks have this label, or else this function. */
 struct grouping timeline_through(const struct timeline *timeline, const char *label, const char *function);
 void grouping_free(struct grouping *grouping);
+
+/* Whether it has only a server's totals. */
+static inline bool timeline_is_served(const struct timeline *timeline)
+{
+    return timeline->profile != timeline->loaded;
+}
 
 static inline const struct grouping *timeline_rows(const struct timeline *timeline)
 {

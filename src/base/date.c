@@ -1,12 +1,22 @@
 #include "base/date.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <strings.h>
 #include <time.h>
 
 #include "base/text.h"
 
 #define MAX_SECONDS INT64_C(9000000000)
+#define MAX_LENGTH 0x1p61
+
+int64_t date_now(void)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_REALTIME, &now);
+    return now.tv_sec * NANOS_PER_SECOND + now.tv_nsec;
+}
 
 static int64_t take_nanos(const char **at)
 {
@@ -64,6 +74,47 @@ bool date_parse_time_of_day(const char *text, int64_t *nanos)
         fraction = take_nanos(&at);
     *nanos = ((parts.tm_hour * 60 + parts.tm_min) * 60 + parts.tm_sec) * NANOS_PER_SECOND + fraction;
     return at && !*at;
+}
+
+bool date_parse_length(const char *text, int64_t *nanos)
+{
+    double total = 0, seconds = 0;
+    bool ok = *text;
+
+    for (const char *at = text; ok && *at;) {
+        size_t digits = strspn(at, "0123456789."), length = digits + strcspn(at + digits, "0123456789.");
+        int days = length != digits + 1 ? 0 : at[digits] == 'd' ? 1 : at[digits] == 'w' ? 7 : 0;
+        char *term = xstrndup(at, days ? digits : length);
+
+        ok = digits && (length > digits || at == text) && units_parse_seconds(term, &seconds);
+        total += days ? seconds * days * 86400 : seconds;
+        at += length;
+        free(term);
+    }
+    *nanos = ok ? llround(fmin(total * 1e9, MAX_LENGTH)) : 0;
+    return ok;
+}
+
+struct short_text date_spell(int64_t nanos)
+{
+    struct short_text text = {""};
+    int millis = (int)(nanos % NANOS_PER_SECOND / 1000000);
+    struct tm parts;
+
+    gmtime_r(&(time_t){nanos / NANOS_PER_SECOND}, &parts);
+
+    size_t length = strftime(text.text, sizeof text.text, "%Y-%m-%dT%H:%M:%S", &parts);
+
+    snprintf(text.text + length, sizeof text.text - length, millis ? ".%03dZ" : "Z", millis);
+    return text;
+}
+
+struct short_text date_spell_range(int64_t from, int64_t to)
+{
+    struct short_text text;
+
+    snprintf(text.text, sizeof text.text, "%.30s..%.30s", date_spell(from).text, date_spell(to).text);
+    return text;
 }
 
 static bool find_local(int64_t nanos, struct tm *parts)

@@ -144,7 +144,11 @@ void help_print_usage(FILE *out)
           "With a report flag, it prints that report and exits.\n"
           "Otherwise it runs the commands piped to it or, on a terminal, opens its views.\n"
           "Several profiles are merged, and - is standard input.\n"
-          "The last two forms first record both sides of a comparison.\n\nReports:\n",
+          "The last two forms first record both sides of a comparison.\n"
+          "A profile may be a file, a folder, a URL, or on a profiling server:\n\n"
+          "    pproftui pyroscope+https://HOST      (or parca+; lists services and types)\n"
+          "    pproftui -time=15m -base_time=-1d 'parca+https://HOST/cpu{job=\"shop\"}'\n\n"
+          "Reports:\n",
           out);
     array_each (command, &commands)
         if (command_is_flag(command))

@@ -305,6 +305,9 @@ bool line_run(struct session *session, const char *line, const struct console *c
 
     bool ok = !*text || *text == '#' || run_trimmed(session, text, console, request, err);
 
+    for (size_t i = 0; session->has_untold_notes && i < session->notes.count; i++)
+        console_notef(console, "%s", session->notes.items[i]);
+    session->has_untold_notes = false;
     free(copy);
     return ok;
 }

@@ -6,6 +6,7 @@
 void session_init(struct session *session)
 {
     *session = (struct session){.settings = settings_default(),
+                                .times = {"", ""},
                                 .cache = {.progress = &session->progress, .compare = comparison_attach}};
 }
 
@@ -38,7 +39,8 @@ static bool check(struct session *session, const struct settings *settings, stru
 {
     struct result *result = NULL;
     bool ok = query_equal(&settings->query, &session->settings.query) ||
-              cache_get(&session->cache, &settings->query, &result, err);
+              (session_follow_times(session, &settings->query, err) &&
+               cache_get(&session->cache, &settings->query, &result, err));
 
     result_release(result);
     return ok;
@@ -81,6 +83,7 @@ bool session_redo(struct session *session, struct error *err)
 
 void session_start_from(struct session *session, const struct settings *flagged)
 {
+    struct query configured = session->settings.query;
     struct error ignored;
 
     array_each (option, &options) {
@@ -89,6 +92,10 @@ void session_start_from(struct session *session, const struct settings *flagged)
         if (option_was_changed(option, flagged))
             option_set(option, &session->settings, given, false, &session->pool, &ignored);
         free(given);
+    }
+    if (!session_follow_times(session, &session->settings.query, &ignored)) {
+        session->settings.query.time = configured.time;
+        session->settings.query.base_time = configured.base_time;
     }
     session->initial = session->settings;
     session->undo.count = session->redo.count = 0;
@@ -100,6 +107,23 @@ const char *session_binding(const struct session *session, int code)
         if (session->bindings.items[i].code == code)
             return session->bindings.items[i].command;
     return NULL;
+}
+
+struct settings session_settings_for_copies(const struct session *session, struct settings settings)
+{
+    const struct profile *profile = session->profile;
+    struct query *query = &settings.query;
+
+    if (!profile) /* a recording is yet to be opened */
+        return settings;
+    if (profile_is_served(profile, SIDE_NEW))
+        query->time = "";
+    if (!profile_is_served(profile, SIDE_BASE))
+        return settings;
+    query->base_time = "";
+    if (query->scale == SCALE_AUTO && profile->inputs.items[0].served == SERVED_SUM)
+        query->scale = SCALE_SECOND;
+    return settings;
 }
 
 bool session_shows_last(const struct session *session, const struct query *query)

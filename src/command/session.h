@@ -7,6 +7,7 @@
 #include "command/options.h"
 #include "command/watch.h"
 #include "profile/merge.h"
+#include "source/server/times.h"
 
 typedef ARRAY(struct settings) settings_list;
 
@@ -24,9 +25,12 @@ struct session {
     string_list notes;                     /* what the latest loading has to tell the user */
     string_list copies;                    /* a line for each download, on where it was saved */
     size_t copies_told;
-    struct profile *profile;  /* derived from the parts */
-    struct profile *retired;  /* the one before, which a view may still point into */
-    struct progress progress; /* whoever drives the session may set it at any time */
+    struct server_times times; /* what a profiling server's parts are of */
+    size_t changes;            /* of the parts, so far */
+    bool has_untold_notes;     /* from a loading that an option set off */
+    struct profile *profile;   /* derived from the parts */
+    struct profile *retired;   /* the one before, which a view may still point into */
+    struct progress progress;  /* whoever drives the session may set it at any time */
     struct result_cache cache;
     struct settings settings, initial;
     settings_list undo, redo;
@@ -51,10 +55,15 @@ void session_free(struct session *session);
 bool session_open_other(struct session *session, const string_list *names, struct error *err);
 /* Opens one of the choices, which stay on offer. */
 bool session_pick(struct session *session, size_t index, struct error *err);
-/* Reads the new side again; the base stays. */
+/* Reads the new side again. The base stays, unless both are a server's, whose times move together. */
 bool session_reload(struct session *session, struct error *err);
+/* What that reads, and for which times. */
+struct sources session_plan_reload(const struct session *session, struct server_times *times);
 /* Likewise, from what has been read already. */
-bool session_replace_new_side(struct session *session, const struct loaded *fresh, struct error *err);
+bool session_take_reloaded(struct session *session, const struct loaded *fresh,
+                           const struct server_times *times, struct error *err);
+/* Fetches the query's `time` and `base_time`, for the sides that are a server's and are of another time. */
+bool session_follow_times(struct session *session, const struct query *query, struct error *err);
 /* Makes the new side the base as well. */
 bool session_pin_base(struct session *session, struct error *err);
 /* Replaces the base or adds to it; "" clears it. The new side is not read again. */
@@ -71,6 +80,9 @@ bool session_redo(struct session *session, struct error *err);
 void session_start_from(struct session *session, const struct settings *flagged);
 /* The command that `bind` gave a key, or NULL. */
 const char *session_binding(const struct session *session, int code);
+
+/* For saved copies, in which a server's ranges are all there is. */
+struct settings session_settings_for_copies(const struct session *session, struct settings settings);
 
 /* Whether the new side is a series of which the query is to see only the last. */
 bool session_shows_last(const struct session *session, const struct query *query);

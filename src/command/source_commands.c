@@ -82,6 +82,8 @@ bool run_pause(struct session *session, const struct request *request, const str
 bool run_save(struct session *session, const struct request *request, const struct console *console,
               struct error *err)
 {
+    if (profile_is_served(session->profile, SIDE_NEW))
+        return captures_save(session, err);
     array_each (fetched, &session->watch.unsaved) {
         fetch_save(fetched);
         if (!fetched->path)

@@ -1,7 +1,5 @@
 #include "command/watch.h"
 
-#include <time.h>
-
 #include "base/date.h"
 #include "base/thread.h"
 #include "command/session.h"
@@ -12,19 +10,11 @@
 #define MOST_INPUTS 1000
 #define MOST_SAMPLES 2000000
 
-static int64_t date_now(void)
-{
-    struct timespec now;
-
-    clock_gettime(CLOCK_REALTIME, &now);
-    return now.tv_sec * NANOS_PER_SECOND + now.tv_nsec;
-}
-
-/* A log or a folder that grows has its own past in each reading. */
+/* A log, a folder that grows or a profiling server has its own past in each reading. */
 static bool stands_alone(const struct profile *capture)
 {
-    return capture->times.count || profile_count_inputs(capture, SIDE_BASE) ||
-           series_judge(capture, NULL) == INPUTS_SERIES;
+    return capture->times.count || profile_is_served(capture, SIDE_NEW) ||
+           profile_count_inputs(capture, SIDE_BASE) || series_judge(capture, NULL) == INPUTS_SERIES;
 }
 
 /* Whole captures, and at least the latest. */
@@ -95,7 +85,8 @@ static bool still_wanted(void *context, const char *activity, double done)
 static void *read_sources(void *context)
 {
     struct watch_job *job = context;
-    struct load load = {.progress = &(struct progress){still_wanted, job}, .unsaved = &job->fetched};
+    struct load load = {
+        .progress = &(struct progress){still_wanted, job}, .unsaved = &job->fetched, .times = &job->times};
 
     if (load_can_repeat(&job->sources, &job->err) &&
         load_sources(&job->sources, &load, &job->loaded, &job->err))
@@ -108,7 +99,8 @@ static void start_job(struct session *session)
 {
     struct watch_job *job = xcalloc(1, sizeof *job);
 
-    job->sources = sources_again(&session->sources);
+    job->sources = session_plan_reload(session, &job->times);
+    job->changes = session->changes;
     job->earlier = profile_retain(session->parts.items[0].profile);
     job->earlier_date = watch_has_series(session) ? 0 : session->watch.captured_at;
     if (!thread_start(&job->thread, read_sources, job))
@@ -127,12 +119,22 @@ static void free_job(struct watch *watch)
     watch->job = NULL;
 }
 
+/* The user has had a server fetch another time or base meanwhile. */
+static bool is_outdated(const struct watch_job *job, const struct session *session)
+{
+    return profile_is_served(session->profile, SIDE_NEW) && job->changes != session->changes;
+}
+
 static void take_result(struct session *session)
 {
     struct watch *watch = &session->watch;
     struct watch_job *job = watch->job;
 
     pthread_join(job->thread, NULL);
+    if (is_outdated(job, session)) {
+        free_job(watch);
+        return;
+    }
     free(watch->failure);
     watch->failure = NULL;
 
@@ -140,7 +142,10 @@ static void take_result(struct session *session)
 
     shown.sides[SIDE_NEW] = job->series ? job->series : shown.sides[SIDE_NEW];
     shown.lasting[SIDE_NEW] = job->series ? (fetched_list){0} : shown.lasting[SIDE_NEW];
-    if (shown.sides[SIDE_NEW] && session_replace_new_side(session, &shown, &job->err)) {
+    if (shown.sides[SIDE_NEW] &&
+        session_take_reloaded(
+            session, &shown,
+            profile_is_served(shown.sides[SIDE_NEW], SIDE_NEW) ? &job->times : &session->times, &job->err)) {
         profile_free(watch->series);
         profile_free(watch->latest);
         watch->series = job->series ? profile_retain(job->series) : NULL;

@@ -6,11 +6,14 @@
 #include <stdatomic.h>
 
 #include "source/load.h"
+#include "source/server/times.h"
 
 /* One reading. All but the flags are the thread's until it has been joined. */
 struct watch_job {
     pthread_t thread;
     struct sources sources;
+    struct server_times times;
+    size_t changes;          /* the session's, when it began */
     struct profile *earlier; /* the new side when it began */
     int64_t earlier_date;    /* when that was read, if it is a single capture; else 0 */
     struct loaded loaded;    /* empty if it failed */

@@ -372,7 +372,8 @@ static bool check_events(struct profile *whole, const struct profile *part, stru
     return true;
 }
 
-bool merger_add(struct merger *merger, const struct profile *part, enum merge_mode mode, struct error *err)
+static bool add_part(struct merger *merger, const struct profile *part, enum merge_mode mode,
+                     struct error *err)
 {
     size_t type_count = MAX(part->types.count, merger->builder.profile->types.count);
     struct transfer transfer = {
@@ -404,6 +405,40 @@ bool merger_add(struct merger *merger, const struct profile *part, enum merge_mo
     }
     transfer_free(&transfer);
     return ok;
+}
+
+static bool add_course(struct profile *whole, struct profile *course, struct error *err)
+{
+    struct merger both;
+
+    if (!whole->course) {
+        whole->course = profile_retain(course);
+        return true;
+    }
+    merger_init(&both);
+
+    bool ok = add_part(&both, whole->course, MERGE_KEEP_SIDES, err) &&
+              add_part(&both, course, MERGE_KEEP_SIDES, err);
+
+    if (ok) {
+        int64_t from = MIN(whole->course->time_nanos, course->time_nanos);
+        int64_t to = MAX(whole->course->time_nanos + whole->course->duration_nanos,
+                         course->time_nanos + course->duration_nanos);
+
+        profile_free(whole->course);
+        whole->course = merger_finish(&both);
+        whole->course->time_nanos = from;
+        whole->course->duration_nanos = to - from;
+    }
+    merger_discard(&both);
+    return ok;
+}
+
+bool merger_add(struct merger *merger, const struct profile *part, enum merge_mode mode, struct error *err)
+{
+    return add_part(merger, part, mode, err) &&
+           (!part->course || mode == MERGE_AS_BASE || mode == MERGE_NEW_AS_BASE ||
+            add_course(merger->builder.profile, part->course, err));
 }
 
 void merger_init(struct merger *merger)

@@ -8,6 +8,7 @@ struct profile *profile_retain(struct profile *profile)
     return profile;
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion) */
 static void free_tables(struct profile *profile)
 {
     intern_free(&profile->strings);
@@ -21,9 +22,11 @@ static void free_tables(struct profile *profile)
     array_free(&profile->comments);
     array_free(&profile->marked_sets);
     free(profile->label_units);
+    profile_free(profile->course);
     string_list_free(&profile->warnings);
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): a course has none of its own */
 void profile_free(struct profile *profile)
 {
     if (!profile || profile->other_holders--)
@@ -88,6 +91,14 @@ size_t profile_count_inputs(const struct profile *profile, enum side side)
     array_each (input, &profile->inputs)
         count += input->side == side;
     return count;
+}
+
+bool profile_is_served(const struct profile *profile, enum side side)
+{
+    array_each (input, &profile->inputs)
+        if (input->side == side)
+            return input->served != NOT_SERVED;
+    return false;
 }
 
 const char *profile_type_with_data(const struct profile *profile)

@@ -104,6 +104,9 @@ enum sample_clock { SINCE_START, SINCE_MIDNIGHT, SINCE_EPOCH };
 /* Whether a sample's values of time, other than CPU, are a stretch of the clock, such as a wait. */
 enum sample_timing { AT_ITS_TIME, FROM_ITS_TIME, UNTIL_ITS_TIME };
 
+/* What a profiling server has made of a range of time. */
+enum served { NOT_SERVED, SERVED_SUM, SERVED_MEAN, SERVED_SUM_OF_SNAPSHOTS };
+
 /* One file or fetch. A saved diff makes two, one for each side. */
 struct input {
     uint32_t name;
@@ -118,6 +121,8 @@ struct input {
     uint32_t benchmarks; /* a string; see benchmarks.h */
     bool lost_samples;   /* the profiler says so */
     int64_t held_bytes;  /* beside a heap: what the runtime had from the system, or 0 if unknown */
+    enum served served;  /* if so, `time` and `base_time` have been applied already */
+    int64_t asked_until; /* and this is the date at which its range ends */
 };
 
 struct profile {
@@ -139,6 +144,9 @@ struct profile {
     int64_t time_nanos, duration_nanos; /* pprof's: the earliest date, and the sum of the lengths */
     bool merged;                        /* of several files or times, so equal samples count as one */
     bool subtracted; /* the base came from -base: its samples cancel equal ones, and carry no mark */
+    /* A server's totals, an input for each step; or NULL. Its date and length are those of all that was
+     * asked. */
+    struct profile *course;
     string_list warnings;
     unsigned other_holders;
     bool is_borrowed; /* all but its samples, values, times and inputs belongs to another profile */
@@ -153,6 +161,7 @@ struct profile *profile_borrow(const struct profile *whole);
 /* By name, by number, or the default for "". NONE if there is no such type. */
 uint32_t profile_find_type(const struct profile *profile, const char *name);
 size_t profile_count_inputs(const struct profile *profile, enum side side);
+bool profile_is_served(const struct profile *profile, enum side side);
 /* The name of some type that is not 0 in every sample, or NULL. */
 const char *profile_type_with_data(const struct profile *profile);
 bool profile_type_is_all_zero(const struct profile *profile, uint32_t type);

@@ -79,7 +79,7 @@ bool cut_find_axis(struct axis *axis, const struct profile *whole, const struct 
 static bool choose_range(struct choice *choice, struct axis *axis, const struct profile *whole,
                          enum side side, const char *option, const char *text, struct error *err)
 {
-    if (!*text)
+    if (!*text || profile_is_served(whole, side))
         return true;
     choice->axis = axis;
     return (find_axis(axis, whole, side, choice->inputs, err) &&
@@ -95,7 +95,7 @@ static bool choose_base(struct choice choices[SIDE_COUNT], struct axis *axis, co
     enum side source =
         profile_count_inputs(whole, SIDE_BASE) || !cut_makes_base(query) ? SIDE_BASE : SIDE_NEW;
     bool other_inputs = text_equal(query->base_input, CUT_REST),
-         other_time = text_equal(query->base_time, CUT_REST);
+         other_time = text_equal(query->base_time, CUT_REST) && !profile_is_served(whole, SIDE_BASE);
 
     if ((other_inputs || other_time) && source == SIDE_BASE)
         return error_set(err, "\"rest\" is of the new side, but a base is loaded: clear it with diff_base=");
@@ -272,10 +272,13 @@ static bool join(struct cut *cut, const struct profile *whole, piece_list *piece
 bool cut_make(struct cut *cut, const struct profile *whole, const struct query *query,
               const struct progress *progress, struct error *err)
 {
-    *cut = (struct cut){.by_time = *query->time || *query->base_time,
-                        .is_one_capture = *query->base_time && !*query->base_input &&
-                                          !profile_count_inputs(whole, SIDE_BASE)};
-    if (!cut->by_time && !*query->input && !*query->base_input && !query->last_snapshot)
+    bool has_time = *query->time || *query->base_time;
+
+    *cut = (struct cut){
+        .by_time = has_time || (profile_is_served(whole, SIDE_NEW) && profile_is_served(whole, SIDE_BASE)),
+        .is_one_capture =
+            *query->base_time && !*query->base_input && !profile_count_inputs(whole, SIDE_BASE)};
+    if (!has_time && !*query->input && !*query->base_input && !query->last_snapshot)
         return true;
 
     struct choice choices[SIDE_COUNT] = {{.inputs = xcalloc(whole->inputs.count, sizeof(bool))},

@@ -1,30 +1,8 @@
 #include "query/range.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 #include "base/date.h"
-
-#define MAX_OFFSET 0x1p61
-
-/* A number with a unit, or several, as in 1m30s. */
-static bool parse_offset(const char *text, int64_t *nanos)
-{
-    double total = 0, seconds = 0;
-    bool ok = *text;
-
-    for (const char *at = text; ok && *at;) {
-        size_t digits = strspn(at, "0123456789."), length = digits + strcspn(at + digits, "0123456789.");
-        char *term = xstrndup(at, length);
-
-        ok = digits && (length > digits || at == text) && units_parse_seconds(term, &seconds);
-        total += seconds;
-        at += length;
-        free(term);
-    }
-    *nanos = ok ? llround(fmin(total * 1e9, MAX_OFFSET)) : 0;
-    return ok;
-}
 
 static int64_t distance_from(const struct axis *axis, int64_t time)
 {
@@ -56,7 +34,7 @@ static bool parse_point(const struct reading *reading, const char *text, int64_t
 
     if (!*text)
         return true;
-    if (parse_offset(text + (*text == '-'), &nanos)) {
+    if (date_parse_length(text + (*text == '-'), &nanos)) {
         *time = *text == '-' ? axis->length - nanos : nanos;
         return true;
     }

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/date.h"
 #include "base/path.h"
 #include "report/benchmarks.h"
 #include "report/header.h"
@@ -104,8 +105,28 @@ static char *common_shape(const string_list *names)
                           : xformat("%.*s*%s", (int)head, first, first + MAX(length - tail, head));
 }
 
+/* What tells a server's two sides apart: the query, or else the start of the range. */
+static char *describe_served(const struct result *result, enum side side)
+{
+    const struct profile *profile = result->profile;
+    const struct input *inputs[SIDE_COUNT] = {profile->inputs.items, profile->inputs.items};
+
+    for (uint32_t input = 0; input < profile->inputs.count; input++)
+        inputs[result_side(result, input) == side] = &profile->inputs.items[input];
+
+    const char *name = profile_string(profile, inputs[true]->name);
+    size_t length = (size_t)(strrchr(name, '?') - name);
+
+    if (strncmp(name, profile_string(profile, inputs[false]->name), length + 1) != 0)
+        return xstrndup(name, length);
+    return xstrdup(date_format(inputs[true]->time_nanos, "%b %d %H:%M").text);
+}
+
 char *changes_describe_files(const struct result *result, enum side side)
 {
+    if (profile_is_served(result->profile, SIDE_NEW) && profile_is_served(result->profile, SIDE_BASE))
+        return describe_served(result, side);
+
     string_list own = files_of(result, side),
                 other = files_of(result, side == SIDE_NEW ? SIDE_BASE : SIDE_NEW);
     char *shape = common_shape(&own), *other_shape = common_shape(&other);

@@ -31,7 +31,22 @@ struct short_text timeline_spell_shape(const struct value_format *format, struct
 
 struct short_text timeline_spell_range(const struct timeline *timeline, struct interval range)
 {
+    const struct axis *axis = &timeline->axis;
+
+    if (timeline_is_served(timeline)) /* these still mean the same after a reload */
+        return date_spell_range(axis->origin + MAX(range.from, 0),
+                                axis->origin + MIN(range.to, axis->length));
     return range_spell(timeline_round(timeline, range));
+}
+
+struct short_text timeline_show_range(const struct timeline *timeline, struct interval range)
+{
+    struct short_text text = timeline_spell_range(timeline, range);
+
+    if (timeline_is_served(timeline))
+        snprintf(text.text, sizeof text.text, "%.8s..%.8s", timeline_spell_clock(timeline, range.from).text,
+                 timeline_spell_clock(timeline, MIN(range.to, timeline->axis.length)).text);
+    return text;
 }
 
 /* How far the clock that people read is ahead of the axis. */
@@ -56,15 +71,19 @@ struct short_text timeline_spell_clock(const struct timeline *timeline, int64_t 
 char *timeline_describe_burst(const struct timeline *timeline, const struct value_format *format,
                               const struct burst *burst)
 {
-    struct short_text clock = timeline_spell_clock(timeline, burst->range.from);
+    struct short_text clock = timeline_is_served(timeline)
+                                  ? (struct short_text){""}
+                                  : timeline_spell_clock(timeline, burst->range.from);
 
-    return xformat("%s%s%s%s: %s, usually %s", timeline_spell_range(timeline, burst->range).text,
+    return xformat("%s%s%s%s: %s, usually %s", timeline_show_range(timeline, burst->range).text,
                    *clock.text ? " (" : "", clock.text, *clock.text ? ")" : "",
                    timeline_spell(format, burst->amount).text, timeline_spell(format, burst->usual).text);
 }
 
 const char *timeline_caveat(const struct timeline *timeline, const struct query *asked)
 {
+    if (timeline_is_served(timeline))
+        return "The server's totals, which no filter changes; a range fetches its profile";
     if (!text_equal(timeline->query.sample_index, asked->sample_index))
         return "This is cpu, which shows what ran; sample_index= chooses another type";
     if (timeline->of_snapshots && !profile_type_is(timeline->profile, timeline->type, TYPE_SNAPSHOT))
@@ -308,7 +327,8 @@ static void introduce(struct printing *printing, const struct report *report, co
     if (caveat)
         text_addf(&lines, "%s\n", caveat);
     if (printing->timeline->of_snapshots)
-        text_addf(&lines, "%zu snapshot%s, %s apart\n", chart->snapshots, text_plural(chart->snapshots),
+        text_addf(&lines, "%zu %s%s, %s apart\n", chart->snapshots,
+                  timeline_is_served(printing->timeline) ? "mean" : "snapshot", text_plural(chart->snapshots),
                   units_format((double)printing->timeline->usual_step, "ns", "auto").text);
     else
         describe_bursts(&lines, printing);

@@ -11,6 +11,8 @@ struct short_text timeline_spell(const struct value_format *format, double value
 struct short_text timeline_spell_shape(const struct value_format *format, struct shape shape);
 /* As `time` takes it. */
 struct short_text timeline_spell_range(const struct timeline *timeline, struct interval range);
+/* The same for a reader: a server's dates are too long, so it has times of day. */
+struct short_text timeline_show_range(const struct timeline *timeline, struct interval range);
 /* "21:11:44", or "" if the capture has no clock. */
 struct short_text timeline_spell_clock(const struct timeline *timeline, int64_t time);
 /* A new string: "12s..14s (21:11:44): 2.01s, usually 0.2s". */

@@ -27,4 +27,17 @@ libpproftui_a_SOURCES += \
 	src/source/http/save.c \
 	src/source/http/url.c src/source/http/url.h \
 	src/source/remote/mirror.c src/source/remote/mirror.h \
-	src/source/remote/ssh.c src/source/remote/ssh.h
+	src/source/remote/ssh.c src/source/remote/ssh.h \
+	src/source/server/address.c src/source/server/address.h \
+	src/source/server/api.h \
+	src/source/server/call.c \
+	src/source/server/course.c src/source/server/course.h \
+	src/source/server/grpc_web.c src/source/server/grpc_web.h \
+	src/source/server/load_servers.c \
+	src/source/server/merged.c src/source/server/merged.h \
+	src/source/server/message.c \
+	src/source/server/offer.c src/source/server/offer.h \
+	src/source/server/parca.c \
+	src/source/server/pyroscope.c \
+	src/source/server/selector.c src/source/server/selector.h \
+	src/source/server/times.c src/source/server/times.h

@@ -8,6 +8,7 @@ void choices_free(choice_list *choices)
     array_each (choice, choices) {
         free(choice->name);
         free(choice->detail);
+        free(choice->typed);
         free(choice->kind);
         string_list_free(&choice->sources);
     }
@@ -18,6 +19,8 @@ void choices_free(choice_list *choices)
 
 char *choice_typed(const struct choice *choice)
 {
+    if (choice->typed)
+        return text_for_shell(choice->typed);
     return choice->kind && choice->sources.count == 1 ? text_for_shell(choice->sources.items[0])
                                                       : xstrdup(choice->name);
 }

@@ -10,6 +10,7 @@
 struct choice {
     char *name, *detail;
     string_list sources;
+    char *typed; /* its source without credentials, if the name does not do for that; else NULL */
     /* These three are set in a bundle only. */
     char *kind;
     int64_t size;

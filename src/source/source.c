@@ -11,8 +11,9 @@
  * The first to claim a name has it: bundle.zip:2024/cpu.pb.gz has the form of host:port/path. They start in
  * this order too, so that a folder is listed before its files are queued.
  */
-static const struct source_kind *const kinds[] = {
-    &remote_source, &member_source, &folder_source, &url_source, &command_source, &pipe_source, &file_source};
+static const struct source_kind *const kinds[] = {&remote_source, &server_source, &member_source,
+                                                  &folder_source, &url_source,    &command_source,
+                                                  &pipe_source,   &file_source};
 
 const struct source_kind *source_kind_at(size_t index)
 {

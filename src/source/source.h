@@ -35,8 +35,8 @@ struct source_kind {
     bool is_address; /* it is fetched, so with -ssh it is the same kind, and with "local:" none */
 };
 
-extern const struct source_kind member_source, url_source, pipe_source, folder_source, file_source,
-    remote_source, command_source;
+extern const struct source_kind member_source, url_source, server_source, pipe_source, folder_source,
+    file_source, remote_source, command_source;
 
 /* A row of the table, or NULL past its end. */
 const struct source_kind *source_kind_at(size_t index);

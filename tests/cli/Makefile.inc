@@ -35,6 +35,8 @@ TESTS += \
 	tests/cli/perf.sh \
 	tests/cli/perf_binaries.sh \
 	tests/cli/pprof_flags.sh \
+	tests/cli/profilers.sh \
+	tests/cli/profilers_live.sh \
 	tests/cli/prompts.sh \
 	tests/cli/ranges.sh \
 	tests/cli/recognition.sh \

@@ -1,6 +1,6 @@
 FUZZ_COMMON = tests/fuzz/targets.c tests/fuzz/targets.h tests/fuzz/harmless.c \
-	tests/fuzz/typed.c tests/fuzz/server.c tests/fuzz/names.c
-FUZZ_WRAPS = -Wl,--wrap=command_run,--wrap=load_is_executable,--wrap=posix_spawnp
+	tests/fuzz/typed.c tests/fuzz/server.c tests/fuzz/profilers.c tests/fuzz/names.c
+FUZZ_WRAPS = -Wl,--wrap=command_run,--wrap=load_is_executable,--wrap=posix_spawnp,--wrap=http_get_all
 
 check_PROGRAMS += tests/fuzz/replay
 tests_fuzz_replay_SOURCES = tests/fuzz/replay.c $(FUZZ_COMMON)

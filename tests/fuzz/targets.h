@@ -15,6 +15,9 @@ bool fuzz_prompt(const char *text);
 bool fuzz_flags(const char *text);
 /* A URL on the first line, and then an answer, which is read both as the index page and as symbols. */
 bool fuzz_server(const char *text);
+/* A source on a profiling server and its base_time, each on a line; then for each request in turn a line
+ * "== STATUS" and the answer. */
+bool fuzz_profilers(const uint8_t *bytes, size_t size);
 /* A function's name, and on the second line its file. */
 bool fuzz_names(const char *text);
 

@@ -180,7 +180,7 @@ char *reopen_spell(const struct session *session, const struct settings *setting
                 new =
                     list_files(session, SIDE_NEW, wants_only_latest(session, &settings->query, place->view));
     const struct ssh *ssh = session->sources.fetch.ssh;
-    struct settings wanted = *settings;
+    struct settings wanted = session_settings_for_copies(session, *settings);
     text_buffer line = {0};
 
     if (place->view == VIEW_TIMELINE && session_is_watching(session) &&

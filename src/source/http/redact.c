@@ -1,6 +1,6 @@
 /* Takes credentials out of text that is about to be shown or saved. */
 #include "source/http/fetch.h"
-#include "source/http/url.h"
+#include "source/server/address.h"
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
@@ -17,6 +17,19 @@ static size_t parse_near_miss(const char *text, struct url *url, bool *parsed)
     return (size_t)(rest - text);
 }
 
+/* A new string, or NULL if there is nothing to take out. Its selector may hold the marks that divide a URL.
+ */
+static char *redact_server(const char *text)
+{
+    struct address address;
+    char *name = address_parse(text, &address, &(struct error){0}) && url_has_credentials(&address.url)
+                     ? address_spell(&address, false)
+                     : NULL;
+
+    address_free(&address);
+    return name;
+}
+
 /* The URL may follow "option=", and stand in quotes or brackets. */
 static void add_redacted_word(text_buffer *out, const char *word, size_t length)
 {
@@ -29,6 +42,15 @@ static void add_redacted_word(text_buffer *out, const char *word, size_t length)
         end--;
 
     char *candidate = xstrndup(word + start, end - start);
+    char *server = redact_server(candidate);
+
+    if (server) {
+        text_addf(out, "%.*s%s%.*s", (int)start, word, server, (int)(length - end), word + end);
+        free(server);
+        free(candidate);
+        return;
+    }
+
     bool is_url = url_parse(candidate, &url), parsed = is_url;
 
     start += is_url ? 0 : parse_near_miss(candidate, &url, &parsed);

@@ -122,14 +122,27 @@ void url_free(struct url *url)
     *url = (struct url){0};
 }
 
+size_t url_selector_length(const char *text)
+{
+    const char *at = text;
+
+    for (char quote = 0; *at && (quote || *at != '}'); at++) {
+        if (*at == '\\' && quote && quote != '`' && at[1])
+            at++;
+        else if (quote ? *at == quote : strchr("\"'`", *at) != NULL)
+            quote = (char)(quote ? 0 : *at);
+    }
+    return (size_t)(at - text) + (*at != '\0');
+}
+
 size_t url_word_length(const char *text)
 {
     static const char blank[] = " \t\r\n";
     size_t length = strcspn(text, blank);
     const char *brace = memmem(text, length, "://", 3) ? memchr(text, '{', length) : NULL;
-    const char *close = brace ? strchr(brace, '}') : NULL;
+    const char *end = brace ? brace + url_selector_length(brace) : text;
 
-    return close ? (size_t)(close - text) + strcspn(close, blank) : length;
+    return (size_t)(end - text) + strcspn(end, blank);
 }
 
 bool url_is_secure(const struct url *url)

@@ -16,6 +16,8 @@ bool url_parse(const char *text, struct url *url);
 char *url_format(const struct url *url);
 void url_free(struct url *url);
 
+/* From a brace to past its partner outside quotes, or to the end. */
+size_t url_selector_length(const char *text);
 /* Up to the first blank, or in a URL the first outside the braces of a selector. */
 size_t url_word_length(const char *text);
 

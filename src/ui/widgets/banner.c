@@ -37,7 +37,11 @@ static char *describe_total(const struct scene *scene)
     }
 
     char *note = header_describe_cut(result);
+    enum served served = result->profile->inputs.items[0].served;
 
+    text_add(&text, served == SERVED_MEAN               ? " on average"
+                    : served == SERVED_SUM_OF_SNAPSHOTS ? " as a sum of snapshots"
+                                                        : "");
     text_addf(&text, *note ? " · %s" : "%s", note);
     free(note);
     return text_take(&text);
@@ -61,8 +65,12 @@ void banner_draw_profile(struct pen pen, const struct scene *scene)
     size_t count = profile_count_inputs(shown, SIDE_NEW);
     const char *source = profile_string(shown, shown->inputs.items[0].name);
     const char *name = strstr(source, "://") ? strstr(source, "://") + 3 : path_base(source);
+    const char *shown_name = text_equal(name, "-") ? "standard input" : name;
+    /* A server's range is on the line of filters. */
+    const char *range = shown->inputs.items[0].served ? strrchr(shown_name, '?') : NULL;
     char *title =
-        xformat(count > 1 ? "%s +%zu" : "%s", text_equal(name, "-") ? "standard input" : name, count - 1);
+        xformat(count > 1 ? "%.*s +%zu" : "%.*s",
+                (int)(range ? (size_t)(range - shown_name) : strlen(shown_name)), shown_name, count - 1);
     char *total = scene->result ? describe_total(scene) : xstrdup("");
 
     if (found->is_known && found->list.count && pen_room(&pen) >= 50)

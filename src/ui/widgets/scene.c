@@ -137,7 +137,7 @@ bool scene_has_time(const struct session *session)
 {
     const struct query *query = &session->settings.query;
 
-    return session_is_watching(session) ||
+    return session_is_watching(session) || session->profile->course ||
            (!query->split && !profile_count_inputs(session->profile, SIDE_BASE) &&
             timeline_applies(session->profile, query));
 }
@@ -148,7 +148,7 @@ static void refresh_course(struct scene *scene)
     const struct timeline *timeline = &scene->course.timeline;
 
     scene->has_time = scene_has_time(scene->session);
-    if (timeline->profile == profile) {
+    if (timeline->loaded == profile) {
         struct query query = timeline_query(profile, &scene->settings.query);
 
         if (query_equal(&query, &timeline->query))

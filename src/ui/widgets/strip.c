@@ -106,7 +106,7 @@ void strip_draw(struct pen pen, struct scene *scene, const char *label, const ch
     int room =
         pen_room(&pen) - (int)strlen(course->bursts.count ? " 2 bursts: W says why " : " growing ") - 2;
     int half = (room - (int)strlen(PART_TITLE) - 2) / 2;
-    bool has_part = label && half >= LEAST_COLUMNS;
+    bool has_part = label && !timeline_is_served(timeline) && half >= LEAST_COLUMNS;
 
     if (room < LEAST_COLUMNS / 2)
         return;

@@ -124,7 +124,7 @@ static void draw_choice(struct pen pen, const struct timeline_state *state)
     if (!timeline_state_has_choice(state))
         return;
 
-    struct short_text range = timeline_spell_range(&state->course->timeline, state->chosen);
+    struct short_text range = timeline_show_range(&state->course->timeline, state->chosen);
     int width = canvas_measure(range.text);
 
     strip_find_columns(&state->chart, state->chosen, &first, &end);

@@ -21,7 +21,9 @@ static bool bind_timeline(struct view *view, struct scene *scene, struct error *
         !timeline_range(&course->timeline, time, &range, err))
         return false;
 
-    const struct burst *largest = *time ? NULL : bursts_largest(&course->bursts, range);
+    bool is_all = !*time || (timeline_is_served(&course->timeline) &&
+                             interval_length(range) == course->timeline.axis.length);
+    const struct burst *largest = is_all ? bursts_largest(&course->bursts, range) : NULL;
     const char *wanted =
         *scene->settings.by          ? (view->list.cursor ? state->selected : NULL)
         : scene->selection_is_chosen ? scene->selected_label
@@ -80,9 +82,22 @@ static void want_range(struct scene *scene, const char *command, struct interval
 static void apply(struct scene *scene, struct interval range)
 {
     bool is_same_type =
+        timeline_is_served(&scene->course.timeline) ||
         text_equal(scene->course.timeline.query.sample_index, scene->settings.query.sample_index);
 
     want_range(scene, is_same_type ? "time=" : "during ", range);
+}
+
+/* What is on show of a server may be another time than its source's, to which `during` returns. */
+static void widen(const struct timeline_state *state, struct scene *scene)
+{
+    const struct timeline *timeline = &state->course->timeline;
+
+    if (timeline_is_served(timeline) && !scene->session->times.has_own_window &&
+        interval_length(state->range) < timeline->axis.length)
+        apply(scene, (struct interval){0, timeline->axis.length});
+    else
+        scene->wanted_command = xstrdup("during");
 }
 
 static void step_through_bursts(struct timeline_state *state, struct scene *scene, bool forward)
@@ -147,7 +162,7 @@ static bool act_timeline(struct view *view, struct scene *scene, enum action act
     else if (action == ACTION_GRANULARITY)
         view_next_label(scene);
     else if (action == ACTION_BACK && *scene->settings.query.time)
-        scene->wanted_command = xstrdup("during");
+        widen(state, scene);
     else if (action == ACTION_ENTER && view->list.count &&
              state->chart.lines.items[view->list.cursor].row->node != NONE)
         scene->wanted_view = VIEW_CALLS;
