@@ -3,7 +3,7 @@
 # shellcheck source=tests/cli/lib.sh
 . "${srcdir:?}/tests/cli/lib.sh"
 
-cp "$srcdir"/tests/fuzz/seeds/v8-cpuprofile/* "$srcdir"/tests/fuzz/seeds/speedscope/* .
+cp "$srcdir"/tests/fuzz/seeds/v8-*/* "$srcdir"/tests/fuzz/seeds/speedscope/* .
 run -top children.cpuprofile
 if grep -q 'this build cannot' err; then
     expect_error libyajl-dev
@@ -28,6 +28,18 @@ describe 'hit counts and parent links'
 run -top parents.cpuprofile
 expect_match out '^ +6ms .* 6ms .*leaf'
 expect_match out '^ +2ms .* 8ms .*main'
+
+describe 'a heap profile of Node'
+run -top -unit=B node.heapprofile
+expect_text out 'Type: inuse_space'
+expect_text out 'of 3273568B total'
+expect_match out '^ +2717296B .* 2717296B .* big$'
+expect_match out '^ +0 .* 3273568B .* Module._compile$'
+expect_no_text out '(root)'
+expect_empty err
+run -top -lines -focus=small node.heapprofile
+expect_match out 'Module._compile node:internal/modules/cjs/loader:1483$'
+expect_no_text out big
 
 describe 'sampled and evented profiles in one file'
 run -top speedscope.json
@@ -111,6 +123,8 @@ refused parents.cpuprofile 4d 'cut off'
 refused parents.cpuprofile 's/nodes/items/' 'not a profile'
 refused children.cpuprofile 's/\[2, 3, 2/[2, 4, 2/' 'no node 4'
 refused children.cpuprofile 's/, 6000//' '4 samples have 3 timeDeltas'
+refused node.heapprofile 's/556272/-1/' 'selfSize is missing, negative'
+refused node.heapprofile 's/,"samples.*//' 'cut off'
 refused speedscope.json 's/\[0, 1\]/[0, 2]/' 'profile 1: sample 2: there is no frame 2'
 refused speedscope-unclosed.json 's/"C", "frame": 1/"C", "frame": 2/' 'event 3: it closes'
 refused speedscope.json 's/0.002/1e300/' 'too large'

@@ -44,12 +44,12 @@ framed() (
 
 # dictionary LEAF [MORE]: stack 1 is LEAF inlined into main, and stack 2 is main. Attributes 1 and 2 name threads.
 dictionary() (
-    tables=$(for table in 1 2 3 4 6 7; do message $table ''; done)
+    entries=$(for table in 1 2 3 4 6 7; do message $table ''; done)
     for string in '' samples count main "$1" main.c thread.name cpu nanoseconds inuse_space bytes; do
-        tables=$tables$(text 5 "$string")
+        entries=$entries$(text 5 "$string")
     done
     main=$(message 3 "$(number 1 1)$(number 2 7)")
-    message 2 "$tables$(
+    message 2 "$entries$(
         message 3 "$(number 1 3)$(number 3 5)"
         message 3 "$(number 1 4)$(number 3 5)"
         message 2 "$(message 3 "$(number 1 2)$(number 2 3)")$main"
@@ -205,6 +205,41 @@ totals 7B it
 expect_text err 'snapshots of inuse_space from several times are added up'
 totals 4B -time=20s.. it
 
+describe 'cumulative profiles of 1.8'
+cumulative=$(resource "$(message 2 "$(message 1 "$(number 1 1)$(number 2 2)$(number 3 2)")$(message 2 "$leaf$(packed 2 9)")")")$tables
+craft it "$cumulative"
+totals 9 it
+expect_empty err
+craft it "$(framed "$cumulative" "$cumulative")"
+totals 18 it
+expect_text err 'profiles of samples are cumulative'
+
+describe 'frames of gRPC'
+opens_as whole "\\000$(framed "$new")"
+squeezed=$(gzip <new.otlp | escaped)
+opens_as whole "\\001$(framed "$squeezed")"
+craft it "\\001$(framed "$squeezed")\\000$(framed "$later")"
+totals 47 it
+head -c -9 it >short
+totals 42 short
+expect_text err 'cut off in message 2'
+refused "\\001$(framed "${squeezed%????????????????????????????????????????}")" 'message 1'
+describe 'an empty message is no flag of gRPC'
+opens_as whole "$(framed '' "$new")"
+
+describe 'more events than can keep their times'
+{
+    craft start "$(message 1 "$(number 1 1)$(number 2 2)")\\031$(date_of 0)"
+    craft start "\\012$(varint 2100037)\\022$(varint 2100032)\\022$(varint 2100027)$(escaped <start)" \
+        "\\022$(varint 2100007)$leaf\\042$(varint 2100000)"
+    cat start
+    head -c 2100000 /dev/zero | tr '\0' '\3'
+    craft end "$tables"
+    cat end
+} >it
+totals 6300000 it
+expect_text err 'too many samples to keep the time of each'
+
 describe 'cut off'
 head -c -9 two.otlp >it
 totals 42 it
@@ -339,6 +374,18 @@ expect_text out 'all:[true 0.5 main] service.name:[shop] thread.name:[red]'
 expect_text out 'cpu:[-4]'
 expect_no_text out 'empty:'
 
+describe 'members in any order, and null'
+printf '{"dictionary":%s,%s\n' "$(echo "$line" | sed 's/.*"dictionary"://; s/}$//')" \
+    "$(echo "$line" | sed 's/^{//; s/,"dictionary".*/}/; s/"profiles":/"schemaUrl":null,&/')" >it
+run -raw it
+expect_output whole
+describe 'cumulative profiles in JSON'
+for temporality in 2 '"AGGREGATION_TEMPORALITY_CUMULATIVE"'; do
+    sed "s/\"sampleType\": {/&\"aggregationTemporality\": $temporality, /" pretty.json pretty.json >it
+    totals 84 it
+    expect_text err 'are cumulative'
+done
+
 describe 'JSON lines'
 printf '\357\273\277%s\r\n\r\n%s' "$line" "$line" >it
 totals 84 it
@@ -359,6 +406,13 @@ describe 'JSON behind lengths'
 opens_as whole "$(framed "$(printf '%s' "$line" | escaped)")"
 
 describe 'JSON that is refused'
+for list in resourceProfiles scopeProfiles profiles samples stackTable; do
+    for item in 5 '[]'; do
+        sed "s/\"$list\": \[/&$item, /" pretty.json >it
+        run -top it
+        expect_error 'has a value of the wrong kind'
+    done
+done
 head -c 900 pretty.json >it
 run -top it
 expect_error 'cut off'

@@ -5,6 +5,7 @@
 #include "format/foreign.h"
 #include "format/json_formats.h"
 #include "format/otlp/schema.h"
+#include "stream/gzip.h"
 #include "stream/packing.h"
 
 /* A sample of pprof has the number of a dictionary, and fields 1 to 3 of the same type, but not so many. */
@@ -159,16 +160,36 @@ static bool is_json(const char *head, size_t size)
     return is_known;
 }
 
+/* As much of it as there is. */
+static struct wire message_after(struct wire rest, size_t head_size)
+{
+    size_t size = MIN(otlp_framed_length(rest.at, head_size), wire_size(rest) - head_size);
+
+    return (struct wire){rest.at + head_size, rest.at + head_size + size};
+}
+
+static bool is_payload(struct wire message)
+{
+    struct stream packed = stream_over_memory(message.at, wire_size(message));
+
+    return archive_detect(&packed) || gzip_detect(&packed) ||
+           is_json((const char *)message.at, wire_size(message)) || otlp_signal_of(message) != OTLP_UNKNOWN;
+}
+
+/* The flag says whether the message is compressed. */
+static bool is_grpc(struct wire wire)
+{
+    return wire_size(wire) > OTLP_GRPC_HEAD_SIZE && *wire.at <= 1 &&
+           is_payload(message_after(wire, OTLP_GRPC_HEAD_SIZE));
+}
+
 /* The first messages may be empty. */
 static bool is_framed(struct wire rest)
 {
     while (wire_size(rest) > OTLP_LENGTH_SIZE) {
-        size_t size = MIN(otlp_framed_length(rest.at), wire_size(rest) - OTLP_LENGTH_SIZE);
-        struct wire message = {rest.at + OTLP_LENGTH_SIZE, rest.at + OTLP_LENGTH_SIZE + size};
-        struct stream packed = stream_over_memory(message.at, size);
+        struct wire message = message_after(rest, OTLP_LENGTH_SIZE);
 
-        if (archive_detect(&packed) || is_json((const char *)message.at, size) ||
-            otlp_signal_of(message) != OTLP_UNKNOWN)
+        if (is_payload(message))
             return true;
         if (!has_only_bytes(message, DATA_DICTIONARY))
             return false;
@@ -185,6 +206,8 @@ enum otlp_form otlp_form_of(const char *head, size_t size)
         return OTLP_JSON;
     if (!foreign_is_binary(head, size))
         return OTLP_NO_FORM;
+    if (is_grpc(wire))
+        return OTLP_GRPC;
     /* Text would begin with a length of 150 MB or more. */
     if (*wire.at < '\t' && is_framed(wire))
         return OTLP_FRAMED;

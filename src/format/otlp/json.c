@@ -13,6 +13,12 @@ struct translation {
     struct otlp_messages *messages;
     text_buffer bytes;
     enum otlp_signal signal;
+    /* The messages that are too large to be put in one go, and have begun. */
+    struct open_message {
+        const struct otlp_field *field;
+        size_t start;
+    } open[OTLP_MAX_DEPTH];
+    size_t depth;
 };
 
 static void put_varint(text_buffer *bytes, uint64_t value)
@@ -97,7 +103,9 @@ static bool put_scalar(text_buffer *bytes, const struct otlp_field *field, const
         text_append(bytes, (const char *)&number, sizeof number);
         return true;
     }
-    if (!json_uint64(value, &number) && !number && !json_is(value, JSON_FALSE)) {
+    if (field->content == HOLDS_TEMPORALITY && text_starts_with(json_text(value), "AGGREGATION_")) {
+        number = text_ends_with(json_text(value), "CUMULATIVE") ? TEMPORALITY_CUMULATIVE : 0;
+    } else if (!json_uint64(value, &number) && !number && !json_is(value, JSON_FALSE)) {
         if (!json_int64(value, &negative))
             return false;
         number = (uint64_t)negative;
@@ -121,6 +129,11 @@ struct level {
     size_t start;
 };
 
+static bool refuse_kind(const char *key, struct error *err)
+{
+    return error_set(err, "corrupt: \"%.40s\" has a value of the wrong kind", key);
+}
+
 /* Unknown keys are passed over, as the protocol asks. */
 static bool put_field(text_buffer *bytes, const struct otlp_field *field, const struct json *value,
                       struct error *err)
@@ -143,8 +156,7 @@ static bool put_field(text_buffer *bytes, const struct otlp_field *field, const 
         } else if (field->fields || !put_scalar(bytes, field, value)) {
             const char *key = is_item ? levels[depth - 1].parent->key : value->key;
 
-            return error_set(err, "corrupt: \"%.40s\" has a value of the wrong kind",
-                             *key ? key : field->name);
+            return refuse_kind(*key ? key : field->name, err);
         }
         for (; depth && !levels[depth - 1].next; depth--)
             if (json_is(levels[depth - 1].parent, JSON_OBJECT))
@@ -161,11 +173,75 @@ static bool put_field(text_buffer *bytes, const struct otlp_field *field, const 
     }
 }
 
-static bool take_resource(void *state, const struct json *resource, struct error *err)
+/* Of the innermost message that is open. */
+static const struct otlp_field *open_field(const struct translation *translation, const char *key)
+{
+    return find_field(
+        translation->depth ? translation->open[translation->depth - 1].field->fields : otlp_data_fields, key);
+}
+
+static void begin_part(struct translation *translation, const char *key)
+{
+    const struct otlp_field *field = open_field(translation, key);
+
+    translation->open[translation->depth++] =
+        (struct open_message){field, open_bytes(&translation->bytes, field)};
+}
+
+/* Puts the members that had no route of their own. Protobuf takes fields in any order. */
+static bool end_part(void *state, const struct json *part, struct error *err)
 {
     struct translation *translation = state;
+    const struct open_message *open = &translation->open[translation->depth - 1];
 
-    return put_field(&translation->bytes, find_field(otlp_data_fields, "resourceProfiles"), resource, err);
+    if (!json_is(part, JSON_OBJECT) && !json_is(part, JSON_NULL))
+        return refuse_kind(open->field->name, err);
+    json_each_member (member, part)
+        if (!put_field(&translation->bytes, open_field(translation, member->key), member, err))
+            return false;
+    close_bytes(&translation->bytes, open->start);
+    translation->depth--;
+    return true;
+}
+
+static bool put_item(struct translation *translation, const char *key, const struct json *item,
+                     struct error *err)
+{
+    if (json_is(item, JSON_NULL) || json_is(item, JSON_LIST))
+        return refuse_kind(key, err);
+    return put_field(&translation->bytes, open_field(translation, key), item, err);
+}
+
+/* clang-format off */
+#define BEGINNER(name, key) static void name(void *state) { begin_part(state, key); }
+#define TAKER(name, key) \
+    static bool name(void *state, const struct json *item, struct error *err) { return put_item(state, key, item, err); }
+
+BEGINNER(begin_resource, "resourceProfiles")
+BEGINNER(begin_scope, "scopeProfiles")
+BEGINNER(begin_profile, "profiles")
+BEGINNER(begin_dictionary, "dictionary")
+TAKER(take_sample, "samples")
+TAKER(take_location, "locationTable")
+TAKER(take_function, "functionTable")
+TAKER(take_link, "linkTable")
+TAKER(take_attribute, "attributeTable")
+TAKER(take_stack, "stackTable")
+
+#define RESOURCE_ROUTES(resources, scopes) \
+    {resources "[]", end_part, begin_resource}, \
+    {resources "[]." scopes "[]", end_part, begin_scope}, \
+    {resources "[]." scopes "[].profiles[]", end_part, begin_profile}, \
+    {resources "[]." scopes "[].profiles[].samples[]", .take = take_sample}, \
+    {resources "[]." scopes "[].profiles[].sample[]", .take = take_sample}
+#define TABLE_ROUTES(table) \
+    {"dictionary." #table "Table[]", .take = take_##table}, {"dictionary." #table "_table[]", .take = take_##table}
+/* clang-format on */
+
+/* The items of other signals need not be kept. */
+static bool drop_item(void *state, const struct json *item, struct error *err)
+{
+    return true;
 }
 
 static bool take_member(void *state, const struct json *member, struct error *err)
@@ -220,9 +296,16 @@ static bool read_lines(struct otlp_messages *messages, struct lines *lines, stru
 
 static bool read_documents(struct otlp_messages *messages, const struct lines *lines, struct error *err)
 {
-    static const struct json_route routes[] = {{.path = "resourceProfiles[]", .take = take_resource},
-                                               {.path = "resource_profiles[]", .take = take_resource},
-                                               {.path = "*", .take = take_member},
+    static const struct json_route routes[] = {RESOURCE_ROUTES("resourceProfiles", "scopeProfiles"),
+                                               RESOURCE_ROUTES("resource_profiles", "scope_profiles"),
+                                               {"dictionary", end_part, begin_dictionary},
+                                               TABLE_ROUTES(location),
+                                               TABLE_ROUTES(function),
+                                               TABLE_ROUTES(link),
+                                               TABLE_ROUTES(attribute),
+                                               TABLE_ROUTES(stack),
+                                               {"*[]", .take = drop_item},
+                                               {"*", .take = take_member},
                                                {0}};
     struct translation translation = {.messages = messages};
     struct json_listener listener = {.routes = routes, .end_document = end_message, .state = &translation};

@@ -1,5 +1,8 @@
 #include "format/otlp/samples.h"
 
+#include <math.h>
+
+#include "format/stretches.h"
 #include "profile/meaning.h"
 #include "profile/time.h"
 #include "stream/limits.h"
@@ -17,13 +20,21 @@ struct dates {
 struct type {
     struct sample_type name, period_type;
     int64_t period;
-    bool has_samples, has_other_periods;
+    bool has_samples, has_other_periods, is_cumulative;
+    size_t messages, last_message; /* that have samples of it */
     struct dates dates;
 };
 
-/* The samples of one profile. */
+/* What events must share to be joined. */
+struct owner {
+    uint32_t stack, labels, type;
+    uint32_t dating;
+};
+
+enum { DATED_NOT, DATED_BY_PROFILE, DATED_BY_ITSELF };
+
+/* The profile being read. */
 struct run {
-    size_t first, end;
     uint32_t type;
     int64_t start; /* or 0 */
 };
@@ -33,10 +44,12 @@ struct otlp_samples {
     struct builder *builder;
     struct interner type_keys;
     ARRAY(struct type) types;
-    ARRAY(struct run) runs;
-    struct dates dates;
+    struct interner owners;
+    struct stretches stretches; /* an event's value is its length */
+    int64_t origin;             /* the first date, from which they count */
+    struct dates dates, event_dates;
     int64_t undated_duration;
-    size_t next_report;
+    size_t messages, events, next_report;
     bool has_short_values;
 
     struct otlp_sample sample;
@@ -56,7 +69,8 @@ void otlp_samples_free(struct otlp_samples *samples)
 {
     intern_free(&samples->type_keys);
     array_free(&samples->types);
-    array_free(&samples->runs);
+    intern_free(&samples->owners);
+    stretches_free(&samples->stretches);
     otlp_sample_free(&samples->sample);
     array_free(&samples->resource);
     array_free(&samples->labels);
@@ -136,12 +150,25 @@ static int64_t value_of(const struct otlp_sample *sample, size_t event)
     return sum == 1 ? 1 : sum / events + ((int64_t)event < llabs(rest) ? ORDER(rest, 0) : 0);
 }
 
-/* Until all types are known, a sample has the one value of its own type. */
-static bool add_sample(struct otlp_samples *samples, struct otlp_dictionary *dictionary, struct error *err)
+static void add_event(struct otlp_samples *samples, struct owner owner, struct run run, int64_t time,
+                      int64_t value)
+{
+    owner.dating = time ? DATED_BY_ITSELF : run.start ? DATED_BY_PROFILE : DATED_NOT;
+    if (time)
+        cover(&samples->event_dates, time, time);
+    if (!samples->origin)
+        samples->origin = run.start ? run.start : time;
+    time = time ? time : run.start;
+    stretches_add(&samples->stretches, intern(&samples->owners, &owner, sizeof owner),
+                  time ? (double)(time - samples->origin) : 0, (double)value);
+    samples->events++;
+}
+
+static bool add_sample(struct otlp_samples *samples, struct otlp_dictionary *dictionary, struct run run,
+                       struct error *err)
 {
     const struct otlp_sample *raw = &samples->sample;
-    struct profile *profile = samples->builder->profile;
-    struct sample sample = {.stack = otlp_stack(dictionary, raw->stack)};
+    struct owner owner = {.stack = otlp_stack(dictionary, raw->stack), .type = run.type};
     size_t values = raw->values.count, times = raw->times.count;
 
     if (raw->has_packed_link || raw->links.count > 1)
@@ -149,18 +176,14 @@ static bool add_sample(struct otlp_samples *samples, struct otlp_dictionary *dic
     if (values > 1 && times && times != values)
         return error_set(err, "corrupt: a sample has %zu values for %zu timestamp%s", values, times,
                          text_plural(times));
-    if (!find_labels(samples, dictionary, &sample.labels, err))
+    if (!find_labels(samples, dictionary, &owner.labels, err))
         return false;
     samples->has_short_values |= values == 1 && times > 1;
-    for (size_t event = 0; event < MAX(values, times); event++) {
-        int64_t time = times ? positive(raw->times.items[event]) : 0;
-
-        builder_sample_at(samples->builder, sample, NULL, time ? time : NO_TIME);
-        array_push(&profile->values, value_of(raw, event));
-    }
-    if (profile->samples.count < samples->next_report)
+    for (size_t event = 0; event < MAX(values, times); event++)
+        add_event(samples, owner, run, times ? positive(raw->times.items[event]) : 0, value_of(raw, event));
+    if (samples->events < samples->next_report)
         return true;
-    samples->next_report = profile->samples.count + SAMPLES_PER_REPORT;
+    samples->next_report = samples->events + SAMPLES_PER_REPORT;
     return progress_report(samples->reading->progress, "Reading", -1, err);
 }
 
@@ -172,17 +195,18 @@ static struct sample_type type_in(struct otlp_dictionary *dictionary, struct wir
 }
 
 /* `header` has the fields of a profile, by their numbers. */
-static void describe_run(struct otlp_samples *samples, struct otlp_dictionary *dictionary,
-                         const struct wire_item *header, struct run run)
+static struct run describe_run(struct otlp_samples *samples, struct otlp_dictionary *dictionary,
+                               const struct wire_item *header, bool has_samples)
 {
     struct type own = {.name = type_in(dictionary, header[PROFILE_TYPE].bytes),
                        .period_type = type_in(dictionary, header[PROFILE_PERIOD_TYPE].bytes),
                        .period = positive(header[PROFILE_PERIOD].value),
-                       .has_samples = run.end > run.first};
+                       .has_samples = has_samples};
+    struct run run = {0};
     int64_t duration = positive(header[PROFILE_DURATION].value);
 
     if (own.name.name == EMPTY_STRING && !own.has_samples)
-        return;
+        return run;
     run.type = intern_pair(&samples->type_keys, own.name.name, own.name.unit);
     run.start = positive(header[PROFILE_START].value);
     if (run.type == samples->types.count)
@@ -193,6 +217,12 @@ static void describe_run(struct otlp_samples *samples, struct otlp_dictionary *d
     if (!type->has_samples)
         *type = own;
     type->has_other_periods |= own.has_samples && own.period != type->period;
+    type->is_cumulative |=
+        wire_find(header[PROFILE_TYPE].bytes, VALUE_TYPE_TEMPORALITY).value == TEMPORALITY_CUMULATIVE;
+    if (has_samples && type->last_message != samples->messages) {
+        type->last_message = samples->messages;
+        type->messages++;
+    }
     if (run.start) {
         int64_t end = run.start + MIN(duration, INT64_MAX - run.start);
 
@@ -201,26 +231,33 @@ static void describe_run(struct otlp_samples *samples, struct otlp_dictionary *d
     } else {
         samples->undated_duration = MAX(samples->undated_duration, duration);
     }
-    array_push(&samples->runs, run);
+    return run;
 }
 
 static bool add_profile(struct otlp_samples *samples, struct wire profile, struct otlp_dictionary *dictionary,
                         enum otlp_layout layout, struct error *err)
 {
     struct wire_item header[PROFILE_PERIOD + 1] = {0};
-    size_t first = samples->builder->profile->samples.count;
+    bool has_samples = false;
 
     wire_each (item, profile) {
-        if (item.number == PROFILE_SAMPLES) {
+        if (item.number == PROFILE_SAMPLES && !has_samples) {
             otlp_sample_decode(&samples->sample, item.bytes, layout);
-            if (!add_sample(samples, dictionary, err))
-                return false;
+            has_samples = samples->sample.values.count || samples->sample.times.count;
         } else if (item.number < COUNT_OF(header)) {
             header[item.number] = item;
         }
     }
-    describe_run(samples, dictionary, header,
-                 (struct run){.first = first, .end = samples->builder->profile->samples.count});
+
+    struct run run = describe_run(samples, dictionary, header, has_samples);
+
+    wire_each (item, profile) {
+        if (item.number != PROFILE_SAMPLES)
+            continue;
+        otlp_sample_decode(&samples->sample, item.bytes, layout);
+        if (!add_sample(samples, dictionary, run, err))
+            return false;
+    }
     return samples->types.count <= MAX_SAMPLE_TYPES ||
            error_set_kind(err, ERROR_UNSUPPORTED, "it has more sample types than the limit of %d",
                           MAX_SAMPLE_TYPES);
@@ -229,7 +266,8 @@ static bool add_profile(struct otlp_samples *samples, struct wire profile, struc
 bool otlp_samples_add(struct otlp_samples *samples, const otlp_parts *parts,
                       struct otlp_dictionary *dictionary, enum otlp_layout layout, struct error *err)
 {
-    samples->next_report = samples->builder->profile->samples.count + SAMPLES_PER_REPORT;
+    samples->next_report = samples->events + SAMPLES_PER_REPORT;
+    samples->messages++;
     array_each (part, parts) {
         if (part == parts->items || part->resource.at != part[-1].resource.at)
             otlp_resource_labels(dictionary, part->resource, &samples->resource);
@@ -262,45 +300,50 @@ static void add_types(struct otlp_samples *samples)
     intern_free(&names);
 }
 
-/* Gives each sample a value for every type, from the last back, so that it needs no second array. */
-static bool widen_values(struct otlp_samples *samples, struct error *err)
+/* Where profiles follow one another, a sample without a time has at least that of its profile. */
+static int64_t time_of(const struct otlp_samples *samples, const struct owner *owner, double start)
 {
-    struct profile *profile = samples->builder->profile;
-    size_t width = samples->types.count, count = profile->samples.count;
+    const struct dates *dates = owner->dating == DATED_BY_ITSELF ? &samples->event_dates : &samples->dates;
 
-    if (width > 1 && count * width * sizeof(int64_t) > samples->reading->stream->limit)
-        return stream_refuse_size(samples->reading->stream->limit, err);
-    array_reserve(&profile->values, count * (width - 1));
-    profile->values.count = count * width;
-    for (size_t i = samples->runs.count; i-- > 0;) {
-        const struct run *run = &samples->runs.items[i];
+    if (owner->dating == DATED_NOT || (owner->dating == DATED_BY_PROFILE && !are_successive(dates)))
+        return NO_TIME;
+    /* Only dates that are months apart are rounded, and that must not take them out of range. */
+    return start >= (double)(dates->last_start - samples->origin)
+               ? dates->last_start
+               : MAX(samples->origin + (int64_t)start, dates->first_start);
+}
 
-        for (size_t sample = run->end; sample-- > run->first;) {
-            int64_t value = profile->values.items[sample], *row = profile->values.items + sample * width;
+static bool make_samples(struct otlp_samples *samples, struct error *err)
+{
+    size_t width = samples->types.count, limit = samples->reading->stream->limit;
 
-            memset(row, 0, width * sizeof *row);
-            row[run->type] = value;
-        }
+    if (width > 1 && samples->stretches.all.count * width * sizeof(int64_t) > limit)
+        return stream_refuse_size(limit, err);
+    array_each (stretch, &samples->stretches.all)
+        if (fabs(stretch->length) >= (double)INT64_MAX)
+            return error_set(err, "corrupt: its total is too large");
+
+    int64_t *values = xcalloc(width, sizeof *values);
+
+    array_each (stretch, &samples->stretches.all) {
+        const struct owner *owner = intern_item(&samples->owners, stretch->owner);
+
+        values[owner->type] = (int64_t)stretch->length;
+        builder_sample_at(samples->builder, (struct sample){.stack = owner->stack, .labels = owner->labels},
+                          values, time_of(samples, owner, stretch->start));
+        values[owner->type] = 0;
     }
+    free(values);
+    stretches_end(&samples->stretches, samples->reading);
     return true;
 }
 
-/* Where profiles follow one another, a sample without a time has at least that of its profile. */
-static struct input date_samples(struct otlp_samples *samples)
+static struct input make_input(const struct otlp_samples *samples)
 {
-    struct profile *profile = samples->builder->profile;
     struct dates dates = samples->dates;
 
-    array_each (run, &samples->runs) {
-        for (size_t sample = run->first; sample < run->end; sample++) {
-            int64_t *time = &profile->times.items[sample];
-
-            if (*time != NO_TIME)
-                cover(&dates, *time, *time);
-            else if (run->start && are_successive(&samples->dates))
-                *time = run->start;
-        }
-    }
+    if (samples->event_dates.first_start)
+        cover(&dates, samples->event_dates.first_start, samples->event_dates.last_end);
     return (struct input){.time_nanos = dates.first_start,
                           .duration_nanos =
                               MAX(dates.last_end - dates.first_start, samples->undated_duration)};
@@ -325,6 +368,11 @@ static void warn(const struct otlp_samples *samples)
         if (are_successive(&type->dates) && profile_type_is(profile, index, TYPE_SNAPSHOT))
             reading_warn(samples->reading,
                          "snapshots of %s from several times are added up; -time chooses among them", name);
+        else if (type->is_cumulative && type->messages > 1)
+            reading_warn(samples->reading,
+                         "its profiles of %s are cumulative and are added up, so what one repeats of another "
+                         "counts again",
+                         name);
     }
 }
 
@@ -335,15 +383,15 @@ bool otlp_samples_finish(struct otlp_samples *samples, struct error *err)
 
     if (!samples->types.count)
         return error_set(err, "cut off or empty: it holds no OpenTelemetry profile");
-    if (!widen_values(samples, err))
-        return false;
     add_types(samples);
+    if (!make_samples(samples, err))
+        return false;
     /* The protocol would have the first profile shown. */
     while (profile->samples.count && !samples->types.items[first].has_samples)
         first++;
 
     const struct type *shown = &samples->types.items[first];
-    struct input input = date_samples(samples);
+    struct input input = make_input(samples);
 
     input.name = builder_string(samples->builder, samples->reading->name);
     input.period = shown->has_other_periods ? 0 : shown->period;

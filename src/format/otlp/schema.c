@@ -19,7 +19,8 @@ static const struct otlp_field pair[] = {
 static const struct otlp_field resource[] = {MESSAGE("attributes", RESOURCE_ATTRIBUTES, pair), {0}};
 
 static const struct otlp_field value_type[] = {
-    FIELD("typestrindex", VALUE_TYPE_NAME, NUMBER), FIELD("unitstrindex", VALUE_TYPE_UNIT, NUMBER), {0}};
+    FIELD("typestrindex", VALUE_TYPE_NAME, NUMBER), FIELD("unitstrindex", VALUE_TYPE_UNIT, NUMBER),
+    FIELD("aggregationtemporality", VALUE_TYPE_TEMPORALITY, TEMPORALITY), {0}};
 /* Either layout passes as these. */
 static const struct otlp_field sample[] = {
     FIELD("stackindex", SAMPLE_STACK, NUMBER), FIELD("attributeindices", SAMPLE_ATTRIBUTES, NUMBERS),
@@ -91,6 +92,7 @@ static bool has_type_of(const struct wire_item *item, const struct otlp_field *f
 
     switch (field->content) {
     case HOLDS_NUMBER:
+    case HOLDS_TEMPORALITY:
         return is_number;
     case HOLDS_NUMBERS:
         return item->type == WIRE_VARINT || (is_bytes && are_varints(item->bytes));

@@ -20,6 +20,7 @@ enum {
     PROFILE_ATTRIBUTES_1_8,
 };
 enum { VALUE_TYPE_NAME = 1, VALUE_TYPE_UNIT, VALUE_TYPE_TEMPORALITY };
+enum { TEMPORALITY_CUMULATIVE = 2 }; /* only 1.8 says */
 /* layout.h knows where the middle three were before. */
 enum { SAMPLE_STACK = 1, SAMPLE_ATTRIBUTES, SAMPLE_LINK, SAMPLE_VALUES, SAMPLE_TIMES };
 enum {
@@ -45,6 +46,7 @@ enum { ARRAY_VALUES = 1 };
 
 enum otlp_content {
     HOLDS_NUMBER,
+    HOLDS_TEMPORALITY,
     HOLDS_NUMBERS,
     HOLDS_TIMES,
     HOLDS_DOUBLE,
