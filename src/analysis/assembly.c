@@ -116,7 +116,8 @@ static bool gather_mapping(assembly *out, struct gathering *gathering, uint32_t 
             continue;
         }
         symbol.name = result_function(result, frame_node(*frames_of(result, index, &count)));
-        ok = disassemble(binary.path, symbol.start, symbol.end, gathering->intel_syntax, gathering->progress,
+        ok = disassemble(binary.path, symbol.start, symbol.end,
+                         gathering->intel_syntax ? LISTING_INTEL : LISTING_USUAL, gathering->progress,
                          &symbol.instructions, err);
         if (ok && elf_file_go_table(binary.file))
             instructions_explain_go(&symbol.instructions, elf_file_go_table(binary.file));

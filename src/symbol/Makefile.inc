@@ -24,6 +24,7 @@ libpproftui_a_SOURCES += \
 	src/symbol/native/elfutils.c src/symbol/native/elfutils.h \
 	src/symbol/native/go_image.c src/symbol/native/go_image.h \
 	src/symbol/native/go_table.c src/symbol/native/go_table.h \
+	src/symbol/native/leaves.c src/symbol/native/leaves.h \
 	src/symbol/native/lookup.c src/symbol/native/lookup.h \
 	src/symbol/native/matching.c src/symbol/native/matching.h \
 	src/symbol/native/missing.c src/symbol/native/missing.h \

@@ -55,12 +55,28 @@ printf 'app;0x401000;0x401200 9\napp;load 1\n' >folded
 expect_need folded '.* ties to no file'
 printf 'app;0x401000;0x401200 1\napp;[unknown];load 9\n' >folded
 expect_quiet folded
+for frame in '[app]' '[libz.so.1]' 'app!0x11a6' "app\`0x11a6"; do
+    printf 'app;%s 9\napp;load 1\n' "$frame" >folded
+    expect_need folded '.* ties to no file'
+done
+printf 'app;[idle] 9\napp;load+0x12 9\n' >folded
+expect_quiet folded
 
 describe 'a mapping that claims to have functions'
 head=$(string_table '' events count /absent/app)$(message 1 "$(number 1 1)$(number 2 2)")
 mapping=$(message 3 "$(number 1 1)$(number 3 8192)$(number 5 3)$(number 7 1)")
 craft claimed "$head$mapping$(message 4 "$(number 1 1)$(number 2 1)$(number 3 4096)")$(sample 5 1)"
 expect_need claimed 'cannot find /absent/app'
+
+describe 'the binary with most samples is the one named, and the vDSO is none'
+# library ID FILE-STRING: a mapping, and a location in it.
+library() {
+    message 3 "$(number 1 "$1")$(number 2 $(($1 * 4096)))$(number 3 $(($1 * 4096 + 4096)))$(number 5 "$2")"
+    message 4 "$(number 1 "$1")$(number 2 "$1")$(number 3 $(($1 * 4096 + 8)))"
+}
+names=$(string_table '' events count /absent/app /absent/libz.so linux-vdso.so.1)$(message 1 "$(number 1 1)$(number 2 2)")
+craft several "$names$(library 1 3)$(library 2 4)$(library 3 5)$(sample 1 1)$(sample 5 2)$(sample 9 3)"
+expect_need several 'cannot find /absent/libz.so; .*\(1 more binary'
 
 describe 'addresses outside the mappings'
 craft outside "$head$mapping$(message 4 "$(number 1 1)$(number 3 65536)")$(sample 5 1)"

@@ -135,6 +135,19 @@ expect_match err 'lines need the profiled build of /.*/pie'
 run -disasm '^main$' pie.txt
 expect_error 'not known to be the recorded build'
 
+if [ "$(uname -m)" = x86_64 ]; then
+    describe 'a build in which only the hot function differs'
+    chains fixed 0 >edited.txt
+    start=$((0x$(nm fixed | sed -n 's/ T hot$//p') - 0x400000))
+    leaf=$(($(in_mix fixed hot) - 0x400000))
+    cp fixed rebuilt/fixed
+    # No-ops, and then an instruction of two bytes that starts just before the sample.
+    { head -c $((leaf - start - 1)) /dev/zero | tr '\0' '\220' && printf '\146\220\220\220'; } |
+        dd of=rebuilt/fixed bs=1 seek=$start conv=notrunc 2>/dev/null
+    expect_stack 'main;hot 3' rebuilt/fixed edited.txt
+    expect_text err 'rebuilt/fixed does not fit'
+fi
+
 describe 'a base of another build'
 chains pie 0 >new.txt
 run -top -diff_base=pie.txt pie new.txt

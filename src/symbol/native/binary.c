@@ -32,7 +32,8 @@ static bool is_program(const struct profile *profile, uint32_t program, uint32_t
 bool binary_could_exist(const char *file)
 {
     return *file && *file != '[' && !text_starts_with(file, "//") && !text_ends_with(file, ".map") &&
-           !text_starts_with(file, "/memfd:") && !text_starts_with(file, "/anon_hugepage");
+           !text_starts_with(file, "/memfd:") && !text_starts_with(file, "/anon_hugepage") &&
+           !text_starts_with(file, "linux-vdso") && !text_starts_with(file, "linux-gate");
 }
 
 /* Perf may pad a short id with zeros. */

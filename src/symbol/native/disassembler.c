@@ -7,16 +7,21 @@
 #include "base/process.h"
 #include "base/text.h"
 
-static bool run_objdump(const char *path, uint64_t start, uint64_t end, bool intel_syntax,
+static bool run_objdump(const char *path, uint64_t start, uint64_t end, enum listing_style style,
                         const struct progress *progress, text_buffer *output, struct error *err)
 {
     char *from = xformat("--start-address=0x%" PRIx64, start),
          *to = xformat("--stop-address=0x%" PRIx64, end);
     char *file =
         xformat("%s%s", *path == '/' ? "" : "./", path); /* so that it passes for no flag and no @file */
-    const char *arguments[] = {
-        "objdump", "-d", "-l", "-C", "--no-show-raw-insn", from, to, file, intel_syntax ? "-Mintel" : NULL,
-        NULL};
+    const char *arguments[] = {"objdump",
+                               style == LISTING_BARE ? "-d" : "-dlC",
+                               "--no-show-raw-insn",
+                               from,
+                               to,
+                               file,
+                               style == LISTING_INTEL ? "-Mintel" : NULL,
+                               NULL};
     struct process *process = NULL;
     bool ok = (process_start(arguments, &process, err) ||
                error_wrap(err, "disasm needs objdump, from the package binutils")) &&
@@ -43,11 +48,11 @@ static char *read_place(char *line)
     return colon && isdigit((unsigned char)colon[1]) && *line != ' ' ? xstrdup(path_base(line)) : NULL;
 }
 
-bool disassemble(const char *path, uint64_t start, uint64_t end, bool intel_syntax,
+bool disassemble(const char *path, uint64_t start, uint64_t end, enum listing_style style,
                  const struct progress *progress, instruction_list *out, struct error *err)
 {
     text_buffer output = {0};
-    bool ok = run_objdump(path, start, end, intel_syntax, progress, &output, err);
+    bool ok = run_objdump(path, start, end, style, progress, &output, err);
     char *place = NULL;
 
     for (char *rest = (char *)text_of(&output), *line; ok && (line = strsep(&rest, "\n"));) {

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "symbol/native/call_sites.h"
+#include "symbol/native/leaves.h"
 
 static const char *file_of(const struct matching *matching, uint32_t mapping)
 {
@@ -37,7 +38,8 @@ static bool stands_for_any(const struct matching *matching)
     return false;
 }
 
-void matching_init(struct matching *matching, const struct profile *profile, const char *program, bool is_forced)
+void matching_init(struct matching *matching, const struct profile *profile, const char *program,
+                   bool is_forced)
 {
     struct binary binary;
 
@@ -72,10 +74,13 @@ static enum fit try_binary(const struct matching *matching, uint32_t mapping, co
 
     enum fit calls = call_sites_judge(&placing);
 
+    if (calls == FIT_WRONG || !leaves_fit(&placing, out->binary.path))
+        return FIT_WRONG;
     return calls == FIT_UNKNOWN ? fit : calls;
 }
 
-static bool refuse(const struct matching *matching, const index_list *locations, struct binary *binary, struct error *err)
+static bool refuse(const struct matching *matching, const index_list *locations, struct binary *binary,
+                   struct error *err)
 {
     bool is_in_process = profile_location(matching->profile, locations->items[0])->address > UINT32_MAX;
 

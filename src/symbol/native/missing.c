@@ -28,6 +28,28 @@ static bool is_bracketed(const char *name, const char *file)
                : length && strncmp(name + 1, file, length) == 0 && text_equal(name + 1 + length, "]");
 }
 
+/* Folded stacks have no mappings, and other words in brackets too, but the command is a frame of its own. */
+static bool is_bracketed_binary(const struct profile *profile, const char *name)
+{
+    if (!text_ends_with(name, "]"))
+        return false;
+
+    char *inner = xstrndup(name + 1, strlen(name) - 2);
+    bool found = strstr(inner, ".so") || (*inner && intern_find_string(&profile->strings, inner) != NONE);
+
+    free(inner);
+    return found;
+}
+
+/* DTrace writes app`0x11a6, and others app!0x11a6. */
+static bool is_address(const char *name)
+{
+    const char *mark = strpbrk(name, "`!");
+
+    name = mark ? mark + 1 : name;
+    return text_starts_with(name, "0x") && !name[2 + strspn(name + 2, "0123456789abcdefABCDEF")];
+}
+
 bool missing_name(const struct profile *profile, const struct location *location)
 {
     if (!location->line_count)
@@ -38,8 +60,9 @@ bool missing_name(const struct profile *profile, const struct location *location
 
     if (*name == '[')
         return text_equal(name, "[unknown]") ||
-               is_bracketed(name, path_base(file_of(profile, location->mapping)));
-    return !*name || (text_starts_with(name, "0x") && !name[2 + strspn(name + 2, "0123456789abcdefABCDEF")]);
+               (profile->mappings.count ? is_bracketed(name, path_base(file_of(profile, location->mapping)))
+                                        : is_bracketed_binary(profile, name));
+    return !*name || is_address(name);
 }
 
 /* NONE if the location has a name, or none is to be had: in [vdso], or for a sample without a stack. */
@@ -60,10 +83,10 @@ static uint32_t cause_of(const struct profile *profile, const struct location *l
 }
 
 /* A sample counts against the cause at its leaf, and against a program that has no names at all. */
-static double *find_shares(const struct profile *profile, const uint32_t *causes, bool is_program_nameless)
+static void add_shares(const struct profile *profile, const uint32_t *causes, bool is_program_nameless,
+                       double *shares)
 {
     double *weights = xcalloc(intern_count(&profile->stacks), sizeof *weights), total = 0;
-    double *shares = xcalloc(profile->mappings.count + OTHER_CAUSES, sizeof *shares);
 
     for (size_t i = 0; i < profile->samples.count; i++) {
         double weight = fabs((double)*profile_values(profile, i));
@@ -85,26 +108,38 @@ static double *find_shares(const struct profile *profile, const uint32_t *causes
             shares[0] += weights[index] / total;
     }
     free(weights);
-    return shares;
 }
 
-static void explain_shares(const struct profile *profile, const double *shares, char *const *obstacles,
-                           struct interner *wanted)
+static int largest_first(const void *left, const void *right, void *context)
+{
+    const double *shares = context;
+    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+    int order = ORDER(shares[b], shares[a]);
+
+    return order ? order : ORDER(a, b);
+}
+
+static void explain_shares(const struct profile *profile, const double *shares,
+                           const struct obstacle *obstacles, struct interner *wanted)
 {
     const double *others = shares + profile->mappings.count;
+    index_list mappings = {0};
 
-    for (uint32_t mapping = 0; mapping < profile->mappings.count; mapping++) {
-        if (shares[mapping] < SHARE_FOR_A_FILE)
-            continue;
-
-        char *text = obstacles[mapping] ? xstrdup(obstacles[mapping])
-                                        : xformat("%s had no symbols for its addresses where the profile was "
-                                                  "made; record an unstripped build",
-                                                  file_of(profile, mapping));
+    for (uint32_t mapping = 0; mapping < profile->mappings.count; mapping++)
+        if (obstacles[mapping].is_major || shares[mapping] >= SHARE_FOR_A_FILE)
+            array_push(&mappings, mapping);
+    array_sort(&mappings, largest_first, shares);
+    array_each (mapping, &mappings) {
+        char *text = obstacles[*mapping].text
+                         ? xstrdup(obstacles[*mapping].text)
+                         : xformat("%s had no symbols for its addresses where the profile was "
+                                   "made; record an unstripped build",
+                                   file_of(profile, *mapping));
 
         intern_string(wanted, text);
         free(text);
     }
+    array_free(&mappings);
     if (others[IN_KERNEL] >= SHARE_FOR_OTHERS)
         intern_string(wanted,
                       "the kernel's symbols were hidden; record and convert the profile as root, or with "
@@ -116,7 +151,7 @@ static void explain_shares(const struct profile *profile, const double *shares, 
                       "map for generated code");
 }
 
-void missing_explain(const struct profile *profile, char *const *obstacles, struct interner *wanted)
+void missing_explain(const struct profile *profile, const struct obstacle *obstacles, struct interner *wanted)
 {
     uint32_t count = intern_count(&profile->locations), *causes = indices_new(count);
     bool any = false, is_program_nameless = profile->mappings.count;
@@ -128,11 +163,12 @@ void missing_explain(const struct profile *profile, char *const *obstacles, stru
         any |= causes[index] != NONE;
         is_program_nameless &= location->mapping != 0 || causes[index] != NONE;
     }
-    if (any && profile->types.count) {
-        double *shares = find_shares(profile, causes, is_program_nameless);
 
-        explain_shares(profile, shares, obstacles, wanted);
-        free(shares);
-    }
+    double *shares = xcalloc(profile->mappings.count + OTHER_CAUSES, sizeof *shares);
+
+    if (any && profile->types.count)
+        add_shares(profile, causes, is_program_nameless, shares);
+    explain_shares(profile, shares, obstacles, wanted);
+    free(shares);
     free(causes);
 }

@@ -10,8 +10,7 @@
 struct group {
     uint32_t mapping;
     index_list locations;
-    char *obstacle; /* what kept its binary from naming them */
-    bool is_minor;  /* that is worth telling only if many samples lack names for it */
+    struct obstacle obstacle;
     bool from_program;
 };
 
@@ -162,8 +161,8 @@ static void blame_binary(struct group *group, const struct binary *binary, bool 
 {
     const char *fault = elf_file_go_fault(binary->file);
 
-    group->is_minor = is_minor && !fault;
-    group->obstacle =
+    group->obstacle.is_major = !is_minor || fault;
+    group->obstacle.text =
         fault ? xformat("%s has no symbols, and %s; name an unstripped binary before the profile",
                         binary->path, fault)
               : xformat("%s has no symbols for the addresses; name the unstripped binary before the "
@@ -183,7 +182,7 @@ static bool ask_binary(struct job *job, struct group *group, struct error *err)
         !binary_could_exist(profile_string(profile, profile->mappings.items[group->mapping].file)))
         return true;
     if (!binary_open_among(&binary, &job->search, profile, job->program_mapping, group->mapping, err)) {
-        group->obstacle = xstrdup(err->message);
+        group->obstacle = (struct obstacle){xstrdup(err->message), .is_major = true};
         return true;
     }
 
@@ -233,7 +232,7 @@ static bool ask_recorded_binary(struct job *job, struct group *group, struct err
     bool ok = true, has_inlined = false;
 
     if (!matching_open(&job->matching, group->mapping, &group->locations, &recorded, err)) {
-        group->obstacle = xstrdup(err->message);
+        group->obstacle = (struct obstacle){xstrdup(err->message), .is_major = true};
         if (group->mapping == 0)
             note_inlining(job, false);
         return true;
@@ -326,14 +325,17 @@ static bool ask_server(struct job *job, const struct symbol_server *server, stru
 }
 
 /* `refusal` is the server's, or NULL. */
-static void conclude(struct job *job, const struct group *group, const char *refusal)
+static void conclude(struct job *job, struct group *group, const char *refusal)
 {
     bool missing = false;
 
     array_each (location, &group->locations)
         missing |= still_lacks_name(job, *location);
-    if (missing && (group->obstacle ? !group->is_minor : refusal && job->symbolizer->mode.skip_binaries))
-        intern_string(&job->symbolizer->wanted, group->obstacle ? group->obstacle : refusal);
+    group->obstacle.is_major &= missing;
+    if (missing && refusal && job->symbolizer->mode.skip_binaries)
+        intern_string(&job->symbolizer->wanted, refusal);
+    if (group->mapping == NONE && group->obstacle.is_major)
+        intern_string(&job->symbolizer->wanted, group->obstacle.text);
     if (group->mapping == NONE || !group->locations.count)
         return;
 
@@ -379,9 +381,9 @@ static bool find_recorded_names(struct job *job, enum side side, struct error *e
     return ok;
 }
 
-static void explain_the_rest(const struct job *job)
+static void explain_missing(const struct job *job)
 {
-    char **obstacles = xcalloc(job->groups.count, sizeof *obstacles);
+    struct obstacle *obstacles = xcalloc(job->groups.count, sizeof *obstacles);
 
     for (size_t i = 0; i < job->groups.count; i++)
         obstacles[i] = job->groups.items[i].obstacle;
@@ -417,10 +419,10 @@ bool symbolize(struct symbolizer *symbolizer, struct profile *profile, enum side
     if (ok)
         renaming_apply(&job.renaming);
     if (ok && !symbolizer->mode.skip_binaries)
-        explain_the_rest(&job);
+        explain_missing(&job);
     array_each (group, &job.groups) {
         array_free(&group->locations);
-        free(group->obstacle);
+        free(group->obstacle.text);
     }
     array_free(&job.groups);
     renaming_free(&job.renaming);
