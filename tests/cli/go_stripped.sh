@@ -53,6 +53,7 @@ run -disasm '^main.main$' fixed fixed.prof
 expect_match out '^ROUTINE =+ main.main$'
 expect_match out ';stripped.go:33$'
 expect_match out ' <main.spin>'
+expect_match out ' <main.main\+0x[0-9a-f]+>'
 
 describe 'inlined callers are those that DWARF has'
 build whole ''

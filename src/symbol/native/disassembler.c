@@ -27,6 +27,8 @@ static bool run_objdump(const char *path, uint64_t start, uint64_t end, enum lis
                error_wrap(err, "disasm needs objdump, from the package binutils")) &&
               process_read_all(process, output, progress, err);
 
+    if (!ok && strstr(err->message, "for architecture"))
+        error_format(err, "objdump does not know the processor of %s; install binutils-multiarch", path);
     if (process)
         process_free(process);
     free(from);
@@ -84,9 +86,16 @@ static void name_target(struct instruction *instruction, struct go_table *table)
     struct go_function function;
 
     if (!address || after != end || (remark && !strstr(remark, "0x")) ||
-        !go_table_function(table, address, &function) || function.start != address)
+        !go_table_function(table, address, &function))
         return;
-    instruction->text = xformat("%.*s %" PRIx64 " <%s>", (int)(target - text), text, address, function.name);
+
+    text_buffer named = {0};
+
+    text_addf(&named, "%.*s %" PRIx64 " <%s", (int)(target - text), text, address, function.name);
+    if (address != function.start)
+        text_addf(&named, "+0x%" PRIx64, address - function.start);
+    text_add(&named, ">");
+    instruction->text = text_take(&named);
     free(text);
 }
 

@@ -130,11 +130,12 @@ static void explain_shares(const struct profile *profile, const double *shares,
             array_push(&mappings, mapping);
     array_sort(&mappings, largest_first, shares);
     array_each (mapping, &mappings) {
-        char *text = obstacles[*mapping].text
-                         ? xstrdup(obstacles[*mapping].text)
-                         : xformat("%s had no symbols for its addresses where the profile was "
-                                   "made; record an unstripped build",
-                                   file_of(profile, *mapping));
+        char *text =
+            obstacles[*mapping].text
+                ? xstrdup(obstacles[*mapping].text)
+                : xformat("%s had no symbols for its addresses where the profile was "
+                          "made; name the unstripped binary before the profile, with -symbolize=force",
+                          file_of(profile, *mapping));
 
         intern_string(wanted, text);
         free(text);
