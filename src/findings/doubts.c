@@ -115,14 +115,12 @@ static void add_doubt(const struct inspection *inspection, const struct result *
 static void doubt_count(const struct inspection *inspection, const struct result *result)
 {
     struct runs runs = runs_describe(result);
-    double samples = 0, rows = 0;
+    double samples = 0;
 
-    array_each (row, &result->rows) /* others may be of another kind of sample */
-        rows += pair_either(row->value) != 0;
     for (size_t i = 0; i < runs.count; i++)
         samples += runs.items[i].total / runs.items[i].quantum;
     if (runs.counting == COUNTS_EXACT && round(samples) < FEWEST_TO_TRUST &&
-        round(samples) >= rows) /* or the stated period is wrong */
+        round(samples) >= (double)result->rows.count) /* or the stated period is wrong */
         add_doubt(inspection, result, 0,
                   xformat("Only %.0f sample%s, so the shares are rough", samples,
                           text_plural((size_t)round(samples))),

@@ -65,6 +65,14 @@ uint32_t meaning_counter(const struct profile *profile, uint32_t type)
     return 0;
 }
 
+bool meaning_mixes_kinds(const struct profile *profile)
+{
+    for (uint32_t type = 1; type < profile->types.count; type++)
+        if (meaning_counter(profile, type))
+            return true;
+    return false;
+}
+
 /* Whether "samples" are ticks of the processor's clock, and no other type says what they come to. */
 static bool samples_stand_for_cpu(const struct profile *profile)
 {

@@ -11,5 +11,6 @@
 void meaning_assign(struct profile *profile);
 /* The type that counts the samples behind this one: the first, unless the profile mixes kinds of sample. */
 uint32_t meaning_counter(const struct profile *profile, uint32_t type);
+bool meaning_mixes_kinds(const struct profile *profile);
 
 #endif

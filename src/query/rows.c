@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/thread.h"
+#include "profile/meaning.h"
 #include "query/foreign.h"
 #include "query/label_filter.h"
 #include "query/tag_frames.h"
@@ -78,10 +79,16 @@ static inline struct row row_of_sample(const struct result *result, size_t index
                         pair_on(side, counts ? count : 0)};
 }
 
-/* An export has the same rows in every type. */
-static bool is_left_out(const struct result *result, size_t sample)
+/* Whether it is of another kind than the type's. An export has the same rows in every type. */
+static bool is_left_out(const struct result *result, bool mixes_kinds, size_t sample)
 {
-    return result->event_types.wall != NONE && !result->query.keeps_lines &&
+    const int64_t *values = profile_values(result->profile, sample);
+
+    if (result->query.keeps_lines)
+        return false;
+    if (mixes_kinds && !values[result->type] && !values[result->count_type])
+        return true;
+    return result->event_types.wall != NONE &&
            profile_is_other_measure(result->profile, result->event_types, result->type, sample);
 }
 
@@ -99,14 +106,14 @@ static bool gather_merged(struct result *result, const struct progress *progress
     size_t types = profile->types.count, kept = 0;
     struct interner groups = {0};
     ARRAY(uint64_t) nets = {0}; /* unsigned, since the other types may overflow */
-    bool ok = true;
+    bool ok = true, mixes_kinds = meaning_mixes_kinds(profile);
 
     for (size_t i = 0; ok && i < profile->samples.count; i++) {
         const uint64_t *values = (const uint64_t *)profile_values(profile, i);
         struct row row = row_of_sample(result, i);
 
         ok = progress_step(progress, "Gathering", i, profile->samples.count, err);
-        if (all_zero(values, types) || is_left_out(result, i))
+        if (all_zero(values, types) || is_left_out(result, mixes_kinds, i))
             continue;
 
         uint32_t group = intern_pair(&groups, profile->samples.items[i].stack, row.labels);
@@ -165,6 +172,7 @@ static bool adds_up_equal_samples(const struct result *result)
 static bool gather(struct result *result, const struct progress *progress, struct error *err)
 {
     size_t count = result->profile->samples.count;
+    bool mixes_kinds = meaning_mixes_kinds(result->profile);
 
     if (adds_up_equal_samples(result))
         return gather_merged(result, progress, err);
@@ -172,7 +180,7 @@ static bool gather(struct result *result, const struct progress *progress, struc
         return gather_by_run(result, progress, err);
     array_reserve(&result->rows, count);
     for (size_t i = 0; i < count; i++) {
-        if (!is_left_out(result, i))
+        if (!is_left_out(result, mixes_kinds, i))
             array_push(&result->rows, row_of_sample(result, i));
         if (!progress_step(progress, "Gathering", i, count, err))
             return false;

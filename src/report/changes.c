@@ -195,10 +195,28 @@ char *changes_describe_lengths(const struct result *result)
 #define NO_COUNTS "no sample counts lie behind these values"
 #define MORE_RUNS "more runs are needed, 3 or more a side"
 
+/* Whether the values are counts of ticks that differ in length, which the scale does not make up for. */
+static bool mixes_rates(const struct result *result)
+{
+    const struct profile *profile = result->profile;
+    enum scale scale = result->comparison->scaling.scale;
+    int64_t period = 0;
+    bool differ = false;
+
+    array_each (input, &profile->inputs) {
+        differ |= period && input->period && input->period != period;
+        period = input->period ? input->period : period;
+    }
+    return differ && result->type == 0 && profile_type_is(profile, 0, TYPE_CPU) &&
+           profile_type_is(profile, 0, TYPE_SAMPLES) && scale != SCALE_ROBUST && scale != SCALE_SHARE;
+}
+
 const char *changes_caveat(const struct result *result)
 {
     const struct runs *runs = &result->comparison->scaling.runs;
 
+    if (mixes_rates(result))
+        return "the sampling rates differ, so counts mislead; use scale=share";
     if (runs->counting == COUNTS_NONE)
         return "untested: " NO_COUNTS;
     if (runs_are_enough(runs))

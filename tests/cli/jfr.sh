@@ -65,6 +65,16 @@ describe 'labels'
 run -tags -sample_index=alloc_space 25.jfr
 expect_text out 'java.lang.String[][]'
 expect_text out 'till-1'
+run -tags -sample_index=park 25.jfr
+expect_text out 'java.lang.Object'
+expect_no_text out 'java.lang.String[][]'
+
+describe 'a comparison says when the rates differ'
+run -why -scale=raw -diff_base=8.jfr 25.jfr
+expect_no_text out 'rates differ'
+LC_ALL=C sed 's/10 ms/20 ms/g' 8.jfr >slow.jfr
+run -why -scale=raw -diff_base=slow.jfr 8.jfr
+expect_text out 'the sampling rates differ'
 
 describe 'a mean is that of its own events'
 run -top -mean -unit=ms -sample_index=park -focus=prüfen 25.jfr

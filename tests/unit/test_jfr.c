@@ -487,11 +487,12 @@ static void many_samples_are_added_up_in_slices(void **state)
         text_buffer body = {0};
 
         add_varint(&body, 40);
-        add_varint(&body, i * TICKS_PER_NANO);
+        add_varint(&body, i * 7919 % COUNT * TICKS_PER_NANO); /* events are in no order */
         text_append(&body, "\1\1\1", 3);
         add_record(&body);
     }
     set_header(chunk, 1, made.count);
+    set_header(chunk, 5, COUNT);
 
     struct profile *profile = read_made();
 

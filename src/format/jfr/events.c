@@ -217,6 +217,7 @@ bool jfr_events_read(struct jfr_events *events, struct jfr_chunk *chunk, const s
     struct pass pass = {events, chunk, progress,
                         .is_wanted = {[SETTING] = true, [ALLOCATION] = true, [CPU_LOSS] = true}};
 
+    events->samples.length += (double)chunk->duration;
     find_kinds(&pass);
     pass.is_wanted[EXECUTION] = pass.is_profilers;
     jfr_names_begin(&events->names, &chunk->values);

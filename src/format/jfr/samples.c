@@ -21,21 +21,19 @@ static const struct {
     [JFR_IN_NATIVE] = {"native_samples", NULL, NULL},
 };
 
-static bool are_close(int64_t time, int64_t other, int64_t slice)
-{
-    return time == NO_TIME || other == NO_TIME ? time == other : llabs(time - other) <= slice;
-}
-
 static void place(struct jfr_samples *samples, struct jfr_sample sample)
 {
-    uint32_t *latest = &samples->latest.items[sample.key];
-    struct jfr_sample *like = *latest == NONE ? NULL : &samples->list.items[*latest];
+    size_t index = samples->list.count;
 
-    if (like && are_close(sample.time, like->time, samples->slice)) {
-        like->count += sample.count;
-        like->amount += sample.amount;
+    if (samples->slice) {
+        int64_t key[] = {sample.key, sample.time / samples->slice};
+
+        index = intern(&samples->places, key, sizeof key);
+    }
+    if (index < samples->list.count) {
+        samples->list.items[index].count += sample.count;
+        samples->list.items[index].amount += sample.amount;
     } else {
-        *latest = (uint32_t)samples->list.count;
         array_push(&samples->list, sample);
     }
 }
@@ -43,14 +41,10 @@ static void place(struct jfr_samples *samples, struct jfr_sample sample)
 static void thin(struct jfr_samples *samples)
 {
     size_t count = samples->list.count;
-    int64_t first = INT64_MAX, last = NO_TIME;
 
-    array_each (sample, &samples->list) {
-        first = sample->time == NO_TIME ? first : MIN(first, sample->time);
-        last = MAX(last, sample->time);
-        samples->latest.items[sample->key] = NONE;
-    }
-    samples->slice = last == NO_TIME ? 0 : (last - first) / SLICES;
+    intern_free(&samples->places);
+    samples->places = (struct interner){0};
+    samples->slice = (int64_t)CLAMP(samples->length / SLICES, 1, 0x1p62);
     samples->list.count = 0;
     for (size_t i = 0; i < count; i++)
         place(samples, samples->list.items[i]);
@@ -67,8 +61,6 @@ bool jfr_samples_add(struct jfr_samples *samples, struct jfr_key key, int64_t ti
         __builtin_add_overflow(total->amount, amount, &total->amount))
         return error_set(err, "its values add up to more than 64 bits hold");
     total->truncated += key.marks & JFR_IS_TRUNCATED ? count : 0;
-    if (index == samples->latest.count)
-        array_push(&samples->latest, NONE);
     place(samples, (struct jfr_sample){index, time, count, amount});
     if (samples->list.count > MAX(MAX_SAMPLES, 2 * samples->thinned_count))
         thin(samples);
@@ -134,7 +126,7 @@ static void add_types(const struct jfr_samples *samples, struct builder *builder
 
 void jfr_samples_finish(const struct jfr_samples *samples, struct builder *builder)
 {
-    uint32_t *labels = indices_new(samples->latest.count);
+    uint32_t *labels = indices_new(intern_count(&samples->keys));
     size_t columns[JFR_MEASURES];
 
     add_types(samples, builder, columns);
@@ -157,6 +149,6 @@ void jfr_samples_finish(const struct jfr_samples *samples, struct builder *build
 void jfr_samples_free(struct jfr_samples *samples)
 {
     intern_free(&samples->keys);
-    array_free(&samples->latest);
+    intern_free(&samples->places);
     array_free(&samples->list);
 }

@@ -41,10 +41,11 @@ struct jfr_total {
 
 struct jfr_samples {
     struct interner keys;
-    index_list latest; /* the sample of each key */
     ARRAY(struct jfr_sample) list;
-    size_t thinned_count; /* how many were left after the last thinning */
-    int64_t slice;        /* equal samples that are closer in time are one */
+    double length;          /* of the chunks so far, in nanoseconds; for the caller to add to */
+    size_t thinned_count;   /* how many were left after the last thinning */
+    int64_t slice;          /* since then, equal samples within one are one */
+    struct interner places; /* a key and a slice, numbered like the list */
     struct jfr_total totals[JFR_MEASURES];
 };
 
