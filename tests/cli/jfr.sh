@@ -31,14 +31,14 @@ cat 8.jfr 25.jfr >joined.jfr
 for type in samples alloc_space delay park; do
     for name in jdk8 jdk25; do
         describe "$type of $name"
-        run -folded -sample_index=$type $name.jfr.gz
-        expect_stacks $type $name
+        run -folded -sample_index="$type" "$name.jfr.gz"
+        expect_stacks "$type" "$name"
     done
     describe "$type of two files, and of the two joined"
-    run -folded -sample_index=$type 8.jfr 25.jfr
-    expect_stacks $type jdk8 jdk25
-    run -folded -sample_index=$type joined.jfr
-    expect_stacks $type jdk8 jdk25
+    run -folded -sample_index="$type" 8.jfr 25.jfr
+    expect_stacks "$type" jdk8 jdk25
+    run -folded -sample_index="$type" joined.jfr
+    expect_stacks "$type" jdk8 jdk25
 done
 
 describe 'the time between joined recordings is not taken for idle'
