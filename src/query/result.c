@@ -15,7 +15,10 @@ bool result_find_type(const struct profile *profile, const char *name, uint32_t 
         return true;
     for (uint32_t i = 0; i < profile->types.count; i++)
         text_join(&choices, ", ", profile_type_name(profile, i));
-    error_format(err, "sample_index: there is no '%s'; this profile has %s", name, text_of(&choices));
+    error_format(err, "sample_index: there is no '%s'; this profile has %s%s", name, text_of(&choices),
+                 profile_is_served(profile, SIDE_NEW)
+                     ? "; a server's type is part of the source, as in /heap{...}"
+                     : "");
     array_free(&choices);
     return false;
 }

@@ -141,6 +141,8 @@ for kind in pyroscope parca; do
     expect_error 'the server answered 400: failed to parse'
     run -top "$server/wrong/cpu{}"
     expect_error 404 'with its prefix?'
+    run -top -sample_index=inuse_space "$shop"
+    expect_error '/heap{...}'
     run -top "$server/cpu"
     expect_error "'.../cpu{}'"
     run -top "$server/login/$cpu{}"
