@@ -96,6 +96,31 @@ static bool add_burst(const struct inspection *inspection, const struct timeline
     return true;
 }
 
+/* A server's series has only totals, so the cause takes another fetch. */
+static void add_served_burst(const struct inspection *inspection, const struct timeline *timeline,
+                             const struct burst *burst)
+{
+    const struct axis *axis = &timeline->axis;
+    const struct result *totals = timeline->result;
+    struct short_text time = date_spell_range(axis->origin + MAX(burst->range.from, 0),
+                                              axis->origin + MIN(burst->range.to, axis->length));
+    struct finding *finding = inspection_add(inspection, FINDING_BURST, totals, NONE);
+
+    finding->range = burst->range;
+    finding->share = fmin((burst->amount - burst->usual) / (double)totals->whole.of[SIDE_NEW], 1);
+    finding->summary = xformat("The server's series has a burst at %s", time.text);
+    finding->detail =
+        xformat("It has %s where %s is usual. The command fetches that time and names the cause.",
+                inspection_spell(totals, burst->amount).text, inspection_spell(totals, burst->usual).text);
+    finding->command = xformat("burst %s", time.text);
+}
+
+static bool has_time(const struct inspection *inspection)
+{
+    return inspection->cache->profile->course ||
+           timeline_applies(inspection->cache->profile, &inspection->query);
+}
+
 static int largest_first(const void *left, const void *right, void *context)
 {
     const struct burst *a = left, *b = right;
@@ -122,7 +147,7 @@ bool bursts_inspect(const struct inspection *inspection, struct error *err)
     struct interval range;
     size_t count = 0;
 
-    if (!timeline_applies(inspection->cache->profile, &inspection->query))
+    if (!has_time(inspection))
         return true;
 
     bool is_open = open_course(inspection, type_for_bursts(inspection), &timeline, &range, err);
@@ -131,11 +156,16 @@ bool bursts_inspect(const struct inspection *inspection, struct error *err)
         is_open && timeline.axis.length >= SHORTEST_CAPTURE ? bursts_find(&timeline) : (burst_list){0};
 
     array_sort(&bursts, largest_first, NULL);
-    array_each (burst, &bursts)
-        if (ok && intervals_overlap(burst->range, range) && !is_routine(&bursts, burst) &&
-            count++ < MOST_BURSTS)
+    array_each (burst, &bursts) {
+        if (!ok || !intervals_overlap(burst->range, range) || is_routine(&bursts, burst) ||
+            count++ >= MOST_BURSTS)
+            continue;
+        if (timeline_is_served(&timeline))
+            add_served_burst(inspection, &timeline, burst);
+        else
             ok = burst_find_cause(burst, &timeline, inspection->cache->progress, err) &&
                  add_burst(inspection, &timeline, burst, err);
+    }
     bursts_free(&bursts);
     timeline_free(&timeline);
     return ok;
@@ -149,21 +179,25 @@ static void add_growth(const struct inspection *inspection, const struct result 
     bool of_goroutines = profile_type_is(lines->profile, lines->type, TYPE_GOROUTINES);
     bool by_hour = line->shape.rate * 60 < 10;
     uint32_t node = inspection_hottest_line(lines, name);
+    bool is_total = inspection->cache->profile->course != NULL;
 
-    if (node == NONE || grown < LEAST_GROWTH * chart->total.amount)
+    if ((node == NONE && !is_total) || grown < LEAST_GROWTH * chart->total.amount)
         return;
 
     struct finding *finding = inspection_add(inspection, FINDING_GROWTH, lines, node);
 
     finding->share = fmin(line->amount / chart->total.amount, 1);
-    finding->summary = xformat(
-        "%s: +%s/%s", of_goroutines ? "has ever more goroutines" : "holds ever more memory",
-        inspection_spell(lines, line->shape.rate * (by_hour ? 3600 : 60)).text, by_hour ? "h" : "min");
-    finding->detail = xformat("It rose to %s over %zu snapshots in %s, and has not levelled off. %s",
-                              inspection_spell(lines, line->amount).text, chart->snapshots,
-                              units_format(round(seconds), "s", "auto").text,
-                              of_goroutines ? "Look for what should end their wait."
-                                            : "Look for what keeps the objects that this line allocates.");
+    finding->summary = xformat("%s%s: +%s/%s", is_total ? "The service " : "",
+                               of_goroutines ? "has ever more goroutines" : "holds ever more memory",
+                               inspection_spell(lines, line->shape.rate * (by_hour ? 3600 : 60)).text,
+                               by_hour ? "h" : "min");
+    finding->detail =
+        xformat("It rose to %s over %zu %s in %s, and has not levelled off. %s",
+                inspection_spell(lines, line->amount).text, chart->snapshots,
+                is_total ? "steps" : "snapshots", units_format(round(seconds), "s", "auto").text,
+                is_total        ? "To see what grew, choose a late range in Timeline and press W."
+                : of_goroutines ? "Look for what should end their wait."
+                                : "Look for what keeps the objects that this line allocates.");
     finding->command = inspection_command(inspection, lines, "timeline", NULL);
 }
 
@@ -195,7 +229,7 @@ bool growth_inspect(const struct inspection *inspection, struct error *err)
     const struct profile *profile = inspection->cache->profile;
     bool ok = true;
 
-    if (!timeline_applies(profile, &inspection->query))
+    if (!has_time(inspection))
         return true;
     for (uint32_t type = 0; ok && type < profile->types.count; type++)
         if (profile_type_is(profile, type, TYPE_SNAPSHOT) && inspection_wants_type(profile, type))

@@ -142,7 +142,7 @@ static void count_unheard(struct unheard *counts, const struct result *result, c
 static bool is_growing(const finding_list *findings, const char *function)
 {
     array_each (finding, findings)
-        if (finding->kind == FINDING_GROWTH && text_equal(finding->name, function))
+        if (finding->kind == FINDING_GROWTH && finding->name && text_equal(finding->name, function))
             return true;
     return false;
 }

@@ -50,6 +50,7 @@ for kind in pyroscope parca; do
     expect_empty out
     expect_text err "inuse_space{$label=\"shop\"}?time=$eventful'"
     expect_no_text err "inuse_space{$label=\"cart\"}"
+    expect_no_text err /samples
     odd=$(sed -n "s/^ *[0-9]*  '\(.*odd.*\)'  .*/\1/p" err | head -n 1)
     run -top "$odd"
     expect_match out '^ +240s +100%.* main.odd$'
@@ -82,6 +83,18 @@ for kind in pyroscope parca; do
     run_script "burst\n" "$shop?time=$eventful"
     expect_match out '^ +\+144s +new +main.compact$'
     expect_text out 'Base: 586.24s in 3480s'
+
+    describe "$kind: findings read the series"
+    run -findings "$shop?time=$eventful"
+    expect_text out "burst $burst"
+    run -report "$shop?time=$eventful"
+    expect_status 0
+    run -findings "$server/heap{$label=shop}?time=$eventful"
+    expect_text out 'The service holds ever more memory'
+    for type in cpu heap; do
+        run -findings "$server/$type{$label=shop}?time=$quiet"
+        expect_text out 'Findings: none'
+    done
 
     describe "$kind: time fetches, and undo and a failure leave what was there"
     run_script "time=$burst\ntop\n" "$shop?time=$eventful"

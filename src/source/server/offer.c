@@ -211,6 +211,24 @@ static bool refuse_type(const char *wanted, const string_list *types, struct int
     return false;
 }
 
+/* Less the counts of CPU samples that are also there as time. */
+static string_list list_distinct(const string_list *types)
+{
+    string_list distinct = {0};
+
+    array_each (type, types) {
+        char *as_time = xformat("%.*scpu", (int)(after_name(*type) - *type), *type);
+        bool is_double = false;
+
+        array_each (other, types)
+            is_double |= counts_cpu(*type) && begins_with_parts(*other, as_time);
+        if (!is_double)
+            array_push(&distinct, xstrdup(*type));
+        free(as_time);
+    }
+    return distinct;
+}
+
 static bool choose(const struct server *server, struct interval range, const string_list *types, char **type,
                    choice_list *choices, struct error *err)
 {
@@ -219,7 +237,7 @@ static bool choose(const struct server *server, struct interval range, const str
 
     if (!*address->type && (!found.count || !*address->selector)) {
         string_list_free(&found);
-        found = string_list_copy(types);
+        found = list_distinct(types);
     }
 
     bool ok =
