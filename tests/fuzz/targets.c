@@ -101,6 +101,8 @@ bool fuzz_one(const char *target, const uint8_t *bytes, size_t size)
         return fuzz_file(bytes, size);
     if (text_equal(target, "profilers"))
         return fuzz_profilers(bytes, size);
+    if (text_equal(target, "go-table"))
+        return fuzz_go_table(bytes, size);
     if (text_equal(target, "bundle"))
         return fuzz_bundle(bytes, size);
     for (size_t i = 0; i < COUNT_OF(text_targets); i++)

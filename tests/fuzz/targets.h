@@ -20,6 +20,8 @@ bool fuzz_server(const char *text);
 bool fuzz_profilers(const uint8_t *bytes, size_t size);
 /* A function's name, and on the second line its file. */
 bool fuzz_names(const char *text);
+/* The memory of a Go program. Its first byte has 1 for words of 32 bits, and 2 for big-endian ones. */
+bool fuzz_go_table(const uint8_t *bytes, size_t size);
 
 /* Runs lines of the prompt. Takes the profile. */
 bool fuzz_run_script(struct profile *profile, const char *script);
