@@ -29,7 +29,7 @@ see 'shop +inuse_space'
 press / n o n e
 see 'no match'
 press Enter Escape
-see '/ search'
+see 'Enter open'
 enter '/cpu SHOP'
 see '746.40s'
 press Down 9
