@@ -44,7 +44,7 @@ static void the_search_for_strace_sets_can_be_cancelled(void **state)
 {
     char *folder = xformat("%s/tests/fixtures/strace/ff", getenv("srcdir"));
     string_list files = {0};
-    struct part_sets sets = {0};
+    struct part_sets sets = {.mirror = &(struct mirror){0}};
     struct error err;
 
     array_push(&files, xformat("%s/run.400", folder));
