@@ -33,7 +33,8 @@ static char *format_line(const choice_list *choices, size_t index)
                      ? xformat("%4zu  %-20s %9s  %s%s%s", index + 1, choice->kind,
                                units_format((double)choice->size, "B", "auto").text, typed,
                                choice->is_faulty ? "  " : "", choice->is_faulty ? choice->detail : "")
-                     : xformat("%4zu  %s  %s", index + 1, typed, choice->detail);
+                 : choice->typed ? xformat("%4zu  %s", index + 1, typed) /* which says it all */
+                                 : xformat("%4zu  %s  %s", index + 1, typed, choice->detail);
 
     free(typed);
     return line;

@@ -54,6 +54,19 @@ static bool search(struct picker *picker, const choice_list *choices, int code)
     return true;
 }
 
+/* In a long list, whoever types 12 does not mean the first, so digits only move the cursor. */
+static void follow_number(struct picker *picker, int code)
+{
+    bool is_digit = code >= '0' && code <= '9';
+    size_t digit = is_digit ? (size_t)(code - '0') : 0, longer = picker->number * 10 + digit;
+
+    picker->number = is_digit && longer <= picker->list.count ? longer : digit;
+    if (picker->number && picker->number <= picker->list.count) {
+        picker->list.cursor = picker->number - 1;
+        picker->list.recenter = true;
+    }
+}
+
 enum picker_outcome picker_key(struct picker *picker, const choice_list *choices, struct key key)
 {
     if (search(picker, choices, key.code))
@@ -61,12 +74,13 @@ enum picker_outcome picker_key(struct picker *picker, const choice_list *choices
 
     struct list *list = &picker->list;
     const struct binding *binding = binding_find(key.code);
-    /* In a long list, whoever types 12 does not mean the first. */
     bool is_shortcut = key.code >= '1' && key.code <= '9' && list->count < LONG_LIST;
     size_t row = key.code == KEY_CODE_CLICK ? list_row_at(list, key.x, key.y)
                  : is_shortcut              ? (size_t)(key.code - '1')
                                             : list->count;
 
+    if (list->count >= LONG_LIST)
+        follow_number(picker, key.code);
     if (row < list->count)
         list->cursor = row;
     if (row < list->count || key.code == KEY_CODE_ENTER)

@@ -11,6 +11,7 @@ enum picker_outcome { PICKER_GOES_ON, PICKER_CHOSE, PICKER_GAVE_UP };
 struct picker {
     struct list list;
     char search[64]; /* with its slash, or "" */
+    size_t number;   /* the digits typed in a row */
 };
 
 enum picker_outcome picker_key(struct picker *picker, const choice_list *choices, struct key key);

@@ -51,7 +51,7 @@ for kind in pyroscope parca; do
     expect_text err "inuse_space{$label=\"shop\"}?time=$eventful'"
     expect_no_text err "inuse_space{$label=\"cart\"}"
     expect_no_text err /samples
-    odd=$(sed -n "s/^ *[0-9]*  '\(.*odd.*\)'  .*/\1/p" err | head -n 1)
+    odd=$(sed -n "s/^ *[0-9]*  '\(.*odd.*\)'$/\1/p" err | head -n 1)
     run -top "$odd"
     expect_match out '^ +240s +100%.* main.odd$'
     run_script "open $server/?type=heap&time=$quiet\npick 1\ntop\n" cpu-before.pb.gz

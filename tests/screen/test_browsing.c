@@ -164,6 +164,21 @@ static void source_of_another_go_is_withheld(void **state)
            "another Go");
 }
 
+static void digits_move_through_a_long_picker(void **state)
+{
+    struct picker picker = {.list.count = 12};
+    const choice_list choices = {0};
+    static const struct {
+        char digit;
+        size_t row;
+    } steps[] = {{'1', 0}, {'2', 11}, {'6', 5}, {'1', 0}, {'3', 2}};
+
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        assert_int_equal(picker_key(&picker, &choices, (struct key){.code = steps[i].digit}), PICKER_GOES_ON);
+        assert_int_equal(picker.list.cursor, steps[i].row);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -179,6 +194,7 @@ int main(void)
         cmocka_unit_test(source_opens_on_own_code_unless_told_otherwise),
         cmocka_unit_test(a_line_lists_its_calls_under_mine),
         cmocka_unit_test(source_of_another_go_is_withheld),
+        cmocka_unit_test(digits_move_through_a_long_picker),
     };
 
     return cmocka_run_group_tests(tests, driver_enter_scratch, driver_leave_scratch);
