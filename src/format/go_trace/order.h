@@ -11,7 +11,7 @@
 
 struct goroutine {
     int64_t id;
-    struct wait wait;
+    struct goroutine_wait wait;
     struct life life;
     enum go_state state;
     bool has_run;

@@ -10,7 +10,7 @@ static enum trace_type type_of(enum go_state state, const char *reason)
                                                                                         : WAIT_NONE;
 }
 
-void waits_change(struct trace_samples *samples, struct wait *current, struct state_change change)
+void waits_change(struct trace_samples *samples, struct goroutine_wait *current, struct state_change change)
 {
     if (current->type != WAIT_NONE)
         trace_samples_add(
@@ -21,6 +21,7 @@ void waits_change(struct trace_samples *samples, struct wait *current, struct st
     if (change.state == GO_RUNNABLE && change.reason == EMPTY_STRING)
         change.reason = current->type == TRACE_SYSCALL ? builder_string(samples->builder, "system call")
                                                        : current->reason;
-    *current = (struct wait){change.time, change.stack, change.reason,
-                             type_of(change.state, profile_string(samples->builder->profile, change.reason))};
+    *current = (struct goroutine_wait){
+        change.time, change.stack, change.reason,
+        type_of(change.state, profile_string(samples->builder->profile, change.reason))};
 }

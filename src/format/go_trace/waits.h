@@ -8,7 +8,7 @@
 /* The type of a wait that does not count. */
 #define WAIT_NONE TRACE_EVENTS
 
-struct wait {
+struct goroutine_wait {
     int64_t start;
     uint32_t stack, reason; /* NONE and EMPTY_STRING if there is none */
     enum trace_type type;
@@ -22,6 +22,6 @@ struct state_change {
 };
 
 /* Ends the wait that a goroutine is in, if any, and makes `current` the one that the change begins. */
-void waits_change(struct trace_samples *samples, struct wait *current, struct state_change change);
+void waits_change(struct trace_samples *samples, struct goroutine_wait *current, struct state_change change);
 
 #endif
