@@ -28,7 +28,7 @@ struct source source_of_command(const struct sources *sources, enum side side, s
     return (struct source){&command_source, made, made, .command = command};
 }
 
-struct goroutine_wait {
+struct command_wait {
     struct process *process;
     double start;
 };
@@ -37,7 +37,7 @@ struct goroutine_wait {
  * do. */
 static bool overhear(void *context, const char *activity, double done)
 {
-    const struct goroutine_wait *wait = context;
+    const struct command_wait *wait = context;
 
     if (progress_clock() > wait->start + FOREGROUND_SILENT_SECONDS)
         process_show_errors(wait->process);
@@ -93,7 +93,7 @@ static bool run_once(const char *command, const struct fetch_options *options,
             &process, err))
         return false;
 
-    struct progress plain = {overhear, &(struct goroutine_wait){process, progress_clock()}};
+    struct progress plain = {overhear, &(struct command_wait){process, progress_clock()}};
     bool ok = collect(process, fetch_max_input(options), output,
                       foreground_is_here() && !foreground_has_screen() ? &plain : progress, err);
 

@@ -44,7 +44,8 @@ static void the_search_for_strace_sets_can_be_cancelled(void **state)
 {
     char *folder = xformat("%s/tests/fixtures/strace/ff", getenv("srcdir"));
     string_list files = {0};
-    struct part_sets sets = {.mirror = &(struct mirror){0}};
+    static const struct mirror local;
+    struct part_sets sets = {.mirror = &local};
     struct error err;
 
     array_push(&files, xformat("%s/run.400", folder));
