@@ -10,6 +10,7 @@ TESTS += \
 	tests/cli/errors.sh \
 	tests/cli/exports.sh \
 	tests/cli/findings.sh \
+	tests/cli/first_release.sh \
 	tests/cli/go_dump.sh \
 	tests/cli/go_stripped.sh \
 	tests/cli/go_text.sh \
