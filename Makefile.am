@@ -77,7 +77,7 @@ uninstall-local:
 # The libraries that are loaded late are left out, or linked: a static program cannot load them.
 static:
 	$(MAKE) $(AM_MAKEFLAGS) distdir distdir=static-build
-	cd static-build && ./configure --quiet --without-libcurl --without-libarchive --with-yajl=linked --without-libdw \
+	cd static-build && ./configure --quiet --without-libcurl --without-libarchive --with-yajl=linked --without-libdw --without-libisal \
 		CC='$(CC)' CFLAGS='$(CFLAGS)' LDFLAGS='$(LDFLAGS) -static -s' PKG_CONFIG='$(PKG_CONFIG) --static'
 	$(MAKE) -C static-build
 	mv static-build/pproftui pproftui-static

@@ -42,6 +42,7 @@ AS_IF([test "$with_yajl" = linked && test "$found" = yes],
       [AC_DEFINE([YAJL_IS_LINKED], [1], [For the static build, which cannot load it.])
        DEPS_LIBS="$DEPS_LIBS -lyajl_s"])
 OPTIONAL_LIBRARY([DW], [libdw], [symbols from binaries], [libdw-dev])
+OPTIONAL_LIBRARY([ISAL], [libisal], [faster gzip], [libisal-dev])
 
 dnl libiberty comes only as a static library, with no pkg-config file.
 AC_ARG_WITH([libiberty], [AS_HELP_STRING([--without-libiberty], [build without demangling])])
