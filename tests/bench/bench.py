@@ -7,56 +7,23 @@ The reference is $PPROF, or else the pprof of the go on PATH.
 import argparse
 import os
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 from course import measure_course
 from floor import measure_floor
 from generate import write_heap_profile
 from screen import measure_screen
+from timing import Measurement, measure
 
 # Each report is a row of the table for every profile.
 REPORTS = {"top": ["-top", "-cum", "-nodecount=10"]}
 
-TURNS = 3
-TURN_SECONDS = 1.5
 COLUMNS = ["profile", "report", "time", "pprof", "faster", "memory", "pprof", "smaller", "output"]
 SCREEN_COLUMNS = ["profile", "at 80x24", "measured", "at most"]
-
-
-@dataclass(frozen=True)
-class Measurement:
-    seconds: float
-    peak_kib: int
-    output: bytes
-
-
-def run(command: list[str]) -> subprocess.CompletedProcess[bytes]:
-    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
-    if done.returncode != 0:
-        sys.exit(f"bench: {command[0]} failed:\n{done.stderr.decode(errors='replace')}")
-    return done
-
-
-def measure(commands: list[list[str]]) -> list[Measurement]:
-    """Takes turns between the commands, so that a slow spell of the machine falls on all of them."""
-    # A child of Python starts with Python's peak memory as its own; a child of GNU time does not.
-    first_runs = [run(["time", "-f", "%M", *command]) for command in commands]
-    times: list[list[float]] = [[] for _ in commands]
-    for _ in range(TURNS):
-        for command, seconds in zip(commands, times):
-            turn_ends = time.perf_counter() + TURN_SECONDS
-            while (start := time.perf_counter()) < turn_ends:
-                run(command)
-                seconds.append(time.perf_counter() - start)
-    return [Measurement(statistics.median(seconds), int(first.stderr.split()[-1]), first.stdout)
-            for first, seconds in zip(first_runs, times)]
 
 
 def find_reference() -> str | None:
@@ -79,7 +46,7 @@ def source_arguments(pproftui: str, profile: Path) -> list[str]:
 
 def cells(ours: Measurement, theirs: Measurement | None = None) -> list[str]:
     def duration(measured: Measurement) -> str:
-        return f"{measured.seconds * 1000:.0f} ms"
+        return f"{measured.seconds * 1000:.1f} ms"
 
     def memory(measured: Measurement) -> str:
         return f"{measured.peak_kib / 1024:.1f} MiB"
