@@ -1,4 +1,4 @@
-/* The known ways to waste time or memory. doc/patterns.md lists them. */
+/* The known ways to waste time or memory. doc/findings.md lists them. */
 #ifndef FINDINGS_WASTE_PATTERNS_H
 #define FINDINGS_WASTE_PATTERNS_H
 
