@@ -2,7 +2,8 @@
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla \
 	-Wno-unused-parameter
 AM_CPPFLAGS = -include config.h -I$(srcdir)/src $(DEPS_CFLAGS) $(CMOCKA_CFLAGS)
-AM_CFLAGS = -std=c11 $(WARNINGS) $(WERROR)
+# Clang would fuse a product with a sum on arm64, which rounds differently.
+AM_CFLAGS = -std=c11 -ffp-contract=off $(WARNINGS) $(WERROR)
 ARFLAGS = cr
 LDADD = libpproftui.a $(DEPS_LIBS)
 
@@ -50,7 +51,7 @@ AM_TESTS_ENVIRONMENT = export PPROFTUI='$(abs_builddir)/pproftui' srcdir='$(abs_
 
 EXTRA_DIST = setup data doc packaging proto/profile.proto tests/cli tests/fixtures tests/bench \
 	tests/fuzz/run tests/fuzz/seeds tests/fuzz/findings \
-	tests/screen/saved tests/screen/terminal.sh
+	tests/ports tests/screen/saved tests/screen/terminal.sh
 
 # A folder in EXTRA_DIST also brings its namesake in the build, where make check leaves its logs.
 dist-hook:
@@ -91,13 +92,18 @@ deb: all
 	rm -rf deb-build
 
 clean-local:
-	rm -rf static-build deb-build pproftui-static pproftui_*.deb
+	rm -rf ports static-build deb-build pproftui-static pproftui_*.deb
 
 bench: pproftui
 	python3 -B $(srcdir)/tests/bench/bench.py ./pproftui $(BENCH_FILES)
 
 tidy: $(BUILT_SOURCES)
-	find $(srcdir)/src $(srcdir)/tests -name '*.c' | sort | xargs -P "$$(nproc)" -I @ \
+	find $(srcdir)/src $(srcdir)/tests -name '*.c' | sort | xargs -P "$$(getconf _NPROCESSORS_ONLN)" -I @ \
 	clang-tidy --quiet @ -- -std=c11 $(WARNINGS) $(DEFS) -I. $(AM_CPPFLAGS)
 
-.PHONY: static deb bench tidy
+check-macos check-arm64:
+	$(MKDIR_P) ports
+	$(MAKE) $(AM_MAKEFLAGS) distdir distdir=ports/$@-source
+	ports/$@-source/tests/ports/$(@:check-%=%) ports/$@
+
+.PHONY: static deb bench tidy check-macos check-arm64

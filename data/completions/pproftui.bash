@@ -33,8 +33,9 @@ _pproftui() {
     elif [[ $flag == -* ]]; then
         words=$(_pproftui_words "$1" "${flag/#--/-}")
     fi
-    mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word")
-    [[ ${COMPREPLY[0]-} != *= ]] || compopt -o nospace
+    # The bash of macOS has neither mapfile nor compopt.
+    IFS=$'\n' read -r -d '' -a COMPREPLY < <(compgen -W "$words" -- "$word") || true
+    [[ ${COMPREPLY[0]-} != *= ]] || compopt -o nospace 2>/dev/null
 }
 
 complete -o default -F _pproftui pproftui

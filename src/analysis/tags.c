@@ -29,10 +29,12 @@ static int compare_values(const void *left, const void *right, void *context)
 /* A sample may repeat a key any number of times, so these sums are the only ones that can still overflow. */
 static void add_saturating(struct pair *sum, struct pair more)
 {
-    for (int side = 0; side < SIDE_COUNT; side++) {
-        long double exact = (long double)sum->of[side] + (long double)more.of[side];
+    const int64_t most = (INT64_C(1) << 62) - 1;
 
-        sum->of[side] = (int64_t)CLAMP(exact, -0x1p62L + 1, 0x1p62L - 1);
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        __extension__ __int128 exact = (__int128)sum->of[side] + more.of[side];
+
+        sum->of[side] = (int64_t)CLAMP(exact, -most, most);
     }
 }
 

@@ -15,6 +15,7 @@ libpproftui_a_SOURCES += \
 	src/base/progress.c src/base/progress.h \
 	src/base/signals.c src/base/signals.h \
 	src/base/statistics.c src/base/statistics.h \
+	src/base/system.c src/base/system.h \
 	src/base/text.c src/base/text.h \
 	src/base/thread.c src/base/thread.h \
 	src/base/units.c src/base/units.h

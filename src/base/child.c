@@ -5,6 +5,7 @@
 #include <poll.h>
 #include <spawn.h>
 #include <stdatomic.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -36,6 +37,30 @@ static void unlock_running(const sigset_t *mask)
 {
     atomic_flag_clear(&running_lock);
     pthread_sigmask(SIG_SETMASK, mask, NULL);
+}
+
+int child_pipe(int ends[2])
+{
+    sigset_t mask = lock_running();
+    int result = pipe(ends);
+
+    for (int i = 0; i < 2 && result == 0; i++)
+        fcntl(ends[i], F_SETFD, FD_CLOEXEC);
+    unlock_running(&mask);
+    return result;
+}
+
+int child_accept(int listener)
+{
+    sigset_t mask = lock_running();
+    int connection = accept(listener, NULL, NULL);
+
+    if (connection >= 0) {
+        fcntl(connection, F_SETFD, FD_CLOEXEC);
+        fcntl(connection, F_SETFL, 0); /* macOS passes on the listener's O_NONBLOCK */
+    }
+    unlock_running(&mask);
+    return connection;
 }
 
 static bool leads_group(const struct child *child)

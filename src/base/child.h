@@ -37,6 +37,11 @@ struct child {
     struct child *next;
 };
 
+/* Like pipe and accept, but no program inherits the results, even if another thread is starting one.
+ * The listener must not block. */
+int child_pipe(int ends[2]);
+int child_accept(int listener);
+
 /* Returns an errno value. */
 int child_start(struct child *child, const struct child_setup *setup);
 /* Whether the program itself has ended, which sets its status. */

@@ -29,17 +29,32 @@ static int64_t take_nanos(const char **at)
     return nanos;
 }
 
-/* Seconds east of Greenwich. */
+/* -1 without two digits. */
+static int take_two_digits(const char **at)
+{
+    if (strspn(*at, "0123456789") < 2)
+        return -1;
+    *at += 2;
+    return ((*at)[-2] - '0') * 10 + (*at)[-1] - '0';
+}
+
+/* Seconds east of Greenwich. Not by strptime, whose %z on macOS takes no colon and gives the local zone. */
 static bool parse_zone(const char *at, long *offset)
 {
-    struct tm zone = {0};
+    at += strspn(at, " \t");
+    *offset = 0;
+    if (*at != '+' && *at != '-')
+        return !*at || !strcasecmp(at, "Z") || text_equal(at, "UTC");
 
-    at += strspn(at, " ");
+    long sign = *at++ == '-' ? -1 : 1;
+    int hours = take_two_digits(&at), minutes = 0;
 
-    const char *end = !*at || !strcasecmp(at, "Z") || text_equal(at, "UTC") ? "" : strptime(at, "%z", &zone);
-
-    *offset = zone.tm_gmtoff;
-    return end && !*end;
+    if (*at) {
+        at += *at == ':';
+        minutes = take_two_digits(&at);
+    }
+    *offset = sign * (hours * 60 + minutes) * 60;
+    return hours >= 0 && minutes >= 0 && minutes < 60 && !*at;
 }
 
 bool date_parse(const char *text, int64_t *nanos)

@@ -1,10 +1,14 @@
 #include "base/file_set.h"
 
+#include <unistd.h>
+
 void file_set_add(file_set *set, const char *path)
 {
     struct stat file;
 
-    if (stat(path, &file) == 0 && S_ISREG(file.st_mode))
+    /* By that name, macOS would give the device of /dev and not the file's. */
+    if ((strcmp(path, "/dev/stdin") == 0 ? fstat(STDIN_FILENO, &file) : stat(path, &file)) == 0 &&
+        S_ISREG(file.st_mode))
         array_push(set, (struct known_file){xstrdup(path), file.st_dev, file.st_ino, file.st_mtim});
 }
 

@@ -5,7 +5,6 @@
 #include <fcntl.h>
 #include <fts.h>
 #include <limits.h>
-#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -53,17 +52,24 @@ static FTS *start_walk(const char *path)
     return walk;
 }
 
+static bool copy_bytes(int in, int out)
+{
+    char chunk[1 << 16];
+    ssize_t size;
+
+    while ((size = read(in, chunk, sizeof chunk)) > 0)
+        for (ssize_t done = 0, count; done < size; done += count)
+            if ((count = write(out, chunk + done, (size_t)(size - done))) < 0)
+                return false;
+    return size == 0;
+}
+
 /* These return an errno value. */
 static int copy_file(const char *from, const char *to, mode_t mode)
 {
     int in = open(from, O_RDONLY | O_CLOEXEC);
-    int out = in < 0 ? -1 : open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode & ACCESSPERMS);
-    ssize_t sent = out < 0 ? -1 : 1;
-
-    while (sent > 0)
-        sent = sendfile(out, in, NULL, (size_t)1 << 30);
-
-    int failure = sent < 0 ? errno : 0;
+    int out = in < 0 ? -1 : open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode & 0777);
+    int failure = out >= 0 && copy_bytes(in, out) ? 0 : errno;
 
     if (in >= 0)
         close(in);

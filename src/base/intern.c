@@ -1,7 +1,5 @@
 #include "base/intern.h"
 
-#include <sys/auxv.h>
-
 struct intern_slot {
     uint32_t hash;
     uint32_t number; /* the item's index plus one; 0 in a free slot */
@@ -73,8 +71,8 @@ static void grow(struct interner *set, size_t count)
     struct intern_slot *slots =
         memset(array_grow(NULL, &(size_t){0}, count, sizeof *slots), 0, count * sizeof *slots);
 
-    if (!set->slot_count) /* the kernel gives each process random bytes */
-        set->seed = load_word((const void *)getauxval(AT_RANDOM)); /* NOLINT(performance-no-int-to-ptr) */
+    if (!set->slot_count)
+        set->seed = system_secret();
     for (size_t i = 0; i < set->slot_count; i++) {
         size_t at = set->slots[i].hash;
 

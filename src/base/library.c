@@ -34,6 +34,9 @@ bool library_load(struct library *library, struct error *err)
 
 bool library_absent(const char *feature, const char *package, struct error *err)
 {
+    if (!*package)
+        return error_set_kind(err, ERROR_UNSUPPORTED,
+                              "this build cannot %s: this system has no library for that", feature);
     return error_set_kind(err, ERROR_UNSUPPORTED, "this build cannot %s: install %s and build again", feature,
                           package);
 }

@@ -21,6 +21,8 @@ struct library_symbol {
 /* Initializes the struct in a build that links the library after all. */
 #define LIBRARY_LINKED(name) name,
 
+/* configure defines FILE_OF_CURL, PACKAGE_OF_CURL, HEADERS_OF_CURL and their like, as this system names them.
+ */
 struct library {
     const char *file;    /* such as libcurl.so.4 */
     const char *package; /* to name when it is missing */

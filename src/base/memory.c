@@ -1,10 +1,8 @@
 #include "base/memory.h"
 
-#include <malloc.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/signals.h"
@@ -34,7 +32,10 @@ void *xcalloc(size_t count, size_t size)
 
 void *xreallocarray(void *block, size_t count, size_t size)
 {
-    return checked(reallocarray(block, MAX(count, 1), MAX(size, 1)));
+    size_t bytes;
+
+    return checked(__builtin_mul_overflow(MAX(count, 1), MAX(size, 1), &bytes) ? NULL
+                                                                               : realloc(block, bytes));
 }
 
 char *xstrdup(const char *text)
@@ -63,28 +64,17 @@ uint32_t *indices_new(size_t count)
     return memset(xreallocarray(NULL, count, sizeof(uint32_t)), 0xff, count * sizeof(uint32_t));
 }
 
-/* Filling a large array costs more in page faults than in work, unless the pages are large too. */
-static void prefer_huge_pages(void *block)
-{
-#ifdef MADV_HUGEPAGE
-    size_t lead = (uintptr_t)block % (size_t)getpagesize();
-
-    /* All of the block's mapping: advising a part would split it, and realloc could no longer remap it. */
-    madvise((char *)block - lead, malloc_usable_size(block) + lead, MADV_HUGEPAGE);
-#endif
-}
-
 void memory_tune(void)
 {
     static void *volatile filler;
 
     /* The heap gets this much at once, and keeps it. What is never touched costs nothing. */
-    mallopt(M_MMAP_THRESHOLD, FIRST_HEAP * 2);
-    mallopt(M_TRIM_THRESHOLD, FIRST_HEAP * 2);
+    if (!system_set_heap(FIRST_HEAP * 2, FIRST_HEAP * 2))
+        return;
     filler = malloc(FIRST_HEAP);
-    mallopt(M_MMAP_THRESHOLD, LARGE_ARRAY);
+    system_set_heap(LARGE_ARRAY, FIRST_HEAP * 2);
     if (filler) {
-        prefer_huge_pages(filler);
+        system_prefer_huge_pages(filler);
         /* Gives back all but the part before the first huge page. */
         filler = xreallocarray(filler, -(uintptr_t)filler % HUGE_PAGE, 1);
     }
@@ -94,15 +84,16 @@ void *array_grow(void *items, size_t *capacity, size_t wanted, size_t size)
 {
     *capacity = MAX(wanted, *capacity * 2 + 8);
     items = xreallocarray(items, *capacity, size);
+    /* Filling a large array costs more in page faults than in work, unless the pages are large too. */
     if (*capacity * size >= LARGE_ARRAY)
-        prefer_huge_pages(items);
+        system_prefer_huge_pages(items);
     return items;
 }
 
 void sort_items(void *items, size_t count, size_t size, compare_fn *compare, const void *context)
 {
-    if (count > 1)
-        qsort_r(items, count, size, compare, (void *)context);
+    if (count > 1 && !system_sort(items, count, size, compare, (void *)context))
+        memory_exhausted();
 }
 
 void string_list_free(string_list *list)

@@ -54,7 +54,7 @@ static int start_on_pipes(struct process *process, struct child_setup setup, con
     for (int i = 0; i < PIPE_COUNT; i++) {
         int ends[2] = {-1, -1};
 
-        if (pipe2(ends, O_CLOEXEC) != 0)
+        if (child_pipe(ends) != 0)
             failure = errno;
         process->pipes[i] = (struct pollfd){.fd = ends[0], .events = POLLIN};
         writing_ends[i] = ends[1];
@@ -83,7 +83,7 @@ bool process_start_with(const char *const *arguments, const struct process_optio
 {
     struct process_options given = options ? *options : (struct process_options){0};
     /* Opened here, or a missing folder would pass for a missing program. */
-    int folder = given.folder ? open(given.folder, O_PATH | O_DIRECTORY | O_CLOEXEC) : -1;
+    int folder = given.folder ? open(given.folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
 
     if (given.folder && folder < 0)
         return error_set(err, "cannot run %s in %s: %s", arguments[0], given.folder, strerror(errno));

@@ -1,8 +1,8 @@
 #include "base/signals.h"
 
 #include <dirent.h>
-#include <fcntl.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -19,6 +19,7 @@ static const int other_fatal_signals[] = {SIGINT,  SIGXFSZ, SIGXCPU, SIGALRM,
 static pthread_mutex_t handlers_lock = PTHREAD_MUTEX_INITIALIZER;
 static volatile sig_atomic_t raised[NSIG];
 static const char *_Atomic unfinished_file, *_Atomic scratch_folder;
+static DIR *_Atomic scratch_entries; /* opened ahead, since a handler must not allocate */
 static void (*_Atomic stop_children)(void);
 
 static struct {
@@ -54,25 +55,17 @@ bool signals_take(int number)
     return true;
 }
 
-/* readdir allocates, which a handler must not. */
 static void remove_folder(const char *path)
 {
-    int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    struct dirent64 entries[8];
+    DIR *entries = atomic_exchange(&scratch_entries, NULL);
 
-    if (folder < 0)
-        return;
-    for (ssize_t size; (size = getdents64(folder, entries, sizeof entries)) > 0;) {
-        const char *bytes = (const char *)entries;
-        unsigned short length;
-
-        for (const char *at = bytes; at < bytes + size; at += length) {
-            memcpy(&length, at + offsetof(struct dirent64, d_reclen), sizeof length);
-            unlinkat(folder, at + offsetof(struct dirent64, d_name), 0);
-        }
+    /* Some file systems pass over entries while others are removed. */
+    for (bool has_shrunk = entries; rmdir(path) != 0 && has_shrunk;) {
+        has_shrunk = false;
+        rewinddir(entries);
+        for (const struct dirent *entry; (entry = readdir(entries));)
+            has_shrunk |= unlinkat(dirfd(entries), entry->d_name, 0) == 0;
     }
-    close(folder);
-    rmdir(path);
 }
 
 void signals_clean_up(void)
@@ -183,7 +176,11 @@ void signals_guard_file(const char *path)
 
 void signals_guard_folder(const char *path)
 {
+    DIR *previous = atomic_exchange(&scratch_entries, path ? opendir(path) : NULL);
+
     scratch_folder = path;
+    if (previous)
+        closedir(previous);
     if (path)
         handle_fatal_signals();
 }

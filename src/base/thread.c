@@ -1,30 +1,21 @@
 #include "base/thread.h"
 
-#include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
 
 /* With fewer items, a thread costs more than it saves. */
 #define WORTH_SPLITTING 8192
-
-/* A new thread may begin on its parent's processor, and these end before the scheduler would move them. */
-static void move_away(pthread_t thread)
-{
-    cpu_set_t allowed, others;
-    int here = sched_getcpu();
-
-    if (here < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
-        return;
-    others = allowed;
-    CPU_CLR((size_t)here, &others);
-    if (CPU_COUNT(&others) > 0 && pthread_setaffinity_np(thread, sizeof others, &others) == 0)
-        pthread_setaffinity_np(thread, sizeof allowed, &allowed);
-}
+/* As much as the main thread has. macOS would give 512 kB, and musl 128 kB. */
+#define STACK_SIZE (8 << 20)
 
 bool thread_start(pthread_t *thread, void *(*run)(void *), void *context)
 {
     sigset_t blocked, previous;
+    pthread_attr_t attributes;
 
+    if (pthread_attr_init(&attributes) != 0)
+        return false;
+    pthread_attr_setstacksize(&attributes, STACK_SIZE);
     sigfillset(&blocked);
     /* A fault must still reach the handler that restores the terminal. */
     sigdelset(&blocked, SIGSEGV);
@@ -32,10 +23,12 @@ bool thread_start(pthread_t *thread, void *(*run)(void *), void *context)
     sigdelset(&blocked, SIGFPE);
     pthread_sigmask(SIG_BLOCK, &blocked, &previous);
 
-    bool started = pthread_create(thread, NULL, run, context) == 0;
+    bool started = pthread_create(thread, &attributes, run, context) == 0;
 
+    /* It may begin on its parent's processor, and these end before the scheduler would move them. */
     if (started)
-        move_away(*thread);
+        system_move_thread(*thread);
+    pthread_attr_destroy(&attributes);
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
     return started;
 }

@@ -19,7 +19,7 @@ static bool open_browser(const char *path, struct error *err)
     string_list arguments = text_split(variable_or("BROWSER", ""), " \t");
 
     if (!arguments.count)
-        array_push(&arguments, xstrdup("xdg-open"));
+        array_push(&arguments, xstrdup(SYSTEM_OPENER));
     array_push(&arguments, xformat("%s%s", *path == '/' ? "" : "./", path)); /* never taken for a flag */
     array_push(&arguments, NULL);
 
@@ -52,8 +52,7 @@ static bool reserve_file(bool is_temporary, char **path, struct error *err)
 bool run_web(struct session *session, const struct request *request, const struct console *console,
              struct error *err)
 {
-    bool can_show =
-        *variable_or("DISPLAY", "") || *variable_or("WAYLAND_DISPLAY", "") || *variable_or("BROWSER", "");
+    bool can_show = system_has_desktop() || *variable_or("BROWSER", "");
     struct request saving = *request;
     char *reserved = NULL;
     bool ok = (*request->settings.output && !destination_is_taken(session, request)) ||

@@ -2,7 +2,6 @@
 #ifndef FORMAT_WIRE_H
 #define FORMAT_WIRE_H
 
-#include <endian.h>
 #include <string.h>
 
 #include "base/memory.h"

@@ -54,7 +54,8 @@ static int compare_starts(const void *left, const void *right, void *context)
 double profile_duration(const struct profile *profile, const uint8_t *sides, enum side side)
 {
     ARRAY(struct input) inputs = {0};
-    long double nanos = 0, covered = 0; /* up to this date */
+    /* A date in nanoseconds has more digits than the long double of some systems. */
+    __extension__ __int128 nanos = 0, covered = 0; /* up to this date */
     bool known = true;
 
     for (size_t input = 0; input < profile->inputs.count; input++)
@@ -62,12 +63,12 @@ double profile_duration(const struct profile *profile, const uint8_t *sides, enu
             array_push(&inputs, profile->inputs.items[input]);
     array_sort(&inputs, compare_starts, NULL);
     array_each (input, &inputs) {
-        long double end = (long double)input->time_nanos + input->duration_nanos;
+        __extension__ __int128 end = (__int128)input->time_nanos + input->duration_nanos;
 
         known &= input->duration_nanos > 0 || input->time_nanos > 0;
         nanos +=
-            input->time_nanos > 0 ? fmaxl(end - fmaxl(covered, input->time_nanos), 0) : input->duration_nanos;
-        covered = input->time_nanos > 0 ? fmaxl(covered, end) : covered;
+            input->time_nanos > 0 ? MAX(end - MAX(covered, input->time_nanos), 0) : input->duration_nanos;
+        covered = input->time_nanos > 0 ? MAX(covered, end) : covered;
     }
     array_free(&inputs);
     return known ? (double)nanos : 0;

@@ -1,19 +1,11 @@
 /* What can be said of sources without loading them. */
-#include <elf.h>
-
 #include "source/load.h"
 #include "source/source.h"
+#include "symbol/native/binary.h"
 
 bool load_is_executable(const char *path)
 {
-    struct stream stream = {0};
-    struct error ignored;
-    /* A look into a pipe would use up its bytes. */
-    bool found = stream_is_regular_file(path) && stream_open_file(&stream, path, SIZE_MAX, NULL, &ignored) &&
-                 stream_want(&stream, SELFMAG, &ignored) && stream_starts_with(&stream, ELFMAG, SELFMAG);
-
-    stream_close(&stream);
-    return found;
+    return !text_equal(path, "-") && binary_kind(path) != BINARY_NONE;
 }
 
 bool load_can_repeat(const struct sources *sources, struct error *err)

@@ -34,7 +34,7 @@ static struct {
     YAJL_FUNCTIONS(LIBRARY_MEMBER)
 } lib;
 static const struct library_symbol symbols[] = {YAJL_FUNCTIONS(LIBRARY_SYMBOL)};
-static struct library library = {"libyajl.so.2", "libyajl2", symbols, COUNT_OF(symbols), NULL};
+static struct library library = {FILE_OF_YAJL, PACKAGE_OF_YAJL, symbols, COUNT_OF(symbols), NULL};
 
 bool json_prepare(struct error *err)
 {
@@ -592,7 +592,7 @@ void json_document_free(struct json_document *document)
 
 bool json_prepare(struct error *err)
 {
-    return library_absent("read JSON", "libyajl-dev", err);
+    return library_absent("read JSON", HEADERS_OF_YAJL, err);
 }
 
 bool json_parse(struct json_document *document, const char *bytes, size_t size, struct error *err)

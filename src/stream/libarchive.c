@@ -6,7 +6,7 @@
 
 static struct libarchive lib;
 static const struct library_symbol symbols[] = {ARCHIVE_FUNCTIONS(LIBRARY_SYMBOL)};
-static struct library library = {"libarchive.so.13", "libarchive13", symbols, COUNT_OF(symbols), NULL};
+static struct library library = {FILE_OF_ARCHIVE, PACKAGE_OF_ARCHIVE, symbols, COUNT_OF(symbols), NULL};
 
 const struct libarchive *const libarchive = &lib;
 

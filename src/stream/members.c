@@ -201,7 +201,7 @@ static bool run(struct walk *walk, member_visitor *visit, void *context, struct 
         libarchive->archive_read_set_seek_callback(walk->archive, seek_in_file);
 
     /* libarchive drops a name that the locale cannot spell. */
-    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0), usual = uselocale(utf8);
+    locale_t utf8 = newlocale(LC_CTYPE_MASK, SYSTEM_UTF8_LOCALE, (locale_t)0), usual = uselocale(utf8);
     bool ok = (libarchive->archive_read_open2(walk->archive, walk, NULL,
                                               walk->stream ? give_from_stream : give_from_file,
                                               walk->stream ? NULL : skip_in_file, NULL) == ARCHIVE_OK ||
@@ -251,7 +251,7 @@ bool members_walk_stream(struct stream *stream, member_visitor *visit, void *con
 bool members_walk_file(const char *path, const struct progress *progress, member_visitor *visit,
                        void *context, struct error *err)
 {
-    return library_absent("open tar and zip archives", "libarchive-dev", err);
+    return library_absent("open tar and zip archives", HEADERS_OF_ARCHIVE, err);
 }
 
 #endif

@@ -238,7 +238,7 @@ bool archive_wrap(struct stream *stream, struct error *err)
 
 bool archive_wrap(struct stream *stream, struct error *err)
 {
-    return library_absent("unpack zstd, lz4, xz or bzip2", "libarchive-dev", err);
+    return library_absent("unpack zstd, lz4, xz or bzip2", HEADERS_OF_ARCHIVE, err);
 }
 
 #endif

@@ -13,8 +13,8 @@ bool demangle_is_mangled(const char *name)
 #ifdef HAVE_IBERTY
 
 #define LIBIBERTY_H /* it would declare its own xstrdup and xcalloc */
-#include <libiberty/ansidecl.h>
-#include <libiberty/demangle.h>
+#include IBERTY_ANSIDECL_H
+#include IBERTY_DEMANGLE_H
 #include <setjmp.h>
 
 /* The demangler's stack grows with a name, and a short name can expand without bound. */

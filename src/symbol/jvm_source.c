@@ -6,7 +6,17 @@
 #include "base/text.h"
 
 /* As Maven, Gradle and sbt lay them out. The main set comes before those of tests. */
-#define SOURCE_SETS "{src/{main,*}/{java,kotlin,scala,groovy},src,java}"
+static const char *const source_sets[] = {"src/main/java",
+                                          "src/main/kotlin",
+                                          "src/main/scala",
+                                          "src/main/groovy",
+                                          "src/*/java",
+                                          "src/*/kotlin",
+                                          "src/*/scala",
+                                          "src/*/groovy",
+                                          "src",
+                                          "java"};
+static const char *const modules[] = {"", "*/", "*/*/"};
 
 static const char *const extensions[] = {".java", ".kt", ".scala", ".groovy"};
 
@@ -40,9 +50,19 @@ char *jvm_find_source(const char *folder, bool is_top, const char *path, bool (*
     char *found = NULL;
 
     for (const char *at = folder; *at; at++)
-        text_addf(&pattern, strchr("\\*?[]{},", *at) ? "\\%c" : "%c", *at);
-    text_addf(&pattern, "/{.,%s" SOURCE_SETS "}", is_top || has_build_file(folder) ? "{,*/,*/*/}" : "");
-    glob(text_of(&pattern), GLOB_BRACE, NULL, &sets);
+        text_addf(&pattern, strchr("\\*?[]", *at) ? "\\%c" : "%c", *at);
+
+    size_t depths = is_top || has_build_file(folder) ? COUNT_OF(modules) : 1;
+
+    text_add(&pattern, "/.");
+    glob(text_of(&pattern), 0, NULL, &sets);
+    for (size_t i = 0; i < depths * COUNT_OF(source_sets); i++) {
+        char *set = xformat("%.*s%s%s", (int)pattern.count - 1, pattern.items,
+                            modules[i / COUNT_OF(source_sets)], source_sets[i % COUNT_OF(source_sets)]);
+
+        glob(set, GLOB_APPEND, NULL, &sets);
+        free(set);
+    }
     for (size_t i = 0; !found && i < sets.gl_pathc * COUNT_OF(extensions); i++) {
         char *candidate = xformat("%s/%.*s%s", sets.gl_pathv[i / COUNT_OF(extensions)], stem, path,
                                   extensions[i % COUNT_OF(extensions)]);

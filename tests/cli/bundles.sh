@@ -10,7 +10,7 @@ top() {
 tar cf one.tar cpu-before.pb.gz || exit 77
 if ! built_with ARCHIVE; then
     top one.tar
-    expect_error one.tar libarchive-dev
+    expect_error one.tar "$(headers_of ARCHIVE)"
     finish && exit 77
     exit 1
 fi

@@ -6,7 +6,7 @@
 cp "$srcdir"/tests/fuzz/seeds/v8-*/* "$srcdir"/tests/fuzz/seeds/speedscope/* .
 run -top children.cpuprofile
 if grep -q 'this build cannot' err; then
-    expect_error libyajl-dev
+    expect_error "$(headers_of YAJL)"
     finish && exit 77
 fi
 

@@ -73,6 +73,11 @@ built_with() {
     grep -q "define HAVE_$1 " "${PPROFTUI%/*}/config.h"
 }
 
+# headers_of FEATURE: the package that a build without it asks for.
+headers_of() {
+    sed -n "s/^#define HEADERS_OF_$1 \"\(.*\)\"/\1/p" "${PPROFTUI%/*}/config.h"
+}
+
 not() {
     ! "$@"
 }

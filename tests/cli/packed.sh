@@ -6,7 +6,7 @@
 cp "$srcdir"/tests/cli/packed/* "$srcdir/tests/fuzz/seeds/pprof/small.pb" .
 run -top small.xz
 if grep -q 'this build cannot' err; then
-    expect_error libarchive-dev
+    expect_error "$(headers_of ARCHIVE)"
     finish && exit 77
 fi
 run -top small.pb

@@ -47,7 +47,7 @@ while read -r flag <&3; do
     comments | add_comment) works -comments -add_comment=hello ;;
     gif | pdf | png | ps | svg | web) draws "-$flag" ;;
     list | peek) works "-$flag=main.parse" -source_path="$data/demo" -trim_path=example.com/demo ;;
-    disasm) lacks -disasm main.parse "$(built_with DW && echo demo || echo libdw-dev)" ;;
+    disasm) lacks -disasm main.parse "$(built_with DW && echo demo || echo cannot read binaries)" ;;
     contentions) lacks -top -contentions "no 'contentions'" ;;
     total_delay | mean_delay) lacks -top "-$flag" "no 'delay'" ;;
     inuse_* | alloc_*)

@@ -45,7 +45,7 @@ expect_error 'not a profile' 'binary data'
 expect_no_text err 'corrupt'
 
 describe 'a program is called a program'
-run -top "$PPROFTUI"
+run -top /bin/sh
 expect_error 'not a profile but a program'
 
 for json in '{"name": "shop", "version": 3}' '[\n{"a": 1}\n,\n{"a": 2}\n]' '{\n  "a": {"b": 1}\n}'; do

@@ -6,7 +6,7 @@
 cp "$srcdir"/tests/fuzz/seeds/json-request-log/* .
 run -top grpc.log
 if ! built_with YAJL; then
-    expect_error libyajl-dev
+    expect_error "$(headers_of YAJL)"
     finish && exit 77
 fi
 

@@ -2,7 +2,10 @@ FUZZ_COMMON = tests/fuzz/targets.c tests/fuzz/targets.h tests/fuzz/harmless.c \
 	tests/fuzz/typed.c tests/fuzz/server.c tests/fuzz/profilers.c tests/fuzz/names.c tests/fuzz/go_table.c
 FUZZ_WRAPS = -Wl,--wrap=command_run,--wrap=load_is_executable,--wrap=posix_spawnp,--wrap=http_get_all
 
+# Apple's linker has no --wrap.
+if !IS_MACOS
 check_PROGRAMS += tests/fuzz/replay
+endif
 tests_fuzz_replay_SOURCES = tests/fuzz/replay.c $(FUZZ_COMMON)
 tests_fuzz_replay_LDFLAGS = $(FUZZ_WRAPS)
 

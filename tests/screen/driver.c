@@ -86,7 +86,7 @@ struct driver *driver_start(struct session *session, int width, int height, bool
 {
     struct driver *driver = xcalloc(1, sizeof *driver);
 
-    setenv("LC_ALL", ascii ? "C" : "C.UTF-8", 1); /* readline goes by the environment */
+    setenv("LC_ALL", ascii ? "C" : SYSTEM_UTF8_LOCALE, 1); /* readline goes by the environment */
     require(setlocale(LC_CTYPE, ""));
     driver->session = session;
     driver->canvas.ascii = ascii;

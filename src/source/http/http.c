@@ -23,7 +23,7 @@ static struct {
     CURL_FUNCTIONS(LIBRARY_MEMBER)
 } lib;
 static const struct library_symbol symbols[] = {CURL_FUNCTIONS(LIBRARY_SYMBOL)};
-static struct library library = {"libcurl.so.4", "libcurl4", symbols, COUNT_OF(symbols), NULL};
+static struct library library = {FILE_OF_CURL, PACKAGE_OF_CURL, symbols, COUNT_OF(symbols), NULL};
 
 enum { MAX_REDIRECTS = 10, POLL_MILLISECONDS = 100, MAX_QUOTE = 300, MIN_SECRET = 4, GRACE_SECONDS = 2 };
 
@@ -434,7 +434,7 @@ bool http_get_all(const struct http_request *requests, size_t count, const struc
 bool http_get_all(const struct http_request *requests, size_t count, const struct fetch_options *options,
                   const struct progress *progress, struct error *err)
 {
-    return library_absent("fetch URLs", "libcurl4-openssl-dev", err) ||
+    return library_absent("fetch URLs", HEADERS_OF_CURL, err) ||
            error_wrap(err, "%s", requests->fetched->name);
 }
 

@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <sys/mman.h>
 #include <sys/random.h>
 #include <unistd.h>
 
@@ -99,11 +98,13 @@ static bool start_script(struct receiver *receiver, const char *function, struct
                          struct error *err)
 {
     const struct fetch_options *options = receiver->options;
-    int input = memfd_create("script", MFD_CLOEXEC);
+    char *name = xformat("%s/XXXXXX", ssh_folder(options->ssh));
+    int input = mkostemp(name, O_CLOEXEC);
     uint64_t random[2] = {0};
     text_buffer text = {0};
-    bool ok = input >= 0 && getentropy(random, sizeof random) == 0;
+    bool ok = input >= 0 && unlink(name) == 0 && getentropy(random, sizeof random) == 0;
 
+    free(name);
     snprintf(receiver->mark, sizeof receiver->mark, "%016" PRIx64 "%016" PRIx64, random[0], random[1]);
     text_addf(&text, "mark=%s most=%zu\n%s", receiver->mark, fetch_max_input(options) + 1, script);
     array_each (path, receiver->paths) {

@@ -1,6 +1,7 @@
 #include "source/remote/ssh.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -8,12 +9,13 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "base/child.h"
 #include "base/folders.h"
 #include "base/foreground.h"
 #include "base/signals.h"
 
 enum { LOGIN_SECONDS = 60, STEP_MILLISECONDS = 10, LAST_WORDS_STEPS = 20 };
-/* A socket's path has 108 bytes, of which ssh wants 17 for a suffix. */
+/* A socket's path has 104 bytes on macOS, of which ssh wants 17 for a suffix. */
 enum { LONGEST_TEMPORARY_FOLDER = 60 };
 
 struct ssh {
@@ -300,9 +302,11 @@ const char *ssh_tunnel_open(struct ssh_tunnel *tunnel, struct ssh *ssh, const ch
     *tunnel = (struct ssh_tunnel){.ssh = ssh,
                                   .path = xformat("%s/tunnel.%u", ssh->folder, ssh->tunnels++),
                                   .target = xformat("%s:%s", host, port),
-                                  .listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0)};
+                                  .listener = socket(AF_UNIX, SOCK_STREAM, 0)};
     snprintf(address.sun_path, sizeof address.sun_path, "%s", tunnel->path);
-    if (tunnel->listener < 0 || bind(tunnel->listener, (struct sockaddr *)&address, sizeof address) != 0 ||
+    if (tunnel->listener < 0 || fcntl(tunnel->listener, F_SETFD, FD_CLOEXEC) != 0 ||
+        fcntl(tunnel->listener, F_SETFL, O_NONBLOCK) != 0 ||
+        bind(tunnel->listener, (struct sockaddr *)&address, sizeof address) != 0 ||
         listen(tunnel->listener, 1) != 0)
         error_format(&tunnel->failure, "cannot listen on %s: %s", tunnel->path, strerror(errno));
     return tunnel->path;
@@ -310,8 +314,7 @@ const char *ssh_tunnel_open(struct ssh_tunnel *tunnel, struct ssh *ssh, const ch
 
 void ssh_tunnel_serve(struct ssh_tunnel *tunnel)
 {
-    int connection =
-        tunnel->ssh && tunnel->listener >= 0 ? accept4(tunnel->listener, NULL, NULL, SOCK_CLOEXEC) : -1;
+    int connection = tunnel->ssh && tunnel->listener >= 0 ? child_accept(tunnel->listener) : -1;
 
     if (connection < 0)
         return;

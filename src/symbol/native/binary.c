@@ -1,7 +1,9 @@
 #include "symbol/native/binary.h"
 
+#include <fcntl.h>
 #include <strings.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/path.h"
 #include "base/text.h"
@@ -85,6 +87,22 @@ static bool is_regular(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
+enum binary_kind binary_kind(const char *path)
+{
+    /* A look into a pipe would use up its bytes, and on macOS so would a plain read of /dev/stdin. */
+    int file = is_regular(path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    char magic[5] = "";
+    bool has_magic = file >= 0 && pread(file, magic, sizeof magic - 1, 0) > 0;
+
+    if (file >= 0)
+        close(file);
+    if (!has_magic)
+        return BINARY_NONE;
+    if (text_equal(magic, "\177ELF"))
+        return BINARY_ELF;
+    return text_equal(magic, "\xcf\xfa\xed\xfe") ? BINARY_MACH_O : BINARY_NONE;
+}
+
 /* A new string. Some agents record Go's id, which has slashes, as it is or in hexadecimal. */
 static char *id_like(const struct elf_file *file, const char *recorded)
 {
@@ -141,6 +159,8 @@ static bool search_folders(struct binary *binary, const char *file, const string
 bool binary_open_path(struct binary *binary, const char *path, const char *build_id, struct error *err)
 {
     *binary = (struct binary){0};
+    if (binary_kind(path) == BINARY_MACH_O)
+        return error_set(err, "%s is a program for macOS, and only those for Linux (ELF) can be read", path);
     if (!elfutils_load(err))
         return false;
     if (!is_regular(path))

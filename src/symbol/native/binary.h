@@ -5,6 +5,9 @@
 #include "base/error.h"
 #include "profile/profile.h"
 
+enum binary_kind { BINARY_NONE, BINARY_ELF, BINARY_MACH_O };
+enum binary_kind binary_kind(const char *path);
+
 /* Borrows its strings, which may be NULL. */
 struct binary_search {
     const char *program;  /* the executable on the command line */

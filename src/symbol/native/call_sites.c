@@ -1,7 +1,5 @@
 #include "symbol/native/call_sites.h"
 
-#include <elf.h>
-
 #include "base/text.h"
 
 enum { BEFORE = 8, AROUND = 12, A_CALL = 1, NO_CALL = 2 };
@@ -45,13 +43,13 @@ static bool is_made_up(struct elf_file *file, uint64_t address)
 static uint8_t judge_caller(struct elf_file *file, uint64_t address)
 {
     const uint8_t *code = elf_file_code_bytes(file, address - BEFORE, AROUND);
-    unsigned machine = elf_file_machine(file);
+    enum machine machine = elf_file_machine(file);
 
     if (!code || is_made_up(file, address))
         return 0;
-    if (machine == EM_X86_64 || machine == EM_386)
+    if (machine == MACHINE_X86)
         return is_x86_call(code + BEFORE + 1) ? A_CALL : NO_CALL;
-    if (machine == EM_AARCH64)
+    if (machine == MACHINE_ARM64)
         return is_arm64_call(code + BEFORE - address % 4) ? A_CALL : NO_CALL;
     return 0;
 }

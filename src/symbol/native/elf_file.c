@@ -13,7 +13,7 @@ struct elf_file {
     Dwfl *session;
     Dwfl_Module *module;
     Elf *elf;
-    unsigned machine;
+    enum machine machine;
     bool movable;
     ARRAY(GElf_Phdr) code; /* the executable segments */
     bool has_read_symbols;
@@ -37,7 +37,9 @@ static bool read_headers(struct elf_file *file, struct error *err)
     if (!elf || !elfutils.gelf_getehdr(elf, &header) || (header.e_type != ET_EXEC && header.e_type != ET_DYN))
         return error_set(err, "neither a program nor a shared library");
     file->elf = elf;
-    file->machine = header.e_machine;
+    file->machine = header.e_machine == EM_X86_64 || header.e_machine == EM_386 ? MACHINE_X86
+                    : header.e_machine == EM_AARCH64                            ? MACHINE_ARM64
+                                                                                : MACHINE_OTHER;
     file->movable = header.e_type == ET_DYN;
     for (int i = 0; i < header.e_phnum; i++)
         if (elfutils.gelf_getphdr(elf, i, &segment) && segment.p_type == PT_LOAD && segment.p_flags & PF_X)
@@ -129,7 +131,7 @@ const char *elf_file_go_build_id(const struct elf_file *file)
     return file->go_build_id;
 }
 
-unsigned elf_file_machine(const struct elf_file *file)
+enum machine elf_file_machine(const struct elf_file *file)
 {
     return file->machine;
 }
@@ -317,7 +319,7 @@ const char *elf_file_go_build_id(const struct elf_file *file)
     return "";
 }
 
-unsigned elf_file_machine(const struct elf_file *file)
+enum machine elf_file_machine(const struct elf_file *file)
 {
     return 0;
 }

@@ -27,8 +27,8 @@ void elf_file_close(struct elf_file *file);
 const char *elf_file_build_id(const struct elf_file *file);
 /* The id that Go gives a program besides, or "". */
 const char *elf_file_go_build_id(const struct elf_file *file);
-/* One of ELF's EM_ numbers. */
-unsigned elf_file_machine(const struct elf_file *file);
+enum machine { MACHINE_OTHER, MACHINE_X86, MACHINE_ARM64 };
+enum machine elf_file_machine(const struct elf_file *file);
 bool elf_file_is_movable(const struct elf_file *file);
 /* From the first executable segment to the last, in the linker's addresses. */
 struct code_range elf_file_code(const struct elf_file *file);

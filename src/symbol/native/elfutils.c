@@ -7,7 +7,7 @@
 struct elfutils elfutils;
 static const struct library_symbol symbols[] = {ELFUTILS_FUNCTIONS(ELFUTILS_SYMBOL)};
 /* libdw brings libelf with it. */
-static struct library library = {"libdw.so.1", "libdw1", symbols, COUNT_OF(symbols), NULL};
+static struct library library = {FILE_OF_DW, PACKAGE_OF_DW, symbols, COUNT_OF(symbols), NULL};
 
 bool elfutils_load(struct error *err)
 {
@@ -18,7 +18,7 @@ bool elfutils_load(struct error *err)
 
 bool elfutils_load(struct error *err)
 {
-    return library_absent("read binaries", "libdw-dev", err);
+    return library_absent("read binaries", HEADERS_OF_DW, err);
 }
 
 #endif

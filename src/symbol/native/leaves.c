@@ -1,7 +1,5 @@
 #include "symbol/native/leaves.h"
 
-#include <elf.h>
-
 #include "symbol/native/disassembler.h"
 
 /* For each location, the samples that end there. */
@@ -64,7 +62,7 @@ static struct interner list_starts(const char *path, struct code_range code)
 /* A few may be within one: some code jumps past a lock prefix. */
 bool leaves_fit(const struct placing *placing, const char *path)
 {
-    if (elf_file_machine(placing->file) != EM_X86_64 && elf_file_machine(placing->file) != EM_386)
+    if (elf_file_machine(placing->file) != MACHINE_X86)
         return true;
 
     double *weights = weigh_leaves(placing->profile);

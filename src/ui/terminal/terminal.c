@@ -13,6 +13,7 @@
 
 /* How long an Esc waits for the rest of a sequence. */
 #define ESCAPE_DELAY_MS 25
+#define COPY_SECONDS 2
 
 static const char *const fallback_entry[] = {
 #include "fallback_terminfo.h"
@@ -77,6 +78,18 @@ static void guard(void)
     array_free(&reset);
 }
 
+/* macOS would act on Ctrl-Y, Ctrl-O, Ctrl-V and Ctrl-T itself, even with no lines to edit. */
+static void take_all_keys(void)
+{
+    struct termios modes;
+
+    if (tcgetattr(terminal.input, &modes) != 0)
+        return;
+    modes.c_lflag &= ~(tcflag_t)IEXTEN;
+    tcsetattr(terminal.input, TCSANOW, &modes);
+    def_prog_mode();
+}
+
 static void leave(void);
 static void come_back(void);
 
@@ -103,6 +116,7 @@ bool terminal_open(FILE *keys, struct error *err)
     cbreak();
     noecho();
     nonl();
+    take_all_keys();
     keypad(stdscr, TRUE);
     nodelay(stdscr, TRUE);
     idlok(stdscr, TRUE);
@@ -329,11 +343,38 @@ bool terminal_run(char *const *arguments, struct error *err)
     return ok;
 }
 
+static void copy_with(const char *program, const char *text)
+{
+    FILE *file = tmpfile();
+    struct process *process;
+    struct error ignored;
+    text_buffer unwanted = {0};
+
+    if (!file)
+        return;
+    /* The locale tells it how the text is encoded. */
+    if (fputs(text, file) >= 0 && fseek(file, 0, SEEK_SET) == 0 &&
+        process_start_with(
+            (const char *[]){program, NULL},
+            &(struct process_options){.input = &(int){fileno(file)},
+                                      .timeout = COPY_SECONDS,
+                                      .environment = (const char *[]){"LC_ALL=" SYSTEM_UTF8_LOCALE, NULL}},
+            &process, &ignored)) {
+        process_read_all(process, &unwanted, NULL, &ignored);
+        process_free(process);
+    }
+    array_free(&unwanted);
+    fclose(file);
+}
+
 void terminal_copy(const char *text)
 {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    const char *program = SYSTEM_CLIPBOARD;
     size_t length = strlen(text);
 
+    if (program && system_has_desktop())
+        copy_with(program, text);
     fputs("\033]52;c;", stdout);
     for (size_t at = 0; at < length; at += 3) {
         uint32_t group = 0;
