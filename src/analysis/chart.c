@@ -162,14 +162,15 @@ static void add_samples(struct chart *chart, const struct timeline *timeline, co
     struct interval whole = {0}, times = {0};
     size_t column = 0;
 
-    for (size_t i = 0; i < profile->samples.count; i++) {
-        uint32_t kind = timeline->kind_of_sample[i];
+    for (size_t i = 0, count = profile_count_singles(profile); i < count; i++) {
+        size_t sample = profile_sample_of(profile, i);
+        uint32_t kind = timeline->kind_of_sample[sample];
         int64_t time = profile_time(profile, i);
 
         if (kind == NONE)
             continue;
-        if (profile->samples.items[i].input != input) {
-            input = profile->samples.items[i].input;
+        if (profile->samples.items[sample].input != input) {
+            input = profile->samples.items[sample].input;
             is_wanted = is_in_range(timeline, input, chart->range);
             whole = when_of_input(timeline, input);
             times = times_to_read(chart, timeline, input);
@@ -188,8 +189,8 @@ static void add_samples(struct chart *chart, const struct timeline *timeline, co
             when.to = spreads ? CLAMP(when.to, when.from, whole.to) : when.from;
         }
 
-        double added =
-            spread(chart, line->values, when, (double)profile_values(profile, i)[timeline->type], &column);
+        double added = spread(chart, line->values, when,
+                              (double)profile_single_value(profile, i, timeline->type), &column);
 
         line->amount += added;
         line->quantum += added * added;

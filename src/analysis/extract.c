@@ -12,7 +12,7 @@ struct query extract_query(const struct query *query)
 {
     struct query exact = query_at(query, BY_ADDRESSES);
 
-    exact.keeps_lines = true;
+    exact.keeps_lines = exact.unpacks = true;
     exact.mean = exact.collapse_recursion = exact.comparing = false;
     return exact;
 }

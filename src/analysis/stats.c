@@ -9,6 +9,30 @@
 
 const char *const figure_names[] = {"count", "rate", "total", "median", "p95", "p99", "max", "failed", NULL};
 
+static inline uint32_t row_of(const struct stats *stats, uint32_t item)
+{
+    return stats->row_of_sample ? stats->row_of_sample[profile_sample_of(stats->result->profile, item)]
+                                : item;
+}
+
+static inline int64_t duration_of(const struct stats *stats, uint32_t item)
+{
+    const struct result *result = stats->result;
+
+    if (result->event_types.duration == NONE)
+        return 0;
+    return stats->row_of_sample ? profile_single_value(result->profile, item, result->type)
+                                : pair_either(result->rows.items[item].value);
+}
+
+struct timed_event stats_event(const struct stats *stats, const struct event_run *run, size_t rank)
+{
+    uint32_t item = run->items[rank];
+
+    return (struct timed_event){duration_of(stats, item), row_of(stats, item),
+                                stats->row_of_sample ? item : stats->result->rows.items[item].sample};
+}
+
 uint32_t stats_leaf(const struct stats *stats, uint32_t row)
 {
     frame leaf[1 + SPAN_STRIDE];
@@ -33,7 +57,7 @@ bool stats_find_range(const struct stats *stats, const struct timed_event *event
     const struct result *result = stats->result;
     const struct row *row = &result->rows.items[event->row];
     const struct input *piece = &result->profile->inputs.items[row->input];
-    int64_t time = profile_time(result->profile, row->sample);
+    int64_t time = profile_time(result->profile, event->single);
     struct axis axis = {0};
 
     if (time == NO_TIME)
@@ -52,7 +76,7 @@ bool stats_find_range(const struct stats *stats, const struct timed_event *event
             continue;
         starts = xcalloc(result->profile->inputs.count, sizeof *starts);
         starts[row->input] = axis.starts[i] + (piece->clock_start - input->clock_start);
-        *range = axis_of_sample(&(struct axis){result->profile, .starts = starts}, row->sample);
+        *range = axis_of_sample(&(struct axis){result->profile, .starts = starts}, event->single);
         *range = (struct interval){MAX(range->from, 0), MAX(range->to, MAX(range->from, 0) + 1)};
         free(starts);
         found = true;
@@ -159,21 +183,26 @@ long double stats_duration(const struct stats *stats, const struct timed_event *
                : NAN;
 }
 
-static void count_event(const struct stats *stats, struct event_run *run, const struct timed_event *event)
+/* The events of a row of a packed profile all took some time, or all none. */
+static void count_row(const struct stats *stats, struct event_run *run, uint32_t index)
 {
-    run->count++;
-    run->untimed += isnan(stats_duration(stats, event)) != 0;
-    run->total += event->duration;
-    run->failed += stats_has_failed(stats, event->row);
+    const struct row *row = &stats->result->rows.items[index];
+    struct timed_event sum = {stats_knows(stats, FIGURE_TOTAL) ? pair_either(row->value) : 0, .row = index};
+    size_t count = profile_singles_in(stats->result->profile, row->sample);
+
+    run->count += count;
+    run->untimed += isnan(stats_duration(stats, &sum)) ? count : 0;
+    run->total += sum.duration;
+    run->failed += stats_has_failed(stats, index);
 }
 
-/* Fills `by_group` in the order of the capture, and counts the events of each run. */
-static bool list_events(struct stats *stats, const struct progress *progress, struct error *err)
+/* Makes the groups, and counts the events of each run. A row that has none stays without a group. */
+static bool group_rows(struct stats *stats, uint32_t *group_of_row, const struct progress *progress,
+                       struct error *err)
 {
     const struct result *result = stats->result;
     uint32_t *known =
         indices_new(*stats->by ? intern_count(&result->profile->label_sets) : result->nodes.count + 1);
-    struct timed_event *next = stats->by_group;
     bool ok = true;
 
     for (uint32_t i = 0; ok && i < result->rows.count; i++) {
@@ -185,17 +214,29 @@ static bool list_events(struct stats *stats, const struct progress *progress, st
 
         uint32_t leaf = *stats->by ? NONE : stats_leaf(stats, i),
                  *group = &known[*stats->by ? row->labels : leaf + 1];
-        int64_t duration = stats_knows(stats, FIGURE_TOTAL) ? pair_either(row->value) : 0;
         enum side side = result_side(result, row->input);
 
         if (*group == NONE)
             *group = *stats->by ? group_of_labels(stats, row->labels) : group_of_leaf(stats, leaf);
-        *next = (struct timed_event){duration, i, *group};
-        count_event(stats, &stats->groups.items[*group].sides[side], next);
-        count_event(stats, &stats->all[side], next++);
+        group_of_row[i] = *group;
+        if (stats->row_of_sample)
+            stats->row_of_sample[row->sample] = i;
+        count_row(stats, &stats->groups.items[*group].sides[side], i);
+        count_row(stats, &stats->all[side], i);
     }
     free(known);
     return ok;
+}
+
+/* Fills `by_group` in the order of the capture. */
+static void list_events(struct stats *stats, const uint32_t *group_of_row)
+{
+    const struct result *result = stats->result;
+    size_t items = stats->row_of_sample ? profile_count_singles(result->profile) : result->rows.count;
+
+    for (uint32_t item = 0, *next = stats->by_group; item < items; item++)
+        if (row_of(stats, item) != NONE && group_of_row[row_of(stats, item)] != NONE)
+            *next++ = item;
 }
 
 /*
@@ -204,21 +245,24 @@ static bool list_events(struct stats *stats, const struct progress *progress, st
  */
 static bool sort_events(struct stats *stats, size_t count, const struct progress *progress, struct error *err)
 {
-    enum { BITS = 11, DIGITS = 1 << BITS };
-    int64_t longest = 0;
+    enum { BITS = 11, DIGITS = 1 << BITS, PLACES = 64 / BITS + 1 };
+    uint32_t counts[PLACES][DIGITS] = {0}; /* of all digits but leading zeros */
+    int places = 0;
 
-    for (size_t i = 0; i < count; i++)
-        longest = MAX(longest, stats->by_group[i].duration);
-    for (int shift = 0; shift < 64 && longest >> shift; shift += BITS) {
-        struct timed_event *from = stats->by_group, *to = stats->by_side;
-        size_t starts[DIGITS + 1] = {0};
+    for (size_t i = 0; i < count; i++) {
+        int place = 0;
 
+        for (uint64_t rest = (uint64_t)duration_of(stats, stats->by_group[i]); rest; rest >>= BITS)
+            counts[place++][rest % DIGITS]++;
+        places = MAX(places, place);
+    }
+    for (int place = 0; place < places; place++) {
+        uint32_t *from = stats->by_group, *to = stats->by_side, starts[DIGITS] = {0};
+
+        for (int digit = DIGITS - 1; digit > 0; digit--)
+            starts[digit - 1] = starts[digit] + counts[place][digit];
         for (size_t i = 0; i < count; i++)
-            starts[(~from[i].duration >> shift & (DIGITS - 1)) + 1]++;
-        for (int digit = 1; digit < DIGITS; digit++)
-            starts[digit] += starts[digit - 1];
-        for (size_t i = 0; i < count; i++)
-            to[starts[~from[i].duration >> shift & (DIGITS - 1)]++] = from[i];
+            to[starts[((uint64_t)duration_of(stats, from[i]) >> place * BITS) % DIGITS]++] = from[i];
         stats->by_group = to;
         stats->by_side = from;
         if (!progress_report(progress, ACTIVITY, -1, err))
@@ -228,7 +272,7 @@ static bool sort_events(struct stats *stats, size_t count, const struct progress
 }
 
 /* Gives the run its place, and empties it for filling. Returns the next place. */
-static struct timed_event *place_run(struct event_run *run, struct timed_event *place)
+static uint32_t *place_run(struct event_run *run, uint32_t *place)
 {
     run->items = place;
     place += run->count;
@@ -237,26 +281,41 @@ static struct timed_event *place_run(struct event_run *run, struct timed_event *
 }
 
 /* Deals the sorted events out to the sides, and from there to the groups. */
-static void fill_runs(struct stats *stats, size_t count)
+static void fill_runs(struct stats *stats, const uint32_t *group_of_row, size_t count)
 {
-    struct timed_event *place = stats->by_group;
+    const struct result *result = stats->result;
+    uint32_t *place = stats->by_group;
 
     place_run(&stats->all[SIDE_BASE], place_run(&stats->all[SIDE_NEW], stats->by_side));
     for (size_t i = 0; i < count; i++) {
         struct event_run *run =
-            &stats->all[result_side(stats->result, stats->result->rows.items[place[i].row].input)];
+            &stats->all[result_side(result, result->rows.items[row_of(stats, place[i])].input)];
 
         run->items[run->count++] = place[i];
     }
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         array_each (group, &stats->groups)
             place = place_run(&group->sides[side], place);
-        array_each (event, &stats->all[side]) {
-            struct event_run *run = &stats->groups.items[event->group].sides[side];
+        array_each (item, &stats->all[side]) {
+            struct event_run *run = &stats->groups.items[group_of_row[row_of(stats, *item)]].sides[side];
 
-            run->items[run->count++] = *event;
+            run->items[run->count++] = *item;
         }
     }
+}
+
+static bool order_events(struct stats *stats, const uint32_t *group_of_row, const struct progress *progress,
+                         struct error *err)
+{
+    size_t count = stats->all[SIDE_NEW].count + stats->all[SIDE_BASE].count;
+
+    stats->by_group = xcalloc(count, sizeof *stats->by_group);
+    stats->by_side = xcalloc(count, sizeof *stats->by_side);
+    list_events(stats, group_of_row);
+    if (!sort_events(stats, count, progress, err))
+        return false;
+    fill_runs(stats, group_of_row, count);
+    return true;
 }
 
 /* It measures time, whatever else is selected, and keeps the events of both sides apart. */
@@ -284,19 +343,17 @@ bool stats_gather(struct stats *stats, struct result_cache *cache, const struct 
     *stats = (struct stats){.by = by};
     if (!check_applies(cache->profile, by, err) || !run_query(stats, cache, *query, err))
         return false;
-    stats->by_group = xcalloc(stats->result->rows.count, sizeof *stats->by_group);
-    stats->by_side = xcalloc(stats->result->rows.count, sizeof *stats->by_side);
     for (enum side side = 0; side < SIDE_COUNT; side++)
         stats->seconds[side] = result_duration(stats->result, side) / 1e9;
-    if (!list_events(stats, cache->progress, err))
-        return false;
+    if (profile_is_packed(stats->result->profile))
+        stats->row_of_sample = indices_new(stats->result->profile->samples.count);
 
-    size_t count = stats->all[SIDE_NEW].count + stats->all[SIDE_BASE].count;
+    uint32_t *group_of_row = indices_new(stats->result->rows.count);
+    bool ok = group_rows(stats, group_of_row, cache->progress, err) &&
+              order_events(stats, group_of_row, cache->progress, err);
 
-    if (!sort_events(stats, count, cache->progress, err))
-        return false;
-    fill_runs(stats, count);
-    return true;
+    free(group_of_row);
+    return ok;
 }
 
 void stats_free(struct stats *stats)
@@ -306,6 +363,7 @@ void stats_free(struct stats *stats)
     intern_free(&stats->names);
     free(stats->by_side);
     free(stats->by_group);
+    free(stats->row_of_sample);
     *stats = (struct stats){0};
 }
 
@@ -324,11 +382,11 @@ bool stats_knows(const struct stats *stats, enum figure figure)
 }
 
 /* By nearest rank: the shortest duration that this many percent of the events do not exceed. */
-static long double percentile(const struct event_run *run, size_t percent)
+static long double percentile(const struct stats *stats, const struct event_run *run, size_t percent)
 {
     size_t timed = run->count - run->untimed, rank = (timed * percent + 99) / 100;
 
-    return timed ? (long double)run->items[timed - rank].duration : NAN;
+    return timed ? (long double)duration_of(stats, run->items[timed - rank]) : NAN;
 }
 
 long double stats_figure(const struct stats *stats, const struct stats_group *group, enum side side,
@@ -350,7 +408,7 @@ long double stats_figure(const struct stats *stats, const struct stats_group *gr
     case FIGURE_FAILED:
         return run->count ? (long double)run->failed / run->count : NAN;
     default:
-        return percentile(run, percents[figure]);
+        return percentile(stats, run, percents[figure]);
     }
 }
 

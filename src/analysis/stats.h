@@ -21,12 +21,12 @@ extern const char *const figure_names[]; /* ends with NULL */
 
 struct timed_event {
     int64_t duration;
-    uint32_t row;   /* of the result */
-    uint32_t group; /* before the groups were sorted */
+    uint32_t row; /* of the result */
+    uint32_t single;
 };
 
 struct event_run {
-    struct timed_event *items; /* slowest first, then in the order of the capture */
+    uint32_t *items; /* see stats_event; slowest first, then in the order of the capture */
     size_t count;
     size_t untimed; /* those that never ended; they count as 0 in the total, and in no percentile */
     int64_t total, failed;
@@ -46,7 +46,8 @@ struct stats {
     struct event_run all[SIDE_COUNT];
     double seconds[SIDE_COUNT]; /* that the captures lasted; 0 if one does not say */
     struct interner names;
-    struct timed_event *by_side, *by_group; /* the storage of the runs */
+    uint32_t *by_side, *by_group; /* the storage of the runs */
+    uint32_t *row_of_sample;      /* if the profile is packed. A run then lists singles, and otherwise rows */
 };
 
 /* Fails, and says why, unless the profile is of single events. Borrows `by`. Free `stats` in either case. */
@@ -64,6 +65,7 @@ long double stats_figure(const struct stats *stats, const struct stats_group *gr
 /* New over base. */
 long double stats_ratio(const struct stats *stats, const struct stats_group *group, enum figure figure);
 
+struct timed_event stats_event(const struct stats *stats, const struct event_run *run, size_t rank);
 /* The node at the end of the event's stack, or NONE. */
 uint32_t stats_leaf(const struct stats *stats, uint32_t row);
 bool stats_has_failed(const struct stats *stats, uint32_t row);

@@ -184,9 +184,6 @@ static bool sort_into_kinds(struct timeline *timeline, const struct progress *pr
         if (kind == kinds->samples.count)
             builder_sample(&builder, (struct sample){sample.stack, sample.labels, 0}, zeros);
         timeline->kind_of_sample[i] = kind;
-        if (profile->inputs.items[sample.input].timing != AT_ITS_TIME && profile_time(profile, i) != NO_TIME)
-            timeline->longest_wait =
-                MAX(timeline->longest_wait, interval_length(axis_of_sample(&timeline->axis, i)));
         for (uint32_t type = 0; ok && type < types; type++) {
             int64_t *sum = &kinds->values.items[kind * types + type];
 
@@ -197,6 +194,23 @@ static bool sort_into_kinds(struct timeline *timeline, const struct progress *pr
     intern_free(&seen);
     free(latest_of_stack);
     free(zeros);
+    return ok;
+}
+
+static bool find_longest_wait(struct timeline *timeline, const struct progress *progress, struct error *err)
+{
+    const struct profile *profile = timeline->profile;
+    bool ok = true;
+
+    for (size_t i = 0; ok && i < profile->times.count; i++) {
+        size_t sample = profile_sample_of(profile, i);
+
+        if (timeline->kind_of_sample[sample] != NONE && profile_time(profile, i) != NO_TIME &&
+            profile->inputs.items[profile->samples.items[sample].input].timing != AT_ITS_TIME)
+            timeline->longest_wait =
+                MAX(timeline->longest_wait, interval_length(axis_of_sample(&timeline->axis, i)));
+        ok = progress_step(progress, "Ordering in time", i, profile->times.count, err);
+    }
     return ok;
 }
 
@@ -312,6 +326,7 @@ bool timeline_open(struct timeline *timeline, const struct profile *profile, con
     of_kinds.input = "";
     if (!result_find_type(timeline->profile, of_kinds.sample_index, &timeline->type, err) ||
         !find_axis(timeline, is_live, err) || !sort_into_kinds(timeline, progress, err) ||
+        !find_longest_wait(timeline, progress, err) ||
         !result_run(timeline->kinds, &of_kinds, progress, &timeline->result, err))
         return false;
 

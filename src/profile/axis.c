@@ -90,12 +90,12 @@ bool axis_spreads(const struct profile *profile, uint32_t type)
     return profile->types.items[type].nanos > 0 && !profile_type_is(profile, type, TYPE_CPU);
 }
 
-static int64_t length_of_sample(const struct profile *profile, size_t sample)
+static int64_t length_of_sample(const struct profile *profile, size_t single)
 {
     double longest = 0;
 
     for (uint32_t type = 0; type < profile->types.count; type++) {
-        double nanos = (double)profile_values(profile, sample)[type] * profile->types.items[type].nanos;
+        double nanos = (double)profile_single_value(profile, single, type) * profile->types.items[type].nanos;
 
         if (axis_spreads(profile, type) && nanos > longest)
             longest = nanos;
@@ -103,18 +103,18 @@ static int64_t length_of_sample(const struct profile *profile, size_t sample)
     return longest < (double)MAX_LENGTH ? (int64_t)longest : MAX_LENGTH;
 }
 
-struct interval axis_of_sample(const struct axis *axis, size_t sample)
+struct interval axis_of_sample(const struct axis *axis, size_t single)
 {
     const struct profile *profile = axis->profile;
-    uint32_t index = profile->samples.items[sample].input;
+    uint32_t index = profile->samples.items[profile_sample_of(profile, single)].input;
     const struct input *input = &profile->inputs.items[index];
 
-    if (profile_time(profile, sample) == NO_TIME)
+    if (profile_time(profile, single) == NO_TIME)
         return axis_of_input(axis, index);
 
     int64_t time =
-        axis->starts[index] + bounded_difference(profile_time(profile, sample), input->clock_start);
-    int64_t length = input->timing == AT_ITS_TIME ? 0 : length_of_sample(profile, sample);
+        axis->starts[index] + bounded_difference(profile_time(profile, single), input->clock_start);
+    int64_t length = input->timing == AT_ITS_TIME ? 0 : length_of_sample(profile, single);
 
     return input->timing == UNTIL_ITS_TIME ? (struct interval){time - length, time}
                                            : (struct interval){time, time + length};

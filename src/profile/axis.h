@@ -28,7 +28,7 @@ void axis_free(struct axis *axis);
 /* An instant for a snapshot. */
 struct interval axis_of_input(const struct axis *axis, uint32_t input);
 /* An instant, or a stretch for a wait; that of its input if it has no time of its own. */
-struct interval axis_of_sample(const struct axis *axis, size_t sample);
+struct interval axis_of_sample(const struct axis *axis, size_t single);
 /* Whether the values of this type are spread over the stretch of their sample. */
 bool axis_spreads(const struct profile *profile, uint32_t type);
 

@@ -1,7 +1,8 @@
 /*
- * A capture of single events, such as system calls or requests, is a profile with one sample for each. Its
- * first sample type counts them, so it is 1 in each; its types of time hold how long they took. A type of
- * wall time measures the same span anew, with samples of its own where it differs; their first type is 0.
+ * A capture of single events, such as system calls or requests, is a profile with one sample for each,
+ * unless it is packed (singles.h). Its first sample type counts them, so it is 1 in each; its types of time
+ * hold how long they took. A type of wall time measures the same span anew, with samples of its own where it
+ * differs; their first type is 0.
  */
 #ifndef PROFILE_EVENTS_H
 #define PROFILE_EVENTS_H

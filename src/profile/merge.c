@@ -307,13 +307,13 @@ static bool move_samples(struct transfer *transfer, struct error *err)
     int64_t *values = xcalloc(type_count, sizeof *values);
     bool ok = true;
 
-    for (size_t i = 0; ok && i < part->samples.count; i++) {
-        struct sample sample = part->samples.items[i];
+    for (size_t i = 0; ok && i < profile_count_singles(part); i++) {
+        struct sample sample = part->samples.items[profile_sample_of(part, i)];
 
         if (transfer->inputs[sample.input] == NONE)
             continue;
         for (size_t type = 0; ok && type < type_count; type++) {
-            values[type] = profile_values(part, i)[transfer->columns[type]];
+            values[type] = profile_single_value(part, i, transfer->columns[type]);
             ok = multiply(&values[type], transfer->factors[type], err);
         }
         sample.stack = move_stack(transfer, sample.stack);

@@ -36,6 +36,8 @@ void profile_free(struct profile *profile)
     array_free(&profile->samples);
     array_free(&profile->values);
     array_free(&profile->times);
+    array_free(&profile->singles);
+    array_free(&profile->single_counts);
     array_free(&profile->inputs);
     free(profile);
 }
@@ -48,6 +50,8 @@ struct profile *profile_borrow(const struct profile *whole)
     memset(&profile->samples, 0, sizeof profile->samples);
     memset(&profile->values, 0, sizeof profile->values);
     memset(&profile->times, 0, sizeof profile->times);
+    memset(&profile->singles, 0, sizeof profile->singles);
+    memset(&profile->single_counts, 0, sizeof profile->single_counts);
     memset(&profile->inputs, 0, sizeof profile->inputs);
     profile->time_nanos = profile->duration_nanos = 0;
     profile->other_holders = 0;

@@ -98,6 +98,11 @@ struct sample {
     uint32_t stack, labels, input;
 };
 
+/* One of the events that a sample is the sum of; see singles.h. */
+struct single {
+    uint32_t sample, length;
+};
+
 /* What the times of samples count from. */
 enum sample_clock { SINCE_START, SINCE_MIDNIGHT, SINCE_EPOCH };
 
@@ -133,7 +138,9 @@ struct profile {
     ARRAY(struct sample_type) types;
     ARRAY(struct sample) samples;
     ARRAY(int64_t) values; /* one for each sample and type; those of a base are not negated */
-    ARRAY(int64_t) times;  /* of samples; see time.h */
+    ARRAY(int64_t) times;  /* of singles; see time.h */
+    ARRAY(struct single) singles;
+    index_list single_counts; /* with those, for each sample */
     ARRAY(struct input) inputs;
     index_list comments;
     index_list marked_sets; /* for each label set, its twin with BASE_LABEL; only with several inputs */
@@ -149,7 +156,7 @@ struct profile {
     struct profile *course;
     string_list warnings;
     unsigned other_holders;
-    bool is_borrowed; /* all but its samples, values, times and inputs belongs to another profile */
+    bool is_borrowed; /* all but its inputs, and its samples with what they hold, is another's */
 };
 
 /* One more holder, on the same thread. Each calls profile_free, and the last call frees it. */

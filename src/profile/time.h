@@ -6,6 +6,7 @@
 #define PROFILE_TIME_H
 
 #include "profile/builder.h"
+#include "profile/singles.h"
 
 #define NO_TIME INT64_MIN
 
@@ -16,10 +17,10 @@ void builder_end_times(struct builder *builder, enum sample_clock clock);
 /* In place of that, if samples are apart only for their times: reports add up the equal ones. */
 void builder_end_timed_sums(struct builder *builder, enum sample_clock clock);
 
-/* On the clock of the sample's input; NO_TIME if it has none of its own. */
-static inline int64_t profile_time(const struct profile *profile, size_t sample)
+/* On the clock of its input; NO_TIME if it has none of its own. */
+static inline int64_t profile_time(const struct profile *profile, size_t single)
 {
-    return sample < profile->times.count ? profile->times.items[sample] : NO_TIME;
+    return single < profile->times.count ? profile->times.items[single] : NO_TIME;
 }
 
 /*

@@ -278,7 +278,8 @@ bool cut_make(struct cut *cut, const struct profile *whole, const struct query *
         .by_time = has_time || (profile_is_served(whole, SIDE_NEW) && profile_is_served(whole, SIDE_BASE)),
         .is_one_capture =
             *query->base_time && !*query->base_input && !profile_count_inputs(whole, SIDE_BASE)};
-    if (!has_time && !*query->input && !*query->base_input && !query->last_snapshot)
+    if (!has_time && !*query->input && !*query->base_input && !query->last_snapshot &&
+        !(query->unpacks && profile_is_packed(whole)))
         return true;
 
     struct choice choices[SIDE_COUNT] = {{.inputs = xcalloc(whole->inputs.count, sizeof(bool))},

@@ -73,11 +73,11 @@ static double part_within(struct interval reach, struct interval sample)
 static void add_sample(struct joining *joining, size_t index, uint32_t piece, double part, bool is_counted)
 {
     const struct profile *whole = joining->whole;
-    struct sample sample = whole->samples.items[index];
+    struct sample sample = whole->samples.items[profile_sample_of(whole, index)];
     double weight = joining->pieces[piece].side == SIDE_BASE ? joining->base_weight : 1;
 
     for (uint32_t type = 0; type < whole->types.count; type++) {
-        int64_t value = profile_values(whole, index)[type];
+        int64_t value = profile_single_value(whole, index, type);
 
         if (part < 1 && axis_spreads(whole, type))
             value = llround((double)value * part);
@@ -146,10 +146,11 @@ bool pieces_join(const struct profile *whole, piece_list *pieces, bool clips, do
     }
     for (size_t input = 0; input < whole->inputs.count; input++)
         firsts[input + 1] += firsts[input];
-    for (size_t i = 0; ok && i < whole->samples.count; i++) {
-        share_out(&joining, i, firsts[whole->samples.items[i].input],
-                  firsts[whole->samples.items[i].input + 1]);
-        ok = progress_step(progress, "Cutting", i, whole->samples.count, err);
+    for (size_t i = 0, count = profile_count_singles(whole); ok && i < count; i++) {
+        uint32_t input = whole->samples.items[profile_sample_of(whole, i)].input;
+
+        share_out(&joining, i, firsts[input], firsts[input + 1]);
+        ok = progress_step(progress, "Cutting", i, count, err);
     }
     if (ok)
         *out = joining.builder.profile;

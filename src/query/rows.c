@@ -66,8 +66,9 @@ static inline struct row row_of_sample(const struct result *result, size_t index
     enum side side = result_side(result, sample.input);
     bool counts = result->type != result->event_types.duration ||
                   !profile_is_other_event(profile, result->event_types, index);
-    int64_t count =
-        result->type == result->event_types.wall ? 1 : profile_values(profile, index)[result->count_type];
+    int64_t count = result->type == result->event_types.wall
+                        ? (int64_t)profile_singles_in(profile, index)
+                        : profile_values(profile, index)[result->count_type];
 
     return (struct row){stack.locations,
                         stack.depth,

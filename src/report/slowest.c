@@ -16,7 +16,7 @@ static const struct row *row_of(const struct stats *stats, const struct timed_ev
 struct short_text slowest_time(const struct stats *stats, const struct timed_event *event, bool with_date)
 {
     const struct profile *profile = stats->result->profile;
-    int64_t nanos = profile_time(profile, row_of(stats, event)->sample), micros = nanos % BILLION / 1000;
+    int64_t nanos = profile_time(profile, event->single), micros = nanos % BILLION / 1000;
     enum sample_clock clock = profile->inputs.items[row_of(stats, event)->input].clock;
     time_t seconds = nanos / BILLION;
     struct short_text out = {""};
@@ -111,7 +111,8 @@ static void write_sheet(const struct report *report, const struct stats *stats, 
 
     sheet_introduce(&sheet, lines);
     sheet_start_rows(&sheet, "rows", columns, COUNT_OF(columns));
-    array_each (event, events) {
+    for (size_t rank = 0; rank < events->count; rank++) {
+        struct timed_event ranked = stats_event(stats, events, rank), *event = &ranked;
         string_list labels = slowest_labels(stats, event), stack = slowest_stack(stats, event);
         bool failed = stats_has_failed(stats, event->row);
 
@@ -145,8 +146,11 @@ static void print_slowest(const struct report *report, const struct stats *stats
         write_sheet(report, stats, text_of(&lines), &events);
     } else {
         fputs(text_of(&lines), report->out);
-        array_each (event, &events)
-            print_event(report, stats, event);
+        for (size_t rank = 0; rank < events.count; rank++) {
+            struct timed_event event = stats_event(stats, &events, rank);
+
+            print_event(report, stats, &event);
+        }
     }
     array_free(&lines);
 }

@@ -21,16 +21,16 @@ static uint64_t common_divisor(uint64_t left, uint64_t right)
 static void find_fineness(struct value_format *format, const struct result *result)
 {
     const struct profile *profile = result->profile;
+    size_t count = profile_count_singles(profile);
     uint64_t grain = (uint64_t)pair_size(result->whole);
     double period = profile->inputs.count ? runs_period(result, 0, result->type) : 0;
 
     /* Among many ticks of a clock, the smallest is its period. */
-    if (period == 0 && profile->samples.count >= PROBES / 4 &&
-        profile_type_is(profile, result->type, TYPE_CPU))
+    if (period == 0 && count >= PROBES / 4 && profile_type_is(profile, result->type, TYPE_CPU))
         period = (double)grain;
 
-    for (size_t sample = 0; sample < profile->samples.count; sample += profile->samples.count / PROBES + 1) {
-        int64_t value = profile->values.items[sample * profile->types.count + result->type];
+    for (size_t single = 0; single < count; single += count / PROBES + 1) {
+        int64_t value = profile_single_value(profile, single, result->type);
         uint64_t size = value < 0 ? -(uint64_t)value : (uint64_t)value;
 
         grain = common_divisor(size, grain);

@@ -1,5 +1,7 @@
 #include "stream/limits.h"
 
+#include "profile/singles.h"
+
 static bool check_names(const struct profile *profile, struct error *err)
 {
     for (uint32_t i = 0; i < intern_count(&profile->strings); i++)
@@ -26,7 +28,7 @@ static bool frames_surely_fit(const struct profile *profile, size_t max_total)
         size_t depth = profile_stack(profile, sample->stack).depth;
 
         deepest = MAX(deepest, depth);
-        total += depth;
+        total += depth * profile_singles_in(profile, (size_t)(sample - profile->samples.items));
     }
     return deepest <= MAX_STACK_DEPTH / widest && total <= max_total / widest;
 }
@@ -46,7 +48,7 @@ static bool check_frames(const struct profile *profile, size_t max_total, struct
             return error_set_kind(err, ERROR_UNSUPPORTED,
                                   "a stack of %zu frames is deeper than the limit of %d", frames,
                                   MAX_STACK_DEPTH);
-        total += frames;
+        total += frames * profile_singles_in(profile, (size_t)(sample - profile->samples.items));
         if (total > max_total)
             return error_set_kind(err, ERROR_UNSUPPORTED,
                                   "its samples have more than %zu frames in all; -max_input raises the limit",

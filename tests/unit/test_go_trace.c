@@ -91,12 +91,12 @@ static struct profile *read_bytes(const void *bytes, size_t size, struct error *
 
 static void describe_sample(text_buffer *text, const struct profile *profile, size_t index, bool of_wall)
 {
-    struct sample sample = profile->samples.items[index];
+    struct sample sample = profile->samples.items[profile_sample_of(profile, index)];
     struct label_set labels = profile_labels(profile, sample.labels);
     struct stack stack = profile_stack(profile, sample.stack);
     uint32_t wall = profile_find_type(profile, "wall");
 
-    if (!profile_values(profile, index)[of_wall ? wall : 0])
+    if (!profile_single_value(profile, index, of_wall ? wall : 0))
         return;
     for (uint32_t i = 0; i < stack.depth; i++) {
         uint32_t function = profile_location(profile, stack.locations[i])->lines[0].function;
@@ -105,10 +105,10 @@ static void describe_sample(text_buffer *text, const struct profile *profile, si
                   profile_string(profile, profile_function(profile, function)->name));
     }
     for (uint32_t type = of_wall ? wall : 1; type < wall + of_wall; type++)
-        if (profile_values(profile, index)[type])
+        if (profile_single_value(profile, index, type))
             text_addf(text, " %s %lld+%lld", profile_type_name(profile, type),
                       (long long)profile_time(profile, index),
-                      (long long)profile_values(profile, index)[type]);
+                      (long long)profile_single_value(profile, index, type));
     array_each (label, &labels)
         if (label->text == NONE)
             text_addf(text, " g%lld", (long long)label->number);
@@ -130,7 +130,7 @@ static char *outcome_of(bool of_wall)
     array_free(&made);
     if (!profile)
         return xstrdup(err.message);
-    for (size_t i = 0; i < profile->samples.count; i++)
+    for (size_t i = 0; i < profile_count_singles(profile); i++)
         describe_sample(&text, profile, i, of_wall);
     array_each (warning, &profile->warnings)
         text_join(&text, ", ", *warning);

@@ -34,24 +34,60 @@ uint32_t trace_samples_labels(struct trace_samples *samples, int64_t goroutine, 
     return builder_labels(samples->builder, labels, count);
 }
 
-void trace_samples_add(struct trace_samples *samples, struct trace_sample added)
+/* What the events of one sample have in common. */
+struct sum_key {
+    uint32_t stack, labels;
+    uint32_t types; /* a bit for each that is not 0 */
+};
+
+static void pack_last(struct trace_samples *samples, bool is_wall_too)
 {
     struct profile *profile = samples->builder->profile;
-    struct sample sample = {added.stack == NONE ? samples->no_stack : added.stack, added.labels, 0};
-    size_t last = profile->samples.count - 1;
-    int64_t values[TRACE_TYPES] = {added.type != TRACE_WALL};
+    struct trace_sample last = samples->last;
 
-    /* Many waits are the same in wall as in their own type, and one sample serves both. */
-    if (added.type == TRACE_WALL && profile->samples.count && profile_time(profile, last) == added.start &&
-        profile->samples.items[last].stack == sample.stack &&
-        profile->samples.items[last].labels == sample.labels &&
-        profile_values(profile, last)[TRACE_SYNC_WAIT] + profile_values(profile, last)[TRACE_NET] ==
-            added.length) {
-        profile->values.items[last * TRACE_TYPES + TRACE_WALL] += added.length;
+    if (last.type == TRACE_EVENTS)
         return;
+
+    uint32_t timed = last.length ? 1U << last.type | (unsigned)is_wall_too << TRACE_WALL : 0;
+    struct sum_key key = {last.stack, last.labels, timed | (last.type != TRACE_WALL)};
+    bool is_long = last.length < 0 || last.length >= LONG_SINGLE;
+
+    intern_space(&samples->sums, sizeof key);
+
+    uint32_t sum =
+        is_long ? intern_unseen(&samples->sums, sizeof key) : intern(&samples->sums, &key, sizeof key);
+
+    if (sum == profile->samples.count) {
+        builder_sample(samples->builder, (struct sample){key.stack, key.labels, 0},
+                       (int64_t[TRACE_TYPES]){0});
+        array_push(&profile->single_counts, 0);
     }
-    values[added.type] = added.length;
-    builder_sample_at(samples->builder, sample, values, added.start);
+
+    int64_t *values = profile->values.items + (size_t)sum * TRACE_TYPES;
+
+    values[TRACE_EVENTS] += last.type != TRACE_WALL;
+    values[last.type] += last.length;
+    values[TRACE_WALL] += is_wall_too ? last.length : 0;
+    profile->single_counts.items[sum]++;
+    array_push(&profile->singles, (struct single){sum, is_long ? LONG_SINGLE : (uint32_t)last.length});
+    array_push(&profile->times, last.start);
+    samples->last.type = TRACE_EVENTS;
+}
+
+void trace_samples_add(struct trace_samples *samples, struct trace_sample added)
+{
+    const struct trace_sample *last = &samples->last;
+
+    added.stack = added.stack == NONE ? samples->no_stack : added.stack;
+
+    /* Many waits are the same in wall as in their own type, and one event serves both. */
+    bool is_twin = added.type == TRACE_WALL && (last->type == TRACE_SYNC_WAIT || last->type == TRACE_NET) &&
+                   last->start == added.start && last->length == added.length && last->stack == added.stack &&
+                   last->labels == added.labels;
+
+    pack_last(samples, is_twin);
+    if (!is_twin)
+        samples->last = added;
 }
 
 void trace_samples_add_cpu(struct trace_samples *samples, int64_t goroutine, int64_t time, uint32_t stack)
@@ -82,6 +118,7 @@ bool trace_samples_finish(struct trace_samples *samples, int64_t shift, const st
 {
     struct profile *profile = samples->builder->profile;
 
+    pack_last(samples, false);
     if (!samples->has_cpu)
         drop_cpu(profile);
     for (size_t i = 0; i < profile->times.count; i++) {
@@ -90,4 +127,9 @@ bool trace_samples_finish(struct trace_samples *samples, int64_t shift, const st
             return false;
     }
     return true;
+}
+
+void trace_samples_free(struct trace_samples *samples)
+{
+    intern_free(&samples->sums);
 }

@@ -16,18 +16,20 @@ enum trace_type {
     TRACE_TYPES
 };
 
-struct trace_samples {
-    struct builder *builder;
-    uint32_t goroutine_key, reason_key;
-    uint32_t no_stack; /* the stack that stands in for none */
-    bool has_cpu;
-};
-
 struct trace_sample {
     int64_t start, length;
     uint32_t stack; /* or NONE */
     uint32_t labels;
     enum trace_type type;
+};
+
+struct trace_samples {
+    struct builder *builder;
+    uint32_t goroutine_key, reason_key;
+    uint32_t no_stack; /* the stack that stands in for none */
+    bool has_cpu;
+    struct trace_sample last; /* not yet packed, since the next may be its twin. TRACE_EVENTS for none */
+    struct interner sums;     /* numbered like the profile's samples */
 };
 
 void trace_samples_init(struct trace_samples *samples, struct builder *builder);
@@ -39,5 +41,6 @@ void trace_samples_add_cpu(struct trace_samples *samples, int64_t goroutine, int
 /* Adds `shift` to each time. */
 bool trace_samples_finish(struct trace_samples *samples, int64_t shift, const struct progress *progress,
                           struct error *err);
+void trace_samples_free(struct trace_samples *samples);
 
 #endif

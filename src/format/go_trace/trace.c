@@ -182,6 +182,7 @@ static bool read_trace(const struct reading *reading, struct error *err)
         order_end(&trace.order);
     order_free(&trace.order);
     ok = ok && finish(&trace, err);
+    trace_samples_free(&trace.samples);
     return ok;
 }
 

@@ -54,9 +54,11 @@ static void print_trace(FILE *out, const struct result *result, const struct val
 
 bool report_traces(const struct report *report, struct error *err)
 {
+    struct query query = report->settings->query;
     struct result *result;
 
-    if (!cache_get(report->cache, &report->settings->query, &result, err))
+    query.unpacks = true;
+    if (!cache_get(report->cache, &query, &result, err))
         return false;
 
     struct value_format format = values_each(result, report->settings);

@@ -21,8 +21,11 @@ static bool bind_events(struct view *view, struct scene *scene, struct error *er
         if (passing->events_of && text_equal(stats_name(&scene->stats, group), passing->events_of))
             events->run = group->sides[stats_has_base(&scene->stats) ? passing->events_side : SIDE_NEW];
     events->durations = (struct number_span){0};
-    for (size_t i = 0; i < events->run.count; i++)
-        numbers_widen(&events->durations, (double)stats_duration(&scene->stats, &events->run.items[i]));
+    for (size_t i = 0; i < events->run.count; i++) {
+        struct timed_event event = stats_event(&scene->stats, &events->run, i);
+
+        numbers_widen(&events->durations, (double)stats_duration(&scene->stats, &event));
+    }
     list_reset(&view->list, events->run.count, 0);
     return true;
 }
@@ -32,12 +35,13 @@ static const char *event_text(const struct view *view, const struct scene *scene
 {
     struct events *events = view->state;
     const struct stats *stats = &scene->stats;
-    string_list labels = slowest_labels(stats, &events->run.items[row]);
+    struct timed_event event = stats_event(stats, &events->run, row);
+    string_list labels = slowest_labels(stats, &event);
     char *said = xformat("%s=%s", stats->by, scene->passing.events_of ? scene->passing.events_of : "");
 
     events->line.count = 0;
     if (*stats->by || !scene->passing.events_of)
-        text_add(&events->line, slowest_name(stats, &events->run.items[row]));
+        text_add(&events->line, slowest_name(stats, &event));
     array_each (label, &labels)
         if (!text_equal(*label, said))
             text_join(&events->line, "  ", *label);
@@ -85,25 +89,25 @@ static void draw_events(struct view *view, struct scene *scene, struct area area
     size_t end = list_layout(&view->list, area);
 
     for (size_t row = view->list.top; row < end; row++) {
-        const struct timed_event *event = &events->run.items[row];
+        struct timed_event event = stats_event(stats, &events->run, row);
 
-        time_width = MAX(time_width, canvas_measure(slowest_time(stats, event, area.width >= 140).text));
+        time_width = MAX(time_width, canvas_measure(slowest_time(stats, &event, area.width >= 140).text));
         if (duration_width)
-            duration_width = MAX(duration_width, canvas_measure(spell_duration(events, scene, event).text));
+            duration_width = MAX(duration_width, canvas_measure(spell_duration(events, scene, &event).text));
     }
     for (size_t row = view->list.top; row < end; row++) {
-        const struct timed_event *event = &events->run.items[row];
+        struct timed_event event = stats_event(stats, &events->run, row);
         struct pen pen = list_pen(&view->list, row);
         const char *text = event_text(view, scene, row);
 
         if (duration_width)
-            pen_right(&pen, ROLE_STRONG, spell_duration(events, scene, event).text, duration_width);
+            pen_right(&pen, ROLE_STRONG, spell_duration(events, scene, &event).text, duration_width);
         if (time_width)
-            pen_right(&pen, ROLE_DIM, slowest_time(stats, event, area.width >= 140).text, time_width + 2);
+            pen_right(&pen, ROLE_DIM, slowest_time(stats, &event, area.width >= 140).text, time_width + 2);
         pen_text(&pen, ROLE_WARM,
-                 !events->run.failed                   ? "  "
-                 : stats_has_failed(stats, event->row) ? " failed "
-                                                       : "        ");
+                 !events->run.failed                  ? "  "
+                 : stats_has_failed(stats, event.row) ? " failed "
+                                                      : "        ");
         pen.skip = view->list.shift;
         pen_clipped(&pen, label_role(scene, text, row == view->list.cursor), text);
     }
@@ -122,9 +126,12 @@ static void select_event(const struct view *view, const struct scene *scene, str
 {
     struct events *events = view->state;
 
-    if (events->run.count)
-        selection->value =
-            join(events, slowest_stack(&scene->stats, &events->run.items[view->list.cursor]), " › ");
+    if (!events->run.count)
+        return;
+
+    struct timed_event event = stats_event(&scene->stats, &events->run, view->list.cursor);
+
+    selection->value = join(events, slowest_stack(&scene->stats, &event), " › ");
 }
 
 /* A row has room for only some of the labels. */
@@ -135,13 +142,13 @@ static bool act_events(struct view *view, struct scene *scene, enum action actio
     if ((action != ACTION_ENTER && action != ACTION_MEANWHILE) || !events->run.count)
         return false;
 
-    const struct timed_event *event = &events->run.items[view->list.cursor];
+    struct timed_event event = stats_event(&scene->stats, &events->run, view->list.cursor);
 
     if (action == ACTION_MEANWHILE)
-        view_show_meanwhile(scene, event);
+        view_show_meanwhile(scene, &event);
     else
-        scene_say(scene, ROLE_TEXT, "%s  %s", slowest_time(&scene->stats, event, true).text,
-                  join(events, slowest_labels(&scene->stats, event), "  "));
+        scene_say(scene, ROLE_TEXT, "%s  %s", slowest_time(&scene->stats, &event, true).text,
+                  join(events, slowest_labels(&scene->stats, &event), "  "));
     return true;
 }
 

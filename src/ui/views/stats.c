@@ -253,7 +253,9 @@ static bool act_stats(struct view *view, struct scene *scene, enum action action
     if (action == ACTION_GRANULARITY) {
         view_next_label(scene);
     } else if (action == ACTION_MEANWHILE && group && group->sides[SIDE_NEW].count) {
-        view_show_meanwhile(scene, group->sides[SIDE_NEW].items);
+        struct timed_event slowest = stats_event(&scene->stats, &group->sides[SIDE_NEW], 0);
+
+        view_show_meanwhile(scene, &slowest);
         return true;
     } else if (action == ACTION_ENTER && group) {
         bool of_base = view->list.cursor % lines_each(scene) == SIDE_BASE || !group->sides[SIDE_NEW].count;
