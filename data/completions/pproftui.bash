@@ -35,7 +35,7 @@ _pproftui() {
     fi
     # The bash of macOS has neither mapfile nor compopt.
     IFS=$'\n' read -r -d '' -a COMPREPLY < <(compgen -W "$words" -- "$word") || true
-    [[ ${COMPREPLY[0]-} != *= ]] || compopt -o nospace 2>/dev/null
+    [[ ${COMPREPLY[0]-} != *= ]] || ! type compopt >/dev/null 2>&1 || compopt -o nospace
 }
 
 complete -o default -F _pproftui pproftui
