@@ -73,6 +73,10 @@ check_PROGRAMS += tests/unit/test_timeline
 tests_unit_test_timeline_SOURCES = tests/unit/test_timeline.c
 tests_unit_test_timeline_LDADD = $(TEST_LIBS)
 
+check_PROGRAMS += tests/unit/test_json_skim
+tests_unit_test_json_skim_SOURCES = tests/unit/test_json_skim.c
+tests_unit_test_json_skim_LDADD = $(TEST_LIBS)
+
 check_PROGRAMS += tests/unit/test_stats
 tests_unit_test_stats_SOURCES = tests/unit/test_stats.c
 tests_unit_test_stats_LDADD = $(TEST_LIBS)

@@ -57,13 +57,53 @@ static bool parse_zone(const char *at, long *offset)
     return hours >= 0 && minutes >= 0 && minutes < 60 && !*at;
 }
 
+enum date_part { YEAR, MONTH, DAY, HOUR, MINUTE, SECOND, DATE_PARTS };
+
+/* By hand, since strptime and timegm would be a tenth of the work for a line of a log. */
+static bool take_parts(const char **text, int parts[DATE_PARTS])
+{
+    static const struct {
+        char before;
+        int digits, least, most;
+    } shapes[DATE_PARTS] = {{0, 4, 0, 9999}, {'-', 2, 1, 12}, {'-', 2, 1, 31},
+                            {'T', 2, 0, 23}, {':', 2, 0, 59}, {':', 2, 0, 61}};
+    const char *at = *text;
+
+    for (enum date_part part = YEAR; part < DATE_PARTS; part++) {
+        int digits = 0, value = 0;
+
+        if (part != YEAR && *at != shapes[part].before && !(part == HOUR && (*at == 't' || *at == ' ')))
+            return false;
+        for (at += part != YEAR; isspace((unsigned char)*at);)
+            at++;
+        for (; digits < shapes[part].digits && value * 10 <= shapes[part].most && *at >= '0' && *at <= '9';
+             digits++)
+            value = value * 10 + (*at++ - '0');
+        if (!digits || value < shapes[part].least || value > shapes[part].most)
+            return false;
+        parts[part] = value;
+    }
+    *text = at;
+    return true;
+}
+
+static int64_t seconds_since_1970(const int parts[DATE_PARTS])
+{
+    static const int days_before[] = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334};
+    const int leap_days_before_1970 = 477, year = parts[YEAR] - (parts[MONTH] <= 2);
+    int leap_days = year / 4 - year / 100 + year / 400 - leap_days_before_1970;
+    int64_t days = (parts[YEAR] - 1970) * 365 + leap_days + days_before[parts[MONTH] - 1] + parts[DAY] - 1;
+
+    return ((days * 24 + parts[HOUR]) * 60 + parts[MINUTE]) * 60 + parts[SECOND];
+}
+
 bool date_parse(const char *text, int64_t *nanos)
 {
-    struct tm parts = {0};
-    const char *at = strptime(text, "%Y-%m-%d", &parts);
+    const char *at = text;
+    int parts[DATE_PARTS];
     long offset;
 
-    if (!at || !*at || !strchr("Tt ", *at) || !(at = strptime(at + 1, "%H:%M:%S", &parts)))
+    if (!take_parts(&at, parts))
         return false;
 
     int64_t fraction = take_nanos(&at);
@@ -71,7 +111,7 @@ bool date_parse(const char *text, int64_t *nanos)
     if (!parse_zone(at, &offset))
         return false;
 
-    int64_t seconds = (int64_t)timegm(&parts) - offset;
+    int64_t seconds = seconds_since_1970(parts) - offset;
 
     if (seconds < 0 || seconds >= MAX_SECONDS)
         return false;

@@ -130,6 +130,12 @@ uint32_t intern_find(const struct interner *set, const void *item, size_t size)
     return set->slot_count ? probe(set, hash_bytes(set->seed, item, size), item, size)->number - 1 : NONE;
 }
 
+void intern_prefetch(const struct interner *set, const void *item, size_t size)
+{
+    if (set->slot_count)
+        __builtin_prefetch(&set->slots[hash_bytes(set->seed, item, size) & (set->slot_count - 1)]);
+}
+
 void intern_free(struct interner *set)
 {
     array_free(&set->bytes);

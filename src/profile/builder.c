@@ -83,14 +83,31 @@ static int compare_labels(const void *left, const void *right, void *context)
     return order ? order : ORDER(a->unused, b->unused);
 }
 
-uint32_t builder_labels(struct builder *builder, struct label *labels, size_t count)
+static void sort_labels(struct label *labels, size_t count)
 {
+    size_t ordered = 1;
+
+    while (ordered < count && compare_labels(&labels[ordered - 1], &labels[ordered], NULL) <= 0)
+        ordered++;
+    if (ordered >= count)
+        return;
     /* The spare field keeps the sort stable. */
     for (size_t i = 0; i < count; i++)
         labels[i].unused = (uint32_t)i;
     sort_items(labels, count, sizeof *labels, compare_labels, NULL);
     for (size_t i = 0; i < count; i++)
         labels[i].unused = 0;
+}
+
+void builder_prefetch_labels(const struct builder *builder, struct label *labels, size_t count)
+{
+    sort_labels(labels, count);
+    intern_prefetch(&builder->profile->label_sets, labels, count * sizeof *labels);
+}
+
+uint32_t builder_labels(struct builder *builder, struct label *labels, size_t count)
+{
+    sort_labels(labels, count);
     return intern(&builder->profile->label_sets, labels, count * sizeof *labels);
 }
 

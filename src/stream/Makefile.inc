@@ -3,6 +3,7 @@ libpproftui_a_SOURCES += \
 	src/stream/json.c src/stream/json.h \
 	src/stream/json_parser.c src/stream/json_parser.h \
 	src/stream/json_routes.c src/stream/json_routes.h \
+	src/stream/json_skim.c src/stream/json_skim.h \
 	src/stream/libarchive.c src/stream/libarchive.h \
 	src/stream/limits.c src/stream/limits.h \
 	src/stream/lines.c src/stream/lines.h \

@@ -1,3 +1,4 @@
+#include "base/date.h"
 #include "base/path.h"
 #include "base/pattern.h"
 #include "base/units.h"
@@ -225,6 +226,23 @@ static void a_repeated_group_spans_a_long_name(void **state)
     free(name);
 }
 
+static void dates_are_read_as_the_c_library_writes_them(void **state)
+{
+    static const char *const wrong[] = {"2026-13-01T00:00:00", "2026-01-00T00:00:00", "2026-01-01T24:00:00",
+                                        "2026-01-01T00:60:00", "2026-01-01T00:00",    "2026-01-01_00:00:00",
+                                        "1969-12-31T23:59:59", "12026-01-01T00:00:00"};
+    int64_t nanos;
+
+    for (int64_t seconds = 0; seconds < INT64_C(9000000000); seconds += 86399) {
+        assert_true(date_parse(date_spell(seconds * NANOS_PER_SECOND).text, &nanos));
+        assert_int_equal(nanos, seconds * NANOS_PER_SECOND);
+    }
+    assert_true(date_parse("1970-1-2  3:04:05.5 +01:00", &nanos));
+    assert_int_equal(nanos, INT64_C(93845500000000));
+    for (size_t i = 0; i < COUNT_OF(wrong); i++)
+        assert_false(date_parse(wrong[i], &nanos));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -237,6 +255,7 @@ int main(void)
         cmocka_unit_test(formats_values),
         cmocka_unit_test(formats_percentages),
         cmocka_unit_test(reads_durations),
+        cmocka_unit_test(dates_are_read_as_the_c_library_writes_them),
         cmocka_unit_test(relates_units_of_one_dimension),
         cmocka_unit_test(interned_items_keep_their_numbers_as_the_set_grows),
         cmocka_unit_test(the_interner_tells_items_apart_by_size),

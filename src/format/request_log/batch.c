@@ -88,7 +88,7 @@ static void read_part(const struct job *job, size_t index)
     const size_t count = COUNT_OF(job->parsing->parts);
     /* A copy, since its neighbour is the other thread's and would share a cache line. */
     struct log_part part = job->parsing->parts[index];
-    struct log_entry entry = {0};
+    struct log_entry entry = {.skims = true};
     const char *at = find_entry(job, job->size * index / count),
                *limit = find_entry(job, job->size * (index + 1) / count);
 

@@ -47,10 +47,11 @@ static enum line_kind read_object(struct log_entry *entry, const struct request_
     length -= length && text[length - 1] == ',';
 
     struct error err;
-    bool is_object = length >= 2 && *text == '{' && text[length - 1] == '}' &&
-                     json_parse(&entry->document, text, length, &err);
 
-    entry->object = is_object ? entry->document.root : NULL;
+    entry->object = entry->skims ? json_skim(text, length, &rules->fields.sieve, &entry->skimmed) : NULL;
+    if (!entry->object && length >= 2 && *text == '{' && text[length - 1] == '}' &&
+        json_parse(&entry->document, text, length, &err))
+        entry->object = entry->document.root;
     return request_read(rules, entry->object, &entry->request, strings);
 }
 
@@ -84,4 +85,5 @@ void log_entry_free(struct log_entry *entry)
     json_document_free(&entry->document);
     log_wrapping_free(&entry->wrapping);
     array_free(&entry->copy);
+    array_free(&entry->skimmed);
 }

@@ -18,13 +18,14 @@ bool log_line_goes_on(const char *start, const char *end);
 
 /* The last line read; all zeros to begin with. */
 struct log_entry {
+    bool skims;                /* the object need have only the fields that the rules want */
     struct log_line message;   /* out of its wrapping */
     const struct json *object; /* or NULL */
     struct request request;
 
     struct json_document document;
     struct log_wrapping wrapping;
-    text_buffer copy;
+    text_buffer copy, skimmed;
 };
 
 /* Adds the request's strings to `strings`. */

@@ -57,7 +57,7 @@ static struct field_key *add_key(struct field_set *set, const char *key, size_t 
 
     if (index == set->meanings.count)
         array_push(&set->meanings, (struct field_key){0});
-    set->lengths[length ? (uint8_t)*key : 0] |= bit_of(length);
+    json_sieve_add(&set->sieve, key, length);
     return &set->meanings.items[index];
 }
 
@@ -120,7 +120,7 @@ void fields_find(struct fields *fields, const struct field_set *set, const struc
 
     *fields = (struct fields){0};
     json_each_member (member, object) {
-        if (!(set->lengths[(uint8_t)*member->key] & bit_of(member->key_length)))
+        if (!json_sieve_passes(&set->sieve, member->key, member->key_length))
             continue;
 
         uint32_t index = intern_find(&set->keys, member->key, member->key_length);

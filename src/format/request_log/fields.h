@@ -4,7 +4,7 @@
 #define FORMAT_REQUEST_LOG_FIELDS_H
 
 #include "base/intern.h"
-#include "stream/json.h"
+#include "stream/json_skim.h"
 
 /* Those that flags name have the numbers from KNOWN_FIELDS on, unless they are among these. */
 /* clang-format off */
@@ -32,7 +32,7 @@ struct field_set {
         uint64_t within; /* a bit for each field that may be in an object of this key */
     })
     meanings;
-    uint64_t lengths[UINT8_MAX + 1]; /* by first byte, a bit for each length of a key: most keys fail this */
+    struct json_sieve sieve; /* of those keys */
 };
 
 /* Of one line; NULL for those that it lacks. */

@@ -8,6 +8,8 @@
 /* Label filters compare numbers as doubles. */
 #define MAX_EXACT_DIGITS 15
 
+#define AT_ONCE 16
+
 #define LAYER_LABEL "layer"
 
 static const char *const layer_names[LAYER_COUNT] = {
@@ -18,6 +20,11 @@ static const char *const layer_names[LAYER_COUNT] = {
 struct endpoint {
     uint32_t name, group;
     uint32_t name_is_local;
+};
+
+struct labels {
+    struct label items[REQUEST_LABELS];
+    size_t count;
 };
 
 struct event {
@@ -44,42 +51,85 @@ struct log {
 /* tagfocus=status=500 is a range, which only a numeric label can meet. */
 static struct label make_label(struct builder *builder, uint32_t key, const char *text)
 {
-    size_t digits = strspn(text, DIGITS);
+    const char *end = text;
+    int64_t number;
 
-    if (!text[digits] && digits <= MAX_EXACT_DIGITS && (*text != '0' || digits == 1))
-        return (struct label){.key = key, .text = NONE, .number = strtoll(text, NULL, 10)};
+    if (*text >= '0' && (*text != '0' || !text[1]) && take_number(&end, &number) && !*end &&
+        end - text <= MAX_EXACT_DIGITS)
+        return (struct label){.key = key, .text = NONE, .number = number};
     return (struct label){.key = key, .text = builder_string(builder, text)};
 }
 
-static void add_request(struct log *log, const struct request *request, const char *strings)
+static void prefetch_texts(const struct log *log, const struct request *request, const char *strings)
+{
+    for (size_t i = STATUS_LABEL + 1; i < REQUEST_LABELS; i++)
+        if (request->labels[i] != NONE)
+            intern_prefetch(&log->builder->profile->strings, strings + request->labels[i],
+                            strlen(strings + request->labels[i]) + 1);
+}
+
+/* Those of text come first, which spares the builder the sorting. */
+static void make_labels(struct log *log, const struct request *request, const char *strings,
+                        struct labels *labels)
+{
+    struct label numeric[REQUEST_LABELS];
+    size_t numbers = 0;
+
+    labels->count = 0;
+    for (size_t i = 0; i < REQUEST_LABELS; i++) {
+        if (request->labels[i] == NONE || log->label_keys[i] == NONE)
+            continue;
+
+        struct label label = make_label(log->builder, log->label_keys[i], strings + request->labels[i]);
+
+        *(label.text == NONE ? &numeric[numbers++] : &labels->items[labels->count++]) = label;
+    }
+    for (size_t i = 0; i < numbers; i++)
+        labels->items[labels->count++] = numeric[i];
+    builder_prefetch_labels(log->builder, labels->items, labels->count);
+}
+
+static void add_event(struct log *log, const struct request *request, const char *strings)
 {
     struct builder *builder = log->builder;
     struct endpoint endpoint = {builder_string(builder, strings + request->name), NONE,
                                 request->name_is_local};
-    struct label labels[REQUEST_LABELS];
-    size_t count = 0;
 
     if (request->group != NONE)
         endpoint.group = builder_string(builder, strings + request->group);
-    for (size_t i = 0; i < REQUEST_LABELS; i++)
-        if (request->labels[i] != NONE && log->label_keys[i] != NONE)
-            labels[count++] = make_label(builder, log->label_keys[i], strings + request->labels[i]);
     log->timed += request->time != NO_TIME;
     log->timed_by_start += request->time_is_start;
     log->layers |= 1U << request->layer;
     log->has_outcomes |= request->outcome != STATUS_UNKNOWN;
     array_push(&log->events, (struct event){request->duration, request->time,
-                                            intern(&log->endpoints, &endpoint, sizeof endpoint),
-                                            builder_labels(builder, labels, count),
+                                            intern(&log->endpoints, &endpoint, sizeof endpoint), NO_LABELS,
                                             request->outcome == STATUS_FAILED, request->layer});
+}
+
+/* Paths and ids make the tables too large for the cache, so each step is taken for several requests at once.
+ */
+static void add_requests(struct log *log, const struct request *requests, size_t count, const char *strings)
+{
+    struct labels labels[AT_ONCE];
+    size_t first = log->events.count;
+
+    for (size_t i = 0; i < count; i++)
+        prefetch_texts(log, &requests[i], strings);
+    for (size_t i = 0; i < count; i++) {
+        add_event(log, &requests[i], strings);
+        make_labels(log, &requests[i], strings, &labels[i]);
+    }
+    for (size_t i = 0; i < count; i++)
+        log->events.items[first + i].labels = builder_labels(log->builder, labels[i].items, labels[i].count);
 }
 
 static void add_part(void *context, const struct log_part *part)
 {
     struct log *log = context;
 
-    array_each (request, &part->requests)
-        add_request(log, request, part->strings.items);
+    for (size_t i = 0; i < part->requests.count; i += AT_ONCE)
+        add_requests(log, part->requests.items + i, MIN(AT_ONCE, part->requests.count - i),
+                     part->strings.items);
     for (size_t i = 0; i < REMARK_COUNT; i++) {
         size_t before = log->tallies[i].count;
 
