@@ -6,7 +6,7 @@
 void session_init(struct session *session)
 {
     *session = (struct session){.settings = settings_default(),
-                                .times = {"", ""},
+                                .times = {.time = "", .base_time = ""},
                                 .cache = {.progress = &session->progress, .compare = comparison_attach}};
 }
 
