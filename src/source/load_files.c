@@ -8,22 +8,39 @@
 /* Of a longer pipe, no copy is kept in memory. */
 #define LONGEST_COPY ((size_t)32 << 20)
 
-static bool read_alone(const void *context, const char *name, const struct progress *progress,
-                       struct profile **part, struct error *err)
+static bool read_once(const struct loader *loader, const char *name, bool *is_unproven,
+                      const struct progress *progress, struct profile **part, struct error *err)
 {
-    const struct loader *loader = context;
     struct stream stream = {0};
     struct reading reading = loader_reading(loader, name, &stream);
 
     reading.progress = progress;
     reading.is_among_others = intern_find_string(&loader->strangers, name) != NONE;
+    if (!stream_open_file(&stream, mirror_locate(&loader->mirror, name),
+                          fetch_max_input(&loader->sources->fetch), progress, err))
+        return false;
+    stream.is_unproven = is_unproven;
 
-    bool ok = stream_open_file(&stream, mirror_locate(&loader->mirror, name),
-                               fetch_max_input(&loader->sources->fetch), progress, err) &&
-              reader_read(reading, part, err);
+    bool ok = reader_read(reading, part, err);
 
     stream_close(&stream);
     return ok;
+}
+
+/* A file that the fast inflater did not get through is read again with zlib, which alone judges damage. */
+static bool read_alone(const void *context, const char *name, const struct progress *progress,
+                       struct profile **part, struct error *err)
+{
+    bool is_unproven = false;
+    bool ok = read_once(context, name, &is_unproven, progress, part, err);
+
+    if (!is_unproven || (!ok && (err->kind == ERROR_CANCELLED || err->kind == ERROR_UNSUPPORTED)))
+        return ok;
+    if (ok) {
+        profile_free(*part);
+        *part = NULL;
+    }
+    return read_once(context, name, NULL, progress, part, err);
 }
 
 /* Reads the files of folders too, in the order in which they will be wanted. */

@@ -1,5 +1,6 @@
 libpproftui_a_SOURCES += \
 	src/stream/gzip.c src/stream/gzip.h \
+	src/stream/gzip_fast.c src/stream/gzip_fast.h \
 	src/stream/json.c src/stream/json.h \
 	src/stream/json_parser.c src/stream/json_parser.h \
 	src/stream/json_routes.c src/stream/json_routes.h \

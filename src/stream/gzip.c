@@ -3,6 +3,8 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
+#include "stream/gzip_fast.h"
+
 enum { WITH_GZIP_HEADER = 16, DEFAULT_MEMORY_LEVEL = 8 };
 
 struct gzip {
@@ -66,6 +68,9 @@ static void close_inflated(void *context)
 
 void gzip_wrap(struct stream *stream)
 {
+    if (stream->is_unproven && gzip_fast_wrap(stream))
+        return;
+
     struct gzip *gzip = xcalloc(1, sizeof *gzip);
 
     if (inflateInit2(&gzip->zlib, MAX_WBITS + WITH_GZIP_HEADER) != Z_OK)

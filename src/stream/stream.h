@@ -21,10 +21,11 @@ struct stream {
     const struct progress *progress; /* may be NULL */
     ARRAY(uint8_t) buffer;
     size_t total;
-    size_t preamble;  /* so many lines come before the header of its format */
-    size_t limit;     /* more bytes than this are an error */
-    bool fixed_limit; /* it is not that of -max_input */
-    bool is_borrowed; /* its source outlives it, so no reading of it may be broken off to close it */
+    size_t preamble;   /* so many lines come before the header of its format */
+    size_t limit;      /* more bytes than this are an error */
+    bool fixed_limit;  /* it is not that of -max_input */
+    bool is_borrowed;  /* its source outlives it, so no reading of it may be broken off to close it */
+    bool *is_unproven; /* given by one who can read it again, and will if this is left set; see gzip_fast.h */
     bool ended, failed;
     bool is_cut; /* it failed with ERROR_CUT, and will again */
 };
