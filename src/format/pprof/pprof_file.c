@@ -12,6 +12,14 @@ enum { FIELD_LINE = 4 };
  */
 static inline bool read_numbers(struct wire record, uint64_t *numbers, size_t count, wire_list *lines)
 {
+    /* Writers keep to the order of the numbers, and expecting it spares most of the branches. */
+    for (size_t number = 1; number <= count && record.at < record.end; number++) {
+        if (*record.at != (number << 3 | WIRE_VARINT))
+            continue;
+        record.at++;
+        if (!wire_varint(&record, &numbers[number - 1]))
+            return false;
+    }
     while (record.at < record.end) {
         struct wire_field field;
 
