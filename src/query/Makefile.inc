@@ -1,5 +1,6 @@
 libpproftui_a_SOURCES += \
 	src/query/cache.c src/query/cache.h \
+	src/query/costs.c src/query/costs.h \
 	src/query/cut.c src/query/cut.h \
 	src/query/emptiness.c src/query/emptiness.h \
 	src/query/foreign.c src/query/foreign.h \

@@ -4,6 +4,7 @@
 
 #include "base/thread.h"
 #include "profile/meaning.h"
+#include "query/costs.h"
 #include "query/rows.h"
 
 bool result_find_type(const struct profile *profile, const char *name, uint32_t *type, struct error *err)
@@ -83,14 +84,9 @@ static void merge_neighbours(struct walk *walk)
     walk->frames.count = count;
 }
 
-static const struct span *spans_of_row(const struct result *result, const struct row *row)
-{
-    return result_reads_as_base(result, row) ? result->base_spans.items : result->spans.items;
-}
-
 void result_walk(const struct result *result, const struct row *row, struct walk *walk)
 {
-    const struct span *spans = spans_of_row(result, row);
+    const struct span *spans = result_spans(result, row);
     const frame *frames = result->frames.items;
     size_t count = 0;
 
@@ -124,7 +120,7 @@ void result_walk(const struct result *result, const struct row *row, struct walk
 size_t result_next_frames(const struct result *result, const struct row *row, struct frame_cursor *cursor,
                           bool from_leaf, frame *out, size_t wanted)
 {
-    const struct span *spans = spans_of_row(result, row);
+    const struct span *spans = result_spans(result, row);
     const frame *frames = result->frames.items;
     uint32_t location = cursor->location, skipped = cursor->frame;
     size_t count = 0;
@@ -192,60 +188,6 @@ struct pair result_sum_through(const struct result *result, const bool *nodes)
     return summing.sums[0];
 }
 
-struct adding {
-    const struct result *result;
-    bool use_count;
-    struct cost *costs[2]; /* for each half of the rows; NULL for one that did not run */
-};
-
-static bool add_up_half(void *context, int half, size_t begin, size_t stop, const struct progress *progress,
-                        struct error *err)
-{
-    struct adding *adding = context;
-    const struct result *result = adding->result;
-    struct cost *costs = adding->costs[half] = xcalloc(result->nodes.count, sizeof *costs);
-    uint32_t *last_row = indices_new(result->nodes.count); /* so that recursion counts once */
-    struct walk walk = {0};
-    bool ok = true;
-
-    for (uint32_t i = (uint32_t)begin; ok && i < stop; i++) {
-        const struct row *row = &result->rows.items[i];
-        struct pair amount = adding->use_count ? row->count : row->value;
-
-        ok = progress_step(progress, "Adding up", i, stop, err);
-        if (pair_is_zero(amount))
-            continue;
-        result_walk(result, row, &walk);
-        for (const frame *at = walk.frames.items, *end = at + walk.frames.count; at < end; at++) {
-            uint32_t node = frame_node(*at);
-            int64_t fresh = -(int64_t)(last_row[node] != i); /* all ones or zero, to avoid a branch */
-
-            last_row[node] = i;
-            pair_add(&costs[node].cum, (struct pair){{amount.of[0] & fresh, amount.of[1] & fresh}});
-        }
-        if (walk.frames.count)
-            pair_add(&costs[frame_node(array_last(&walk.frames))].flat, amount);
-    }
-    walk_free(&walk);
-    free(last_row);
-    return ok;
-}
-
-static bool add_up(const struct result *result, bool use_count, struct cost **out,
-                   const struct progress *progress, struct error *err)
-{
-    struct adding adding = {result, use_count, {NULL, NULL}};
-    bool ok = thread_split(result->rows.count, add_up_half, &adding, progress, err);
-
-    for (size_t node = 0; adding.costs[1] && node < result->nodes.count; node++) {
-        pair_add(&adding.costs[0][node].flat, adding.costs[1][node].flat);
-        pair_add(&adding.costs[0][node].cum, adding.costs[1][node].cum);
-    }
-    free(adding.costs[1]);
-    *out = adding.costs[0];
-    return ok;
-}
-
 static bool is_split(const struct profile *profile, const struct query *query)
 {
     return query->split && profile->inputs.count == 2 &&
@@ -292,8 +234,8 @@ bool result_run(const struct profile *profile, const struct query *query, const 
         ok = rows_select(result, progress, err);
     }
 
-    ok = ok && add_up(result, false, &result->costs, progress, err) &&
-         (!query->mean || add_up(result, true, &result->counts, progress, err));
+    ok = ok && costs_add_up(result, false, &result->costs, progress, err) &&
+         (!query->mean || costs_add_up(result, true, &result->counts, progress, err));
     if (ok)
         *out = result;
     else

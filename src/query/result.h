@@ -152,6 +152,11 @@ static inline bool result_reads_as_base(const struct result *result, const struc
     return result->base_spans.count && result_side(result, row->input) == SIDE_BASE;
 }
 
+static inline const struct span *result_spans(const struct result *result, const struct row *row)
+{
+    return result_reads_as_base(result, row) ? result->base_spans.items : result->spans.items;
+}
+
 /* Stacks lie in the order of their rows, but each is read backwards, which the processor does not foresee. */
 __attribute__((always_inline)) /* or GCC finds that it has no effect, and drops the call */
 static inline void
