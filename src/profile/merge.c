@@ -17,7 +17,7 @@ struct mapping_key {
 struct transfer {
     struct builder *builder;
     const struct profile *part;
-    uint32_t *strings, *mappings, *locations, *stacks, *label_sets, *inputs;
+    uint32_t *strings, *mappings, *functions, *locations, *stacks, *label_sets, *inputs;
     uint32_t *columns; /* for each merged sample type, the part's */
     int64_t *factors;
     ARRAY(struct line) lines;
@@ -29,7 +29,9 @@ struct transfer {
 static uint32_t move_string(struct transfer *transfer, uint32_t index)
 {
     if (transfer->strings[index] == NONE)
-        transfer->strings[index] = builder_string(transfer->builder, profile_string(transfer->part, index));
+        transfer->strings[index] =
+            intern(&transfer->builder->profile->strings, profile_string(transfer->part, index),
+                   intern_size(&transfer->part->strings, index));
     return transfer->strings[index];
 }
 
@@ -58,6 +60,19 @@ static void move_mappings(struct merger *merger, struct transfer *transfer)
     intern_free(&seen);
 }
 
+static uint32_t move_function(struct transfer *transfer, uint32_t index)
+{
+    if (transfer->functions[index] == NONE) {
+        struct function function = *profile_function(transfer->part, index);
+
+        function.name = move_string(transfer, function.name);
+        function.system_name = move_string(transfer, function.system_name);
+        function.file = move_string(transfer, function.file);
+        transfer->functions[index] = builder_function(transfer->builder, function);
+    }
+    return transfer->functions[index];
+}
+
 static uint32_t move_location(struct transfer *transfer, uint32_t index)
 {
     if (transfer->locations[index] != NONE)
@@ -73,12 +88,8 @@ static uint32_t move_location(struct transfer *transfer, uint32_t index)
     transfer->lines.count = 0;
     for (uint32_t i = 0; i < location->line_count; i++) {
         struct line line = location->lines[i];
-        struct function function = *profile_function(transfer->part, line.function);
 
-        function.name = move_string(transfer, function.name);
-        function.system_name = move_string(transfer, function.system_name);
-        function.file = move_string(transfer, function.file);
-        line.function = builder_function(transfer->builder, function);
+        line.function = move_function(transfer, line.function);
         array_push(&transfer->lines, line);
     }
     return transfer->locations[index] = builder_location(transfer->builder, mapping, address,
@@ -332,6 +343,7 @@ static void transfer_free(struct transfer *transfer)
 {
     free(transfer->strings);
     free(transfer->mappings);
+    free(transfer->functions);
     free(transfer->locations);
     free(transfer->stacks);
     free(transfer->label_sets);
@@ -381,6 +393,7 @@ static bool add_part(struct merger *merger, const struct profile *part, enum mer
         .part = part,
         .strings = indices_new(intern_count(&part->strings)),
         .mappings = indices_new(part->mappings.count),
+        .functions = indices_new(intern_count(&part->functions)),
         .locations = indices_new(intern_count(&part->locations)),
         .stacks = indices_new(intern_count(&part->stacks)),
         .label_sets = indices_new(intern_count(&part->label_sets)),

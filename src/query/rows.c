@@ -170,6 +170,19 @@ static bool adds_up_equal_samples(const struct result *result)
            (!profile_has_events(result->profile) || result_has_base(result->profile, &result->query));
 }
 
+static bool gather_half(void *context, int half, size_t begin, size_t end, const struct progress *progress,
+                        struct error *err)
+{
+    const struct result *result = context;
+
+    for (size_t i = begin; i < end; i++) {
+        result->rows.items[i] = row_of_sample(result, i);
+        if (!progress_step(progress, "Gathering", i, end, err))
+            return false;
+    }
+    return true;
+}
+
 static bool gather(struct result *result, const struct progress *progress, struct error *err)
 {
     size_t count = result->profile->samples.count;
@@ -180,6 +193,10 @@ static bool gather(struct result *result, const struct progress *progress, struc
     if (result->query.comparing && result->profile->times.count && !profile_has_events(result->profile))
         return gather_by_run(result, progress, err);
     array_reserve(&result->rows, count);
+    if (!mixes_kinds && result->event_types.wall == NONE) { /* none is left out */
+        result->rows.count = count;
+        return thread_split(count, gather_half, result, progress, err);
+    }
     for (size_t i = 0; i < count; i++) {
         if (!is_left_out(result, mixes_kinds, i))
             array_push(&result->rows, row_of_sample(result, i));
@@ -223,6 +240,10 @@ static void cut_dropped_frames(struct row *row, const uint32_t *marks)
 
     while (end && (marks[row->locations[end - 1]] & dropping))
         end--;
+    /* Most frames are passed here, and one branch for four is much faster. */
+    for (const uint32_t *at = row->locations; end >= 4; end -= 4)
+        if ((marks[at[end - 1]] | marks[at[end - 2]] | marks[at[end - 3]] | marks[at[end - 4]]) & dropping)
+            break;
     while (end && !(marks[row->locations[end - 1]] & dropping))
         end--;
     if (end)
@@ -307,10 +328,11 @@ static bool filter_rows(struct frame_table *table, const bool *rejected, const s
     size_t kept = 0;
 
     for (size_t i = 0; i < result->rows.count; i++) {
-        if (filtering.stays[i]) {
-            pair_add(&result->kept, result->rows.items[i].value);
-            result->rows.items[kept++] = result->rows.items[i];
-        }
+        if (!filtering.stays[i])
+            continue;
+        pair_add(&result->kept, result->rows.items[i].value);
+        if (kept++ < i)
+            result->rows.items[kept - 1] = result->rows.items[i];
     }
     result->rows.count = kept;
     free(filtering.stays);
