@@ -13,7 +13,7 @@ static struct {
     ISAL_FUNCTIONS(LIBRARY_MEMBER)
 } lib;
 static const struct library_symbol symbols[] = {ISAL_FUNCTIONS(LIBRARY_SYMBOL)};
-static struct library library = {"libisal.so.2", "libisal2", symbols, COUNT_OF(symbols), NULL};
+static struct library library = {FILE_OF_ISAL, PACKAGE_OF_ISAL, symbols, COUNT_OF(symbols), NULL};
 
 /* ISA-L loses its place in a header that comes in pieces. */
 #define USUAL_HEADER 1024

@@ -19,6 +19,7 @@ TESTS += \
 	tests/cli/handover.sh \
 	tests/cli/hints.sh \
 	tests/cli/http.sh \
+	tests/cli/inflaters.sh \
 	tests/cli/inputs.sh \
 	tests/cli/jfr.sh \
 	tests/cli/json.sh \
