@@ -1,7 +1,5 @@
 #include "profile/meaning.h"
 
-#include <fnmatch.h>
-
 #include "base/text.h"
 #include "base/units.h"
 
@@ -44,6 +42,16 @@ static const struct {
     {"park", "parks"},
     {"native_samples", "native_samples"},
 };
+
+/* A pattern has at most one star, at either end. */
+static bool matches(const char *name, const char *pattern)
+{
+    size_t stem = strcspn(pattern, "*");
+
+    if (!pattern[stem])
+        return text_equal(name, pattern);
+    return stem ? strncmp(name, pattern, stem) == 0 : text_ends_with(name, pattern + 1);
+}
 
 static bool begins_with_samples(const struct profile *profile)
 {
@@ -95,7 +103,7 @@ void meaning_assign(struct profile *profile)
         type->traits = 0;
         type->partner = NONE;
         for (size_t i = 0; i < COUNT_OF(names); i++) {
-            if (fnmatch(names[i].pattern, name, 0) != 0)
+            if (!matches(name, names[i].pattern))
                 continue;
             type->traits |= names[i].traits;
             if (names[i].partner) {

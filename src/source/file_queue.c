@@ -5,11 +5,14 @@
 #include "base/text.h"
 #include "base/thread.h"
 
-/* So many files may be in memory before they are merged. */
-#define WINDOW 4
+/* So many files may be in memory before they are merged; more if they are small, or the threads would often
+ * wait for each other. */
+#define NARROW_WINDOW 4
+#define WINDOW 32
+#define SMALL_FILE ((size_t)256 << 10)
 
 struct outcome {
-    bool done;
+    bool done, is_large;
     struct profile *profile; /* NULL if it failed */
     struct error err;
 };
@@ -25,12 +28,21 @@ struct file_queue {
     pthread_mutex_t lock; /* guards the rest */
     pthread_cond_t changed;
     size_t claimed, taken;
+    size_t large; /* of the outcomes */
     struct outcome outcomes[WINDOW];
 };
 
 static bool can_claim(const struct file_queue *queue)
 {
-    return queue->claimed < MIN(queue->names.count, queue->taken + WINDOW);
+    return queue->claimed < MIN(queue->names.count, queue->taken + (queue->large ? NARROW_WINDOW : WINDOW));
+}
+
+static bool is_large(const struct profile *profile)
+{
+    return profile->strings.bytes.count + profile->locations.bytes.count + profile->stacks.bytes.count +
+               profile->label_sets.bytes.count + profile->values.count * sizeof(int64_t) +
+               profile->singles.count * sizeof(struct single) >
+           SMALL_FILE;
 }
 
 /* Called with the lock, which it lets go of meanwhile. */
@@ -41,7 +53,9 @@ static void read_next(struct file_queue *queue, const struct progress *progress)
 
     pthread_mutex_unlock(&queue->lock);
     queue->read(queue->context, queue->names.items[index], progress, &outcome.profile, &outcome.err);
+    outcome.is_large = outcome.profile && is_large(outcome.profile);
     pthread_mutex_lock(&queue->lock);
+    queue->large += outcome.is_large;
     queue->outcomes[index % WINDOW] = outcome;
     pthread_cond_broadcast(&queue->changed);
 }
@@ -123,6 +137,7 @@ bool file_queue_read(struct file_queue *queue, const char *name, const struct pr
         if (!ok)
             *err = outcome->err;
         *out = outcome->profile;
+        queue->large -= outcome->is_large;
         *outcome = (struct outcome){0};
         queue->taken++;
         pthread_cond_broadcast(&queue->changed);

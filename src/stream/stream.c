@@ -49,7 +49,8 @@ bool stream_fill(struct stream *stream, size_t size, struct error *err)
     while (ok && !stream->ended && stream->buffer.count < size) {
         size_t got = 0;
 
-        array_reserve(&stream->buffer, STREAM_CHUNK);
+        /* Two at first, or the read that finds the end of a small input would copy it. */
+        array_reserve(&stream->buffer, stream->buffer.items ? STREAM_CHUNK : 2 * STREAM_CHUNK);
         ok = stream->source.read(stream->source.context, stream->buffer.items + stream->buffer.count, &got,
                                  stream->progress, err);
         stream->buffer.count += got;
@@ -91,7 +92,7 @@ static bool read_file(void *context, uint8_t *into, size_t *got, const struct pr
     struct file *file = context;
 
     /* Polling keeps the wait for a slow pipe cancellable. */
-    while (poll(&(struct pollfd){.fd = file->fd, .events = POLLIN}, 1, 100) <= 0)
+    while (!file->size && poll(&(struct pollfd){.fd = file->fd, .events = POLLIN}, 1, 100) <= 0)
         if (file->done && !progress_report(progress, "Reading", -1, err))
             return false;
 

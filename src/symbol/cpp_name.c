@@ -187,10 +187,12 @@ static bool has_cpp_spelling(const char *name)
 
 bool cpp_name_is_certain(const char *name, const char *file)
 {
+    if (!strchr(name, '<') && !(strchr(name, ':') && strchr(name, '(')))
+        return false;
+
     const char *dot = strrchr(file, '.'), *extension = dot ? dot + 1 : "";
 
-    if (!strpbrk(name, "<(") || !strpbrk(name, "<:") ||
-        is_one_of(extension, strlen(extension), OTHER_EXTENSIONS))
+    if (is_one_of(extension, strlen(extension), OTHER_EXTENSIONS))
         return false;
 
     char *bare = copy_bare(name);

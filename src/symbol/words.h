@@ -14,13 +14,9 @@ static inline bool is_word(char c)
 /* Whether the first `length` bytes are one of the words, which are separated by spaces. */
 static inline bool is_one_of(const char *text, size_t length, const char *words)
 {
-    while (*words) {
-        size_t size = strcspn(words, " ");
-
-        if (size == length && memcmp(words, text, length) == 0)
+    for (const char *at = words; length && *text && (at = strchr(at, *text)); at++)
+        if ((at == words || at[-1] == ' ') && strcspn(at, " ") == length && memcmp(at, text, length) == 0)
             return true;
-        words += size + (words[size] == ' ');
-    }
     return false;
 }
 

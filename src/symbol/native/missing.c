@@ -62,7 +62,7 @@ bool missing_name(const struct profile *profile, const struct location *location
         return text_equal(name, "[unknown]") ||
                (profile->mappings.count ? is_bracketed(name, path_base(file_of(profile, location->mapping)))
                                         : is_bracketed_binary(profile, name));
-    return !*name || is_address(name);
+    return !*name || (strchr(name, '0') && is_address(name)); /* the first test is much quicker */
 }
 
 /* NONE if the location has a name, or none is to be had: in [vdso], or for a sample without a stack. */
