@@ -82,6 +82,8 @@ static bool add_record(struct pprof_file *file, struct builder *builder, uint64_
         return add_function(file, record) ||
                error_set(err, "corrupt: function %zu cannot be decoded", file->functions.count + 1);
     default:
+        if (!file->strings.count) /* most are the names of functions */
+            intern_expect(&builder->profile->strings, file->functions.count);
         array_push(&file->strings,
                    builder_bytes(builder, (const char *)record.at, (size_t)(record.end - record.at)));
         return true;
@@ -149,6 +151,7 @@ bool pprof_file_read(struct pprof_file *file, struct stream *stream, struct buil
            (ok = read_field(file, stream, builder, &header, err)))
         continue;
     if (ok) {
+        staged_finish(builder->profile);
         file->header = pb__profile__unpack(NULL, header.count, (const uint8_t *)text_of(&header));
         ok = file->header || error_set(err, "corrupt: its header fields cannot be decoded");
     }

@@ -2,6 +2,16 @@
 
 enum { FIELD_LOCATION = 1, FIELD_VALUE = 2, FIELD_LABEL = 3 };
 
+#define MANY_SAMPLES 10000
+
+#define array_reserve_all(array, bytes)                                                                      \
+    array_reserve(array,                                                                                     \
+                  (bytes) / sizeof *(array)->items - MIN((array)->count, (bytes) / sizeof *(array)->items))
+/* Gives back the rest of the last huge page. */
+#define array_fit(array)                                                                                     \
+    ((array)->items =                                                                                        \
+         xreallocarray((array)->items, (array)->capacity = (array)->count, sizeof *(array)->items))
+
 static bool read_packed_values(struct profile *profile, struct wire values)
 {
     for (uint64_t value; values.at < values.end;) {
@@ -42,6 +52,31 @@ static bool read_fields(struct staged_samples *staged, struct profile *profile, 
     return ok;
 }
 
+/*
+ * Arrays that grow side by side leave the heap full of holes. This gives each a mapping of its own, of which
+ * only what is filled costs memory. With malloc's header it is a number of huge pages, so the kernel aligns
+ * it.
+ */
+static void expect_many(struct profile *profile)
+{
+    const size_t bytes = (6 << 20) - 256;
+
+    array_reserve_all(&profile->stacks.bytes, bytes);
+    array_reserve_all(&profile->stacks.ends, bytes);
+    array_reserve_all(&profile->samples, bytes);
+    array_reserve_all(&profile->values, bytes);
+}
+
+void staged_finish(struct profile *profile)
+{
+    if (profile->samples.count < MANY_SAMPLES)
+        return;
+    array_fit(&profile->stacks.bytes);
+    array_fit(&profile->stacks.ends);
+    array_fit(&profile->samples);
+    array_fit(&profile->values);
+}
+
 bool staged_add(struct staged_samples *staged, struct profile *profile, struct wire record, struct error *err)
 {
     size_t number = profile->samples.count + 1, values_before = profile->values.count;
@@ -64,6 +99,8 @@ bool staged_add(struct staged_samples *staged, struct profile *profile, struct w
         .labels = intern(&staged->label_records, staged->labels.items, staged->labels.count)};
 
     array_push(&profile->samples, sample);
+    if (number == MANY_SAMPLES)
+        expect_many(profile);
     return true;
 }
 

@@ -20,6 +20,8 @@ struct staged_samples {
 
 bool staged_add(struct staged_samples *staged, struct profile *profile, struct wire record,
                 struct error *err);
+/* After the last sample. */
+void staged_finish(struct profile *profile);
 void staged_free(struct staged_samples *staged);
 
 #endif
