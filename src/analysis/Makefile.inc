@@ -2,6 +2,7 @@ libpproftui_a_SOURCES += \
 	src/analysis/assembly.c src/analysis/assembly.h \
 	src/analysis/bursts.c src/analysis/bursts.h \
 	src/analysis/calltree.c src/analysis/calltree.h \
+	src/analysis/calltree_bundles.c src/analysis/calltree_bundles.h \
 	src/analysis/calltree_rows.c src/analysis/calltree_rows.h \
 	src/analysis/calltree_search.c src/analysis/calltree_search.h \
 	src/analysis/chart.c src/analysis/chart.h \

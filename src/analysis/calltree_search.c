@@ -63,9 +63,13 @@ static double weight_towards(const struct calltree *tree, const struct branch *b
 {
     double weight = 0;
 
-    for (uint32_t at = branch->first; at < branch->first + branch->count; at++)
-        if (reaches[tree->order[at]].depth >= branch->depth)
-            weight += reaches[tree->order[at]].weight;
+    for (uint32_t i = 0; i < branch->count; i++) {
+        const struct row_bundle *bundle = calltree_bundle(tree, branch, i);
+
+        for (uint32_t at = bundle->first; at < bundle->first + bundle->count; at++)
+            if (reaches[tree->order[at]].depth >= branch->depth)
+                weight += reaches[tree->order[at]].weight;
+    }
     return weight;
 }
 

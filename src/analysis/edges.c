@@ -43,7 +43,8 @@ static void add_call(struct gatherer *gatherer, uint32_t caller, frame callee, b
 
     gatherer->last_row.items[index] = row;
     pair_add(&edge->value, amounts->value);
-    pair_add(&edge->count, amounts->count);
+    if (gatherer->result->query.mean)
+        pair_add(&edge->count, result_row_count(gatherer->result, amounts));
     if (gatherer->by_run.count)
         gatherer->by_run.items[index * gatherer->run_count + amounts->input] += pair_either(amounts->value);
     edge->inlined &= frame_is_inlined(callee);
@@ -102,7 +103,8 @@ static bool gather_half(void *context, int half, size_t begin, size_t end, const
         const struct row *row = &result->rows.items[i];
 
         ok = progress_step(progress, "Following calls", i, end, err);
-        if (result_net(result, row->value) || (result->query.mean && result_net(result, row->count))) {
+        if (result_net(result, row->value) ||
+            (result->query.mean && result_net(result, result_row_count(result, row)))) {
             result_walk(result, row, &walk);
             add_row(&gatherer, &walk, i, row);
         }

@@ -47,7 +47,7 @@ static void add_row(const struct gathering *gathering, struct tally *tally, cons
                     const index_list *frames)
 {
     const struct result *lines = gathering->lines;
-    struct amount amount = {row->value, row->count};
+    struct amount amount = row_amount(lines, row);
     size_t after = frames->count; /* the innermost call, so that a recursion counts once */
 
     while (after && !gathering->is_subject[frame_node(frames->items[after - 1])])

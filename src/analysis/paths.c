@@ -30,7 +30,7 @@ bool paths_gather(struct paths *paths, const struct result *result, const struct
 
         struct path *path = &paths->items.items[index];
 
-        amount_add(&path->amount, (struct amount){row->value, row->count});
+        amount_add(&path->amount, row_amount(result, row));
         paths->next_row[i] = path->first_row;
         path->first_row = i;
     }

@@ -4,7 +4,7 @@
 
 #include "compare/comparison.h"
 
-/* A value, with the count that its mean would divide by. */
+/* A value, with the count that its mean divides by, if the query asks for one. */
 struct amount {
     struct pair value, count;
 };
@@ -47,6 +47,12 @@ static inline void amount_add(struct amount *sum, struct amount more)
 {
     pair_add(&sum->value, more.value);
     pair_add(&sum->count, more.count);
+}
+
+static inline struct amount row_amount(const struct result *result, const struct row *row)
+{
+    return (struct amount){row->value,
+                           result->query.mean ? result_row_count(result, row) : (struct pair){{0}}};
 }
 
 /* As a report would show it. */

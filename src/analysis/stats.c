@@ -209,7 +209,7 @@ static bool group_rows(struct stats *stats, uint32_t *group_of_row, const struct
         const struct row *row = &result->rows.items[i];
 
         ok = progress_step(progress, ACTIVITY, i, result->rows.count, err);
-        if (pair_is_zero(row->count))
+        if (pair_is_zero(result_row_count(result, row)))
             continue;
 
         uint32_t leaf = *stats->by ? NONE : stats_leaf(stats, i),

@@ -74,7 +74,7 @@ struct finding inquiry_measure(const struct inquiry *inquiry, unsigned all_of, u
             const struct row *row = &result->rows.items[i];
 
             pair_add(&value, row->value);
-            pair_add(&count, row->count);
+            pair_add(&count, result_row_count(result, row));
             by_run[row->input] += pair_either(row->value);
         }
     }

@@ -41,7 +41,7 @@ static double typical_growth(const struct result *result, const struct runs *run
         result_walk(result, row, &walk);
         pair_add(&counts[walk.frames.count ? result->nodes.items[frame_node(array_last(&walk.frames))].label
                                            : EMPTY_STRING],
-                 row->count);
+                 result_row_count(result, row));
     }
     for (uint32_t name = 0; name < result_count_names(result); name++) {
         double new = (double)counts[name].of[SIDE_NEW], base = (double)counts[name].of[SIDE_BASE];

@@ -67,7 +67,7 @@ struct runs runs_describe(const struct result *result)
     runs.items = xcalloc(runs.count, sizeof *runs.items);
     array_each (row, &result->rows) {
         runs.items[row->input].total += (double)pair_either(row->value);
-        partners[row->input] += (double)pair_either(row->count);
+        partners[row->input] += (double)pair_either(result_row_count(result, row));
         if (pair_either(row->value) < 0) /* a difference of two readings has lost their counts */
             runs.counting = COUNTS_NONE;
     }

@@ -44,13 +44,13 @@ double survey_deviation(double value, double expected, double quantum, double sp
     return level_noise(value / quantum, spread) - level_noise(expected / quantum, spread);
 }
 
-static void add_row(struct survey_column *column, const struct row *row)
+static void add_row(struct survey_column *column, const struct row *row, struct pair count)
 {
     if (!column->cells.count || array_last(&column->cells).input != row->input)
         array_push(&column->cells, (struct survey_cell){row->input, 0});
     array_last(&column->cells).value += (double)pair_either(row->value);
     column->sum += (double)pair_either(row->value);
-    column->partner += (double)pair_either(row->count);
+    column->partner += (double)pair_either(count);
 }
 
 static bool fill_columns(struct survey *survey, const struct chains *chains, const struct progress *progress,
@@ -70,13 +70,14 @@ static bool fill_columns(struct survey *survey, const struct chains *chains, con
             continue;
 
         struct index_span functions = chains_functions(chains, chains->of_row[order[at]]);
+        struct pair count = result_row_count(result, row);
 
         array_each (node, &functions) {
             if (last_row[*node] != at)
-                add_row(&survey->columns.items[2 * (size_t)*node], row);
+                add_row(&survey->columns.items[2 * (size_t)*node], row, count);
             last_row[*node] = at;
         }
-        add_row(&survey->columns.items[2 * (size_t)array_last(&functions) + 1], row);
+        add_row(&survey->columns.items[2 * (size_t)array_last(&functions) + 1], row, count);
         ok = progress_step(progress, "Comparing inputs", at, result->rows.count, err);
     }
     free(order);

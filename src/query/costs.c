@@ -108,7 +108,7 @@ static bool add_up_half(void *context, int half, size_t begin, size_t end, const
         tallies[side] = (struct tallies){xcalloc(nodes + 1, sizeof(int64_t)), indices_new(nodes + 1)};
     for (uint32_t i = (uint32_t)begin; ok && i < end; i++) {
         const struct row *row = &result->rows.items[i];
-        struct pair amount = adding->use_count ? row->count : row->value;
+        struct pair amount = adding->use_count ? result_row_count(result, row) : row->value;
 
         ok = progress_step(progress, "Adding up", i, end, err);
         if (pair_is_zero(amount))

@@ -122,21 +122,23 @@ size_t result_next_frames(const struct result *result, const struct row *row, st
 {
     const struct span *spans = result_spans(result, row);
     const frame *frames = result->frames.items;
+    const uint32_t *locations = row->locations, depth = row->depth;
     uint32_t location = cursor->location, skipped = cursor->frame;
     size_t count = 0;
 
-    for (; location < row->depth; location++, skipped = 0) {
-        struct span span = spans[row->locations[from_leaf ? location : row->depth - 1 - location]];
-        size_t left = span.count - skipped, taken = MIN(left, wanted - count);
+    for (; location < depth; location++, skipped = 0) {
+        struct span span = spans[locations[from_leaf ? location : depth - 1 - location]];
+        size_t left = span.count - skipped;
 
-        if (!from_leaf && taken <= SPAN_STRIDE)
+        if (!from_leaf && left <= SPAN_STRIDE)
             memcpy(out + count, frames + span.first + skipped, SPAN_STRIDE * sizeof *frames);
         else
-            for (size_t i = 0; i < taken; i++)
+            for (size_t i = 0; i < MIN(left, wanted - count); i++)
                 out[count + i] = frames[span.first + (from_leaf ? left - 1 - i : skipped + i)];
-        count += taken;
-        if (count == wanted) {
-            skipped += (uint32_t)taken;
+        count += left;
+        if (count >= wanted) {
+            skipped = span.count - (uint32_t)(count - wanted);
+            count = wanted;
             break;
         }
     }
@@ -254,6 +256,8 @@ void result_release(struct result *result)
     if (!result || --result->references)
         return;
     array_free(&result->rows);
+    array_free(&result->summed_counts);
+    free(result->sum_of_sample);
     array_free(&result->nodes);
     array_free(&result->spans);
     array_free(&result->base_spans);

@@ -1,6 +1,6 @@
 /*
  * What a query yields: the samples that it keeps, as rows, and the nodes that their stacks pass through.
- * Every report and view reads stacks through result_walk, so all agree on the numbers.
+ * Reports and views read stacks through result_walk, so all agree on the numbers.
  */
 #ifndef QUERY_RESULT_H
 #define QUERY_RESULT_H
@@ -52,7 +52,6 @@ struct row {
     uint32_t labels;
     uint32_t input, sample; /* of the first sample, where equal ones were added up */
     struct pair value;
-    struct pair count; /* of the result's count type, which a mean divides by */
 };
 
 struct result {
@@ -73,6 +72,8 @@ struct result {
     struct pair whole_count;
     struct pair kept; /* those in the rows */
     ARRAY(struct row) rows;
+    ARRAY(struct pair) summed_counts; /* where equal samples were added up; see result_row_count */
+    uint32_t *sum_of_sample;          /* which of those is that of a row's first sample */
     ARRAY(struct node) nodes;
     struct cost *costs;           /* for each node */
     struct cost *counts;          /* likewise, only with `mean` */
@@ -99,6 +100,9 @@ bool result_find_type(const struct profile *profile, const char *name, uint32_t 
 uint32_t result_add_name(struct result *result, const char *text);
 /* NONE if there is none. */
 uint32_t result_find_name(const struct result *result, const char *text);
+
+/* Of the result's count type, which a mean divides by. Few need it, so rows are spared its size. */
+struct pair result_row_count(const struct result *result, const struct row *row);
 
 /* Scratch space for result_walk; all zeros to begin with. */
 struct walk {

@@ -8,6 +8,8 @@
 #include "query/label_filter.h"
 #include "query/tag_frames.h"
 
+#define LOOK_AHEAD 16
+
 static bool marks_base(const struct result *result, uint32_t input)
 {
     return result_side(result, input) == SIDE_BASE && !result->profile->subtracted &&
@@ -18,16 +20,17 @@ static bool marks_base(const struct result *result, uint32_t input)
 static bool sum_type(const struct result *result, uint32_t type, struct pair *sum, struct error *err)
 {
     const struct profile *profile = result->profile;
-    int64_t magnitude = 0;
+    int64_t magnitude = 0, all = 0, base = 0;
 
-    *sum = (struct pair){0};
     for (size_t i = 0; i < profile->samples.count; i++) {
         int64_t value = profile_values(profile, i)[type];
 
         if (value == INT64_MIN || __builtin_add_overflow(magnitude, llabs(value), &magnitude))
             return error_set(err, "the sum of %s overflows 64 bits", profile_type_name(profile, type));
-        sum->of[result_side(result, profile->samples.items[i].input)] += value;
+        all += value;
+        base += result_side(result, profile->samples.items[i].input) == SIDE_BASE ? value : 0;
     }
+    *sum = (struct pair){{[SIDE_NEW] = all - base, [SIDE_BASE] = base}};
     return true;
 }
 
@@ -58,26 +61,56 @@ static struct pair pair_on(enum side side, int64_t value)
         {[SIDE_NEW] = side == SIDE_NEW ? value : 0, [SIDE_BASE] = side == SIDE_BASE ? value : 0}};
 }
 
+static struct pair count_of_sample(const struct result *result, size_t index)
+{
+    const struct profile *profile = result->profile;
+    int64_t count = result->type == result->event_types.wall
+                        ? (int64_t)profile_singles_in(profile, index)
+                        : profile_values(profile, index)[result->count_type];
+
+    if (result->type == result->event_types.duration &&
+        profile_is_other_event(profile, result->event_types, index))
+        count = 0;
+    return pair_on(result_side(result, profile->samples.items[index].input), count);
+}
+
+struct pair result_row_count(const struct result *result, const struct row *row)
+{
+    return result->sum_of_sample ? result->summed_counts.items[result->sum_of_sample[row->sample]]
+                                 : count_of_sample(result, row->sample);
+}
+
 static inline struct row row_of_sample(const struct result *result, size_t index)
 {
     const struct profile *profile = result->profile;
     struct sample sample = profile->samples.items[index];
     struct stack stack = profile_stack(profile, sample.stack);
-    enum side side = result_side(result, sample.input);
-    bool counts = result->type != result->event_types.duration ||
-                  !profile_is_other_event(profile, result->event_types, index);
-    int64_t count = result->type == result->event_types.wall
-                        ? (int64_t)profile_singles_in(profile, index)
-                        : profile_values(profile, index)[result->count_type];
 
-    return (struct row){stack.locations,
-                        stack.depth,
-                        marks_base(result, sample.input) ? profile->marked_sets.items[sample.labels]
-                                                         : sample.labels,
-                        sample.input,
-                        (uint32_t)index,
-                        pair_on(side, profile_values(profile, index)[result->type]),
-                        pair_on(side, counts ? count : 0)};
+    return (struct row){
+        stack.locations,
+        stack.depth,
+        marks_base(result, sample.input) ? profile->marked_sets.items[sample.labels] : sample.labels,
+        sample.input,
+        (uint32_t)index,
+        pair_on(result_side(result, sample.input), profile_values(profile, index)[result->type])};
+}
+
+/* Groups are numbered in the order of their first rows. Returns whether this is one. */
+static bool add_to_group(struct result *result, uint32_t group, struct row row)
+{
+    struct pair count = count_of_sample(result, row.sample);
+
+    if (group < result->rows.count) {
+        pair_add(&result->rows.items[group].value, row.value);
+        pair_add(&result->summed_counts.items[group], count);
+        return false;
+    }
+    if (!result->sum_of_sample)
+        result->sum_of_sample = xreallocarray(NULL, result->profile->samples.count, sizeof(uint32_t));
+    result->sum_of_sample[row.sample] = group;
+    array_push(&result->rows, row);
+    array_push(&result->summed_counts, count);
+    return true;
 }
 
 /* Whether it is of another kind than the type's. An export has the same rows in every type. */
@@ -119,14 +152,9 @@ static bool gather_merged(struct result *result, const struct progress *progress
 
         uint32_t group = intern_pair(&groups, profile->samples.items[i].stack, row.labels);
 
-        if (group == result->rows.count) {
-            array_push(&result->rows, row);
+        if (add_to_group(result, group, row))
             for (size_t type = 0; type < types; type++)
                 array_push(&nets, 0);
-        } else {
-            pair_add(&result->rows.items[group].value, row.value);
-            pair_add(&result->rows.items[group].count, row.count);
-        }
         for (size_t type = 0; nets.items && type < types; type++)
             nets.items[group * types + type] +=
                 result_side(result, row.input) == SIDE_NEW ? values[type] : -values[type];
@@ -148,15 +176,8 @@ static bool gather_by_run(struct result *result, const struct progress *progress
     bool ok = true;
 
     for (size_t i = 0; ok && i < profile->samples.count; i++) {
-        struct row row = row_of_sample(result, i);
-        uint32_t group = intern(&groups, &profile->samples.items[i], sizeof(struct sample));
-
-        if (group >= result->rows.count) {
-            array_push(&result->rows, row);
-        } else {
-            pair_add(&result->rows.items[group].value, row.value);
-            pair_add(&result->rows.items[group].count, row.count);
-        }
+        add_to_group(result, intern(&groups, &profile->samples.items[i], sizeof(struct sample)),
+                     row_of_sample(result, i));
         ok = progress_step(progress, "Gathering", i, profile->samples.count, err);
     }
     intern_free(&groups);
@@ -217,7 +238,8 @@ static int64_t total_of_rows(const struct result *result)
 
         for (int part = 0; part <= marks_base(result, row->input); part++) {
             pair_add(&signed_alike[part], magnitude);
-            pair_add(&counts[part], row->count);
+            if (result->query.mean)
+                pair_add(&counts[part], result_row_count(result, row));
         }
     }
 
@@ -309,6 +331,8 @@ static bool filter_half(void *context, int half, size_t begin, size_t end, const
     for (size_t i = begin; i < end; i++) {
         struct row *row = &table->result->rows.items[i];
 
+        if (in_use && i + LOOK_AHEAD < end) /* often only the leaf is read, which no processor foresees */
+            __builtin_prefetch(row[LOOK_AHEAD].locations);
         filtering->stays[i] = !filtering->rejected[row->labels] &&
                               (!in_use || apply_marks(row, frame_table_marks(table, row), in_use));
         if (!progress_step(progress, "Filtering", i, end, err))

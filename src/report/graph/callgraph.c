@@ -170,7 +170,7 @@ static bool is_inlined(const struct calltree *tree, const struct branch *branch,
 
     if (!result->nodes.items[branch->node].ever_inlined)
         return false;
-    result_walk(result, &result->rows.items[tree->order[branch->first]], walk);
+    result_walk(result, calltree_some_row(tree, branch), walk);
     return frame_is_inlined(walk->frames.items[branch->depth - 1]);
 }
 

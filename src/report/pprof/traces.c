@@ -43,7 +43,8 @@ static void print_trace(FILE *out, const struct result *result, const struct val
     fputs(rule, out);
     print_label_group(out, result, profile_labels(result->profile, row->labels), false);
     print_label_group(out, result, profile_labels(result->profile, row->labels), true);
-    fprintf(out, "%10s   ", values_text(format, result_mean(result, row->value, row->count)).text);
+    fprintf(out, "%10s   ",
+            values_text(format, result_mean(result, row->value, result_row_count(result, row))).text);
     for (size_t i = walk->frames.count; i-- > 0;) {
         text_print(out, result_label(result, frame_node(walk->frames.items[i])));
         fputs(frame_is_inlined(walk->frames.items[i]) ? " (inline)\n" : "\n", out);
