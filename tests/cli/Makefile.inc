@@ -54,4 +54,5 @@ TESTS += \
 	tests/cli/strace.sh \
 	tests/cli/strace_live.sh \
 	tests/cli/strace_parts.sh \
+	tests/cli/systems.sh \
 	tests/cli/threads.sh

@@ -100,9 +100,14 @@ logins() {
     grep -c 'Accepted publickey' sshd.log
 }
 
+# One that was killed at the last moment is listed until init has collected it.
 all_have_ended() {
+    tries=200
     while read -r id; do
-        ! kill -0 "$id" 2>/dev/null || return
+        while kill -0 "$id" 2>/dev/null; do
+            [ $((tries -= 1)) -gt 0 ] || return
+            sleep 0.05
+        done
     done <ssh.started
     : >ssh.started
 }
