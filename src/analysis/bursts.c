@@ -172,6 +172,7 @@ bool burst_find_cause(struct burst *burst, const struct timeline *timeline, cons
 
     query.time = time.text;
     query.base_time = CUT_REST;
+    query.only_sums = true;
 
     bool ok = timeline_is_served(timeline) || causes_find(&causes, &cache, &query, err) ||
               err->kind != ERROR_CANCELLED;

@@ -63,7 +63,7 @@ static void extend_series(struct watch_job *job, const struct progress *progress
     struct error ignored; /* a capture of another kind begins a new series */
 
     merger_init(&merger);
-    if (pieces_join(job->earlier, &pieces, false, 1, progress, &kept, &ignored) &&
+    if (pieces_join(job->earlier, &pieces, 0, 1, progress, &kept, &ignored) &&
         merger_add(&merger, kept, MERGE_KEEP_SIDES, &ignored) &&
         merger_add(&merger, fresh, MERGE_KEEP_SIDES, &ignored)) {
         job->series = merger_finish(&merger);

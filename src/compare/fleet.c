@@ -145,7 +145,7 @@ static bool explain(const struct fleet *fleet, struct replica *replica, const od
     query.input = query.time = ""; /* the result's profile is cut already */
     query.scale = SCALE_AUTO;
 
-    bool ok = pieces_join(fleet->result->profile, &pieces, false, 1, cache.progress, &sides, err);
+    bool ok = pieces_join(fleet->result->profile, &pieces, 0, 1, cache.progress, &sides, err);
 
     cache.profile = sides;
     ok = ok && (pieces.count == 1 || causes_find(&causes, &cache, &query, err));

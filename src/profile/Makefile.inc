@@ -8,5 +8,5 @@ libpproftui_a_SOURCES += \
 	src/profile/merge.c src/profile/merge.h \
 	src/profile/profile.c src/profile/profile.h \
 	src/profile/series.c src/profile/series.h \
-	src/profile/singles.h \
+	src/profile/singles.c src/profile/singles.h \
 	src/profile/time.c src/profile/time.h

@@ -246,8 +246,10 @@ static bool join(struct cut *cut, const struct profile *whole, piece_list *piece
 
     /* A comparison evens out the lengths itself, but a report that only subtracts does not. */
     double base_weight = *query->base_time && !query->comparing && new > 0 && base > 0 ? new / base : 1;
+    unsigned manner = (query->whole_events ? 0 : JOIN_CLIPS) | (query->unpacks ? 0 : JOIN_PACKS) |
+                      (query->only_sums ? JOIN_SUMS : 0);
 
-    if (!pieces_join(whole, pieces, !query->whole_events, base_weight, progress, &cut->profile, err))
+    if (!pieces_join(whole, pieces, manner, base_weight, progress, &cut->profile, err))
         return false;
     cut->profile->merged |= counts[SIDE_BASE] > 0;
     if (!counts[SIDE_BASE] || whole->marked_sets.count || query->comparing)

@@ -74,6 +74,7 @@ static const struct option rows[] = {
     {.kind = OPTION_BOOL, .offset = AT(last_snapshot), .cuts = true},
     {.kind = OPTION_BOOL, .offset = AT(whole_events), .cuts = true},
     {.kind = OPTION_BOOL, .offset = AT(unpacks), .cuts = true},
+    {.kind = OPTION_BOOL, .offset = AT(only_sums), .cuts = true},
     {.kind = OPTION_BOOL, .offset = AT(comparing)},
 };
 

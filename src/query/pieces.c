@@ -11,6 +11,8 @@ struct joining {
     int64_t *values;
     double *remainders;       /* of each type in the base, so that rounding keeps its total */
     struct interval *reaches; /* of each piece that has an axis */
+    bool packs;
+    struct packer packer;
 };
 
 int64_t piece_length(const struct profile *whole, struct piece piece)
@@ -92,7 +94,10 @@ static void add_sample(struct joining *joining, size_t index, uint32_t piece, do
         joining->values[type] = value;
     }
     sample.input = piece;
-    if (whole->times.count)
+    if (joining->packs)
+        packer_add(&joining->packer, joining->builder.profile, sample, joining->values,
+                   profile_time(whole, index));
+    else if (whole->times.count)
         builder_sample_at(&joining->builder, sample, joining->values, profile_time(whole, index));
     else
         builder_sample(&joining->builder, sample, joining->values);
@@ -123,17 +128,19 @@ static void share_out(struct joining *joining, size_t sample, uint32_t first, ui
     }
 }
 
-bool pieces_join(const struct profile *whole, piece_list *pieces, bool clips, double base_weight,
+bool pieces_join(const struct profile *whole, piece_list *pieces, unsigned manner, double base_weight,
                  const struct progress *progress, struct profile **out, struct error *err)
 {
     struct joining joining = {whole,
                               {.profile = profile_borrow(whole)},
                               pieces->items,
-                              clips,
+                              manner & JOIN_CLIPS,
                               base_weight,
                               xcalloc(whole->types.count, sizeof(int64_t)),
                               xcalloc(whole->types.count, sizeof(double)),
-                              xcalloc(pieces->count, sizeof(struct interval))};
+                              xcalloc(pieces->count, sizeof(struct interval)),
+                              (manner & JOIN_PACKS) && profile_is_packed(whole),
+                              {.only_sums = manner & JOIN_SUMS}};
     uint32_t *firsts = xcalloc(whole->inputs.count + 1, sizeof *firsts);
     bool ok = true;
 
@@ -156,6 +163,7 @@ bool pieces_join(const struct profile *whole, piece_list *pieces, bool clips, do
         *out = joining.builder.profile;
     else
         profile_free(joining.builder.profile);
+    packer_free(&joining.packer);
     free(joining.values);
     free(joining.remainders);
     free(joining.reaches);
@@ -172,7 +180,7 @@ bool pieces_drop_base(const struct profile *whole, const struct progress *progre
         if (whole->inputs.items[input].side == SIDE_NEW)
             array_push(&pieces, (struct piece){.input = input, .side = SIDE_NEW});
 
-    bool ok = pieces_join(whole, &pieces, false, 1, progress, out, err);
+    bool ok = pieces_join(whole, &pieces, 0, 1, progress, out, err);
 
     array_free(&pieces);
     return ok;

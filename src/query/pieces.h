@@ -17,11 +17,17 @@ typedef ARRAY(struct piece) piece_list;
 /* Of its input, if it is all of that. */
 int64_t piece_length(const struct profile *whole, struct piece piece);
 
+enum {
+    JOIN_CLIPS = 1, /* an event has in each piece the part of its duration that lies there */
+    JOIN_PACKS = 2, /* what is packed stays so */
+    JOIN_SUMS = 4,  /* with that, only its sums are kept */
+};
+
 /*
- * A profile that borrows from the whole. An event counts once on a side, and if `clips`, it has in each piece
- * the part of its duration that lies there. The values of the base are multiplied by `base_weight`.
+ * A profile that borrows from the whole. An event counts once on a side. The values of the base are
+ * multiplied by `base_weight`.
  */
-bool pieces_join(const struct profile *whole, piece_list *pieces, bool clips, double base_weight,
+bool pieces_join(const struct profile *whole, piece_list *pieces, unsigned manner, double base_weight,
                  const struct progress *progress, struct profile **out, struct error *err);
 /* Such a profile of the new side alone. */
 bool pieces_drop_base(const struct profile *whole, const struct progress *progress, struct profile **out,

@@ -38,6 +38,7 @@ struct query {
     bool last_snapshot;                                /* of the new side, keep only the latest */
     bool whole_events;                                 /* a range of time clips no event */
     bool unpacks;                                      /* each single of a packed profile is to be a row */
+    bool only_sums;                                    /* a cut of one need not keep its singles */
     const char *tagroot, *tagleaf;
     const char *unit; /* numeric labels become frames and rows in this unit */
     const char *source_path, *trim_path;

@@ -33,7 +33,7 @@ static bool write_input(const struct profile *whole, uint32_t input, const char 
     struct profile *one = NULL;
     struct output output;
 
-    if (!pieces_join(whole, &pieces, false, 1, progress, &one, err))
+    if (!pieces_join(whole, &pieces, 0, 1, progress, &one, err))
         return false;
 
     struct result_cache cache = {one, .progress = progress};

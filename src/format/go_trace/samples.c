@@ -34,43 +34,17 @@ uint32_t trace_samples_labels(struct trace_samples *samples, int64_t goroutine, 
     return builder_labels(samples->builder, labels, count);
 }
 
-/* What the events of one sample have in common. */
-struct sum_key {
-    uint32_t stack, labels;
-    uint32_t types; /* a bit for each that is not 0 */
-};
-
 static void pack_last(struct trace_samples *samples, bool is_wall_too)
 {
-    struct profile *profile = samples->builder->profile;
     struct trace_sample last = samples->last;
+    int64_t values[TRACE_TYPES] = {
+        [TRACE_EVENTS] = last.type != TRACE_WALL, [TRACE_WALL] = is_wall_too ? last.length : 0};
 
     if (last.type == TRACE_EVENTS)
         return;
-
-    uint32_t timed = last.length ? 1U << last.type | (unsigned)is_wall_too << TRACE_WALL : 0;
-    struct sum_key key = {last.stack, last.labels, timed | (last.type != TRACE_WALL)};
-    bool is_long = last.length < 0 || last.length >= LONG_SINGLE;
-
-    intern_space(&samples->sums, sizeof key);
-
-    uint32_t sum =
-        is_long ? intern_unseen(&samples->sums, sizeof key) : intern(&samples->sums, &key, sizeof key);
-
-    if (sum == profile->samples.count) {
-        builder_sample(samples->builder, (struct sample){key.stack, key.labels, 0},
-                       (int64_t[TRACE_TYPES]){0});
-        array_push(&profile->single_counts, 0);
-    }
-
-    int64_t *values = profile->values.items + (size_t)sum * TRACE_TYPES;
-
-    values[TRACE_EVENTS] += last.type != TRACE_WALL;
-    values[last.type] += last.length;
-    values[TRACE_WALL] += is_wall_too ? last.length : 0;
-    profile->single_counts.items[sum]++;
-    array_push(&profile->singles, (struct single){sum, is_long ? LONG_SINGLE : (uint32_t)last.length});
-    array_push(&profile->times, last.start);
+    values[last.type] = last.length;
+    packer_add(&samples->packer, samples->builder->profile, (struct sample){last.stack, last.labels, 0},
+               values, last.start);
     samples->last.type = TRACE_EVENTS;
 }
 
@@ -131,5 +105,5 @@ bool trace_samples_finish(struct trace_samples *samples, int64_t shift, const st
 
 void trace_samples_free(struct trace_samples *samples)
 {
-    intern_free(&samples->sums);
+    packer_free(&samples->packer);
 }

@@ -4,6 +4,7 @@
 
 #include "base/progress.h"
 #include "profile/builder.h"
+#include "profile/singles.h"
 
 enum trace_type {
     TRACE_EVENTS,
@@ -29,7 +30,7 @@ struct trace_samples {
     uint32_t no_stack; /* the stack that stands in for none */
     bool has_cpu;
     struct trace_sample last; /* not yet packed, since the next may be its twin. TRACE_EVENTS for none */
-    struct interner sums;     /* numbered like the profile's samples */
+    struct packer packer;
 };
 
 void trace_samples_init(struct trace_samples *samples, struct builder *builder);
