@@ -5,6 +5,7 @@ TESTS += \
 	tests/cli/command.sh \
 	tests/cli/compare.sh \
 	tests/cli/completion.sh \
+	tests/cli/deep_trees.sh \
 	tests/cli/differences.sh \
 	tests/cli/endings.sh \
 	tests/cli/errors.sh \

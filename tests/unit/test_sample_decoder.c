@@ -151,7 +151,7 @@ static void vectors_decode_as_the_portable_path(void **state)
     uint64_t seed = 3;
     int taken = 0;
 
-    for (int round = 0; round < 20000; round++) {
+    for (int round = 0; round < 30000; round++) {
         text_buffer field = random_ids(&seed);
         struct wire ids = wire_of(&field, field.count);
         uint32_t fast[40 + PACKED_IDS_SLACK], plain[40 + PACKED_IDS_SLACK];
