@@ -1,6 +1,10 @@
 # Callbacks share signatures, so an unused parameter is normal.
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla \
 	-Wno-unused-parameter
+if IS_MACOS
+# A long double is a double on Apple's processors, and clang takes no enum for a plain number.
+WARNINGS += -Wno-implicit-int-float-conversion -Wno-enum-float-conversion
+endif
 AM_CPPFLAGS = -include config.h -I$(srcdir)/src $(DEPS_CFLAGS) $(CMOCKA_CFLAGS)
 # Clang would fuse a product with a sum on arm64, which rounds differently.
 AM_CFLAGS = -std=c11 -ffp-contract=off $(WARNINGS) $(WERROR)
@@ -104,6 +108,6 @@ tidy: $(BUILT_SOURCES)
 check-macos check-arm64:
 	$(MKDIR_P) ports
 	$(MAKE) $(AM_MAKEFLAGS) distdir distdir=ports/$@-source
-	ports/$@-source/tests/ports/$(@:check-%=%) ports/$@
+	MAKE='$(MAKE)' ports/$@-source/tests/ports/$(@:check-%=%) ports/$@
 
 .PHONY: static deb bench tidy check-macos check-arm64

@@ -31,8 +31,10 @@ AC_ARG_ENABLE([replacements],
               [AS_HELP_STRING([--enable-replacements], [use what stands in for glibc on other systems, to test it])])
 AS_IF([test "$enable_replacements" != yes],
       [AC_CHECK_FUNCS([getauxval gnu_get_libc_version mallopt memrchr ppoll sched_getcpu])])
-AC_CHECK_FUNC([posix_spawn_file_actions_addfchdir_np], [],
-              [AC_MSG_ERROR([this needs glibc 2.29, musl 1.1.24, macOS 10.15, or later])])
+is_recent=no
+AC_CHECK_FUNC([posix_spawn_file_actions_addfchdir_np],
+              [AC_CHECK_FUNC([gettid], [is_recent=yes], [AC_CHECK_FUNC([pthread_main_np], [is_recent=yes])])])
+AS_IF([test "$is_recent" = no], [AC_MSG_ERROR([this needs glibc 2.30, musl 1.2.2, macOS 10.15, or later])])
 AC_SEARCH_LIBS([llround], [m])
 AC_SEARCH_LIBS([pthread_create], [pthread])
 AC_SEARCH_LIBS([dlopen], [dl])

@@ -1,7 +1,5 @@
 #include "base/foreground.h"
 
-#include <unistd.h>
-
 #include "base/signals.h"
 
 /* There is one terminal. Only the main thread looks at this. */
@@ -12,7 +10,7 @@ static struct {
 
 bool foreground_is_here(void)
 {
-    return gettid() == getpid();
+    return system_is_main_thread();
 }
 
 void foreground_set_screen(void (*leave)(void), void (*come_back)(void))

@@ -136,6 +136,15 @@ uint64_t system_secret(void)
     return secret;
 }
 
+bool system_is_main_thread(void)
+{
+#ifdef IS_MACOS
+    return pthread_main_np();
+#else
+    return gettid() == getpid();
+#endif
+}
+
 static bool is_set(const char *variable)
 {
     const char *value = getenv(variable);

@@ -73,6 +73,7 @@ bool system_sort(void *items, size_t count, size_t size, int (*compare)(const vo
                  void *context);
 /* Unknown outside this process, but maybe the same each time. */
 uint64_t system_secret(void);
+bool system_is_main_thread(void);
 /* Whether a window that we open would be in front of the user. */
 bool system_has_desktop(void);
 

@@ -1,10 +1,10 @@
 /* Other programs: what they are given, what comes back, and that none is left running. */
-#include <fcntl.h>
 #include <poll.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/child.h"
 #include "base/process.h"
 #include "base/signals.h"
 #include "base/thread.h"
@@ -16,6 +16,13 @@
 /* Every program inherits this end of a pipe, so the other end tells when they are all gone. */
 #define WITNESS 9
 #define STUBBORN_FAMILY "trap '' TERM; sleep 100 & echo; echo >&9; wait"
+
+/* Under qemu-user, posix_spawn returns before the program has its group, or has failed to start. */
+static void skip_if_emulated(void)
+{
+    if (getenv("EMULATED"))
+        skip();
+}
 
 static struct process *start(const char *script, struct process_options how)
 {
@@ -60,7 +67,7 @@ static int open_witness(void)
 {
     int ends[2];
 
-    require(pipe2(ends, O_CLOEXEC) == 0 && ends[1] < WITNESS && dup2(ends[1], WITNESS) == WITNESS);
+    require(child_pipe(ends) == 0 && ends[1] < WITNESS && dup2(ends[1], WITNESS) == WITNESS);
     close(ends[1]);
     return ends[0];
 }
@@ -110,6 +117,7 @@ static void tells_a_missing_folder_from_a_missing_program(void **state)
     assert_false(
         process_start_with(SHELL(":"), &(struct process_options){.folder = "absent"}, &process, &err));
     assert_string_equal(err.message, "cannot run sh in absent: No such file or directory");
+    skip_if_emulated();
     assert_false(process_start((const char *[]){"./absent", NULL}, &process, &err));
     assert_string_equal(err.message, "./absent is not installed");
 }
@@ -264,6 +272,7 @@ static void nothing_survives_a_sudden_end(void **state)
 {
     const int endings[] = {SIGTERM, SIGHUP, SIGINT, SIGQUIT, SIGSEGV, SIGABRT, 0};
 
+    skip_if_emulated();
     for (size_t i = 0; i < COUNT_OF(endings); i++) {
         int witness = open_witness(), status;
         pid_t copy = fork();
@@ -302,7 +311,7 @@ static void a_program_on_the_terminal_reads_the_given_input(void **state)
     int keys[2];
     struct error err;
 
-    require(pipe2(keys, O_CLOEXEC) == 0 && write(keys[1], "y\nn\n", 4) == 4);
+    require(child_pipe(keys) == 0 && write(keys[1], "y\nn\n", 4) == 4);
     assert_true(process_run_on_terminal(SHELL("read key; test $key = y"), keys[0], &err));
     assert_false(process_run_on_terminal(SHELL("read key; test $key = y"), keys[0], &err));
     assert_string_equal(err.message, "sh failed");
