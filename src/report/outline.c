@@ -6,7 +6,20 @@
 /* Deeper rows give their depth as a number, so that the text grows with the tree and not with its square. */
 #define MAX_INDENT 100
 
-static void print_branch(const struct node_report *table, struct calltree *tree, uint32_t index)
+#define PERCENT_WIDTH 6
+
+/* Indentation is what shows a name's caller, so no value may push it aside. */
+static int value_width(const struct node_report *table, const struct calltree *tree)
+{
+    struct pair whole = calltree_at(tree, TREE_ROOT)->cum.value;
+    size_t width = 10;
+
+    for (int side = 0; side < SIDE_COUNT; side++)
+        width = MAX(width, strlen("+") + strlen(values_text(&table->format, whole.of[side]).text));
+    return (int)width;
+}
+
+static void print_branch(const struct node_report *table, struct calltree *tree, uint32_t index, int width)
 {
     const struct value_format *format = &table->format;
     const struct branch *branch = calltree_at(tree, index);
@@ -17,11 +30,15 @@ static void print_branch(const struct node_report *table, struct calltree *tree,
         struct change change =
             comparison_change(table->result->comparison, branch->cum.value, calltree_judge(tree, index));
 
-        fprintf(out, "%10s %10s %10s  %-8s", changes_value(format, change.base).text,
-                changes_value(format, change.new).text, changes_delta(format, change.delta).text,
+        fprintf(out, "%*s %*s %*s  %-8s", width, changes_value(format, change.base).text, width,
+                changes_value(format, change.new).text, width, changes_delta(format, change.delta).text,
                 verdict_name(change.verdict));
     } else {
-        fprintf(out, "%10s %6s %10s", values_text(format, cum).text, values_percent(format, cum).text,
+        int used = fprintf(out, "%*s %*s", width, values_text(format, cum).text, PERCENT_WIDTH,
+                           values_percent(format, cum).text);
+
+        /* A tiny share is wider, and its flat is short. */
+        fprintf(out, " %*s", MAX(0, 2 * width + 1 + PERCENT_WIDTH - used),
                 values_text(format, amount_shown(table->result, branch->flat)).text);
     }
     fprintf(out, "  %*s", 2 * (int)MIN(branch->depth - 1, MAX_INDENT), "");
@@ -37,15 +54,20 @@ static bool print_branches(const struct node_report *table, struct calltree *tre
     const struct report *report = table->report;
     size_t limit = trimming.node_count > 0 ? (size_t)trimming.node_count : SIZE_MAX, printed = 0;
     index_list pending = {0};
+    int width = value_width(table, tree);
     bool ok = true;
 
+    if (table->result->comparison)
+        fprintf(report->out, "%*s %*s %*s  verdict\n", width, "base", width, "new", width, "change");
+    else
+        fprintf(report->out, "%*s %*s %*s\n", width, "cum", PERCENT_WIDTH, "cum%", width, "flat");
     limit = report->row_limit ? MIN(limit, report->row_limit) : limit;
     for (array_push(&pending, TREE_ROOT); ok && pending.count && printed < limit;) {
         uint32_t index = pending.items[--pending.count];
         const struct branch *branch = calltree_expand(tree, index);
 
         if (branch->node != NONE) {
-            print_branch(table, tree, index);
+            print_branch(table, tree, index, width);
             ok = ++printed % 4096 || progress_report(report->cache->progress, "Printing", -1, err);
         }
         for (uint32_t child = branch->first_child + branch->child_count; child-- > branch->first_child;)
@@ -67,10 +89,8 @@ static void print_header(struct node_report *table)
 
         table->format = changes_format(table->result, report->settings);
         changes_print_header(table->result, &(rename_list){0}, &table->format, &sheet);
-        fputs("      base        new     change  verdict\n", report->out);
     } else {
         table_print_header(table, HEADER_OURS);
-        fputs("       cum   cum%       flat\n", report->out);
     }
 }
 

@@ -44,4 +44,9 @@ for inverted in 0 1; do
     check 'the sums differ' cmp expected found
 done
 
+describe 'wide values and tiny shares leave the indentation alone'
+printf '%s\n' 'a;b 123456789012345' 'a;c 5' >wide.folded
+run -outline -nodefraction=0 wide.folded
+check 'b and c begin in different columns' test "$(awk '/ [bc]$/ { print length }' out | uniq -c | awk '{ print $1 }')" = 2
+
 finish
