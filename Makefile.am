@@ -101,6 +101,9 @@ clean-local:
 bench: pproftui
 	python3 -B $(srcdir)/tests/bench/bench.py ./pproftui $(BENCH_FILES)
 
+bench-growth: pproftui
+	python3 -B $(srcdir)/tests/bench/growth.py ./pproftui $(GROWTH_CHECKS)
+
 tidy: $(BUILT_SOURCES)
 	find $(srcdir)/src $(srcdir)/tests -name '*.c' | sort | xargs -P "$$(getconf _NPROCESSORS_ONLN)" -I @ \
 	clang-tidy --quiet @ -- -std=c11 $(WARNINGS) $(DEFS) -I. $(AM_CPPFLAGS)
@@ -110,4 +113,4 @@ check-macos check-arm64:
 	$(MAKE) $(AM_MAKEFLAGS) distdir distdir=ports/$@-source
 	MAKE='$(MAKE)' ports/$@-source/tests/ports/$(@:check-%=%) ports/$@
 
-.PHONY: static deb bench tidy check-macos check-arm64
+.PHONY: static deb bench bench-growth tidy check-macos check-arm64

@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Times pproftui beside go tool pprof, and checks that they print the same report. Then measures the UI.
 
-The reference is $PPROF, or else the pprof of the go on PATH.
+The reference is $PPROF, or else the pprof of the go on PATH. A file that is a request log (*.log) or a Go
+execution trace stands in for those that would be generated.
 """
 
 import argparse
@@ -14,6 +15,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from course import measure_course
+from events import EVENT_COLUMNS, is_capture, measure_events
 from floor import measure_floor
 from generate import write_heap_profile
 from screen import measure_screen
@@ -87,6 +89,7 @@ def main() -> int:
                         help="a file, or a folder of files to merge (default: a generated heap profile)")
     parser.add_argument("--no-reference", action="store_true", help="skip pprof, which can take minutes")
     parser.add_argument("--no-screen", action="store_true", help="skip the UI")
+    parser.add_argument("--no-events", action="store_true", help="skip the request logs and the Go trace")
     args = parser.parse_intermixed_args()
 
     pproftui = os.path.abspath(args.pproftui)
@@ -99,7 +102,8 @@ def main() -> int:
         print("bench: found neither $PPROF nor go tool pprof; timing only pproftui", file=sys.stderr)
 
     with tempfile.TemporaryDirectory() as scratch:
-        profiles: list[Path] = args.profiles
+        captures = [path for path in args.profiles if is_capture(path)]
+        profiles = [path for path in args.profiles if path not in captures]
         if not profiles:
             profiles = [Path(scratch, "generated-heap.pb.gz")]
             write_heap_profile(profiles[0])
@@ -108,6 +112,9 @@ def main() -> int:
         print()
         print_table([[profile.name, *figure] for profile in profiles
                      for figure in measure_floor([pproftui, *source_arguments(pproftui, profile)], profile)])
+        if not args.no_events:
+            print()
+            print_table([EVENT_COLUMNS, *measure_events(pproftui, Path(scratch), captures)])
         if not args.no_screen:
             figures = [row for profile in profiles for row in screen_rows(pproftui, profile)]
             print()

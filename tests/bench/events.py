@@ -1,4 +1,4 @@
-"""Measures a Rails log beside jq, and the memory for a Go execution trace: events.py PPROFTUI [FILE...].
+"""Measures a Rails log beside jq, and the memory for a Go execution trace.
 
 Without files it generates two logs, and records a trace with $GO, or else the go on PATH.
 """
@@ -10,7 +10,6 @@ import re
 import shutil
 import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -106,7 +105,9 @@ def is_capture(path: Path) -> bool:
 def measure_log(pproftui: str, log: Path) -> Iterator[list[str]]:
     peers = [[*JQ, str(log)]] if shutil.which("jq") else []
     ours, *theirs = measure([[pproftui, "-stats", str(log)], *peers])
-    beside = [f"{theirs[0].seconds:.2f} s", f"{theirs[0].seconds / ours.seconds:.1f}x"] if peers else ["-"] * 2
+    beside = ["-", "-"]
+    if theirs:
+        beside = [f"{theirs[0].seconds:.2f} s", f"{theirs[0].seconds / ours.seconds:.1f}x"]
     yield ["-stats", f"{ours.seconds:.2f} s", f"{ours.peak_kib / 1024:.0f} MiB", *beside, "6x"]
 
 
@@ -128,11 +129,3 @@ def measure_events(pproftui: str, scratch: Path, files: list[Path]) -> Iterator[
             print(f"bench: measuring {path.name}", file=sys.stderr)
             name = f"{path.name}, {path.stat().st_size / 1e6:.0f} MB"
             yield from ([name, *row] for row in measure_one(pproftui, path))
-
-
-if __name__ == "__main__":
-    if len(sys.argv) < 2:
-        sys.exit(__doc__)
-    with tempfile.TemporaryDirectory() as temporary:
-        for cells in measure_events(sys.argv[1], Path(temporary), [Path(name) for name in sys.argv[2:]]):
-            print(*cells, sep="\t")

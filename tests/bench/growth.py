@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import growing
+from bench import print_table
 from usage import Usage, usage_of, usage_of_screen
 
 FACTOR = 10
@@ -85,5 +86,6 @@ if __name__ == "__main__":
     if len(sys.argv) < 2:
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as temporary:
-        for row in measure_growth(sys.argv[1], Path(temporary), sys.argv[2:]):
-            print(*row, sep="\t", flush=True)
+        rows = list(measure_growth(os.path.abspath(sys.argv[1]), Path(temporary), sys.argv[2:]))
+    print_table([GROWTH_COLUMNS, *rows])
+    sys.exit(any(row[-1] == TOO_STEEP for row in rows))

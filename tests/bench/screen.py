@@ -128,7 +128,8 @@ def measure_screen(command: list[str]) -> Iterator[tuple[str, str, str]]:
     yield "idle", f"{idle} B", "0 B"
 
     runs = {name: [time_step(command, *step) for _ in range(RUNS)] for name, step in STEPS.items()}
-    load = duration(statistics.median(load for times in runs.values() for load, _ in times))
-    yield "load and Top", load, "-"
+    load = statistics.median(load for times in runs.values() for load, _ in times)
+    yield "load and Top", duration(load), "-"
     for name, times in runs.items():
-        yield name, duration(statistics.median(seconds for _, seconds in times)), load
+        most = load / 2 if name == "hide in Flame" else load
+        yield name, duration(statistics.median(seconds for _, seconds in times)), duration(most)
