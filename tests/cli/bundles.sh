@@ -30,7 +30,7 @@ printf 'nr_free_pages 12\nnr_dirty 3\n' >junk/vmstat
 printf '{"kind": "Pod", "spec": ' >junk/cut.json
 printf '{"level":"info","msg":"up"}\n{"level":"info","msg":"down"}\n' >junk/app.log
 printf '\n\004name\022\005value' >junk/other.pb
-head -c 70000 "$PPROFTUI" >junk/program
+head -c 70000 "${PPROFTUI%/*}/pproftui" >junk/program
 seq 100000 | gzip >junk/numbers.gz
 : >junk/empty
 ln -s vmstat junk/link

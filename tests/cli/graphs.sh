@@ -94,7 +94,7 @@ describe 'without Graphviz'
 for report in -png -web; do
     env PATH="$HOME" "$PPROFTUI" "$report" calls.folded >out 2>err
     status=$?
-    expect_error 'package graphviz'
+    is_native && expect_error 'package graphviz'
 done
 check 'a file was left' test ! -e profile001.svg
 
@@ -116,9 +116,11 @@ expect_xml "$(cut -d ' ' -f 2- arguments)"
 expect_empty out
 expect_no_text err noise
 export BROWSER=./absent
-run -web calls.folded
-expect_status 1
-expect_text err 'cannot run ./absent'
+if is_native; then
+    run -web calls.folded
+    expect_status 1
+    expect_text err 'cannot run ./absent'
+fi
 
 describe 'the flame graph'
 run -flamesvg -compact_labels calls.folded

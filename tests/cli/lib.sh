@@ -78,6 +78,11 @@ headers_of() {
     sed -n "s/^#define HEADERS_OF_$1 \"\(.*\)\"/\1/p" "${PPROFTUI%/*}/config.h"
 }
 
+# qemu-user needs memory of its own, and its posix_spawn does not tell that a program is missing.
+is_native() {
+    [ -z "${EMULATED:-}" ]
+}
+
 not() {
     ! "$@"
 }

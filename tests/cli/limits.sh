@@ -95,7 +95,7 @@ done
 
 # A sanitizer cannot start in a small address space.
 run_within 300000 -version
-if [ "$status" -eq 0 ]; then
+if [ "$status" -eq 0 ] && is_native; then
     describe "a bomb of zeros"
     head -c 16777216 /dev/zero | bomb zeros.gz
     run_within 300000 -top zeros.gz

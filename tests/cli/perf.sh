@@ -171,7 +171,7 @@ mkdir bin
 printf 'PERFILE2\000' >'a b;.data'
 PATH=$PWD/bin "$PPROFTUI" -top 'a b;.data' >out 2>err
 status=$?
-expect_error "perf is not installed" "perf script -i"
+is_native && expect_error "perf is not installed" "perf script -i"
 cat >bin/perf <<'END'
 #!/bin/sh
 [ "$1 $2 $3" = "script -i a b;.data" ] && echo "$5" >fields && cat loss >&2 && exec cat recorded
