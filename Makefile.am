@@ -4,6 +4,8 @@ WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -W
 if IS_MACOS
 # A long double is a double on Apple's processors, and clang takes no enum for a plain number.
 WARNINGS += -Wno-implicit-int-float-conversion -Wno-enum-float-conversion
+# Homebrew's cmocka.h is no system header.
+WARNINGS += -Wno-gnu-zero-variadic-macro-arguments
 endif
 AM_CPPFLAGS = -include config.h -I$(srcdir)/src $(DEPS_CFLAGS) $(CMOCKA_CFLAGS)
 # Clang would fuse a product with a sum on arm64, which rounds differently.
