@@ -99,7 +99,7 @@ def time_step(command: list[str], before: list[bytes], keys: bytes) -> tuple[flo
     with launch(command) as (terminal, first):
         for earlier in [DOWN, *before]:
             terminal.press(earlier)
-        return first.seconds, terminal.press(keys).seconds
+        return first.first_seconds, terminal.press(keys).seconds
 
 
 # What is timed: the keys that lead there from Top, and its own.
