@@ -189,12 +189,18 @@ static void add_samples(struct chart *chart, const struct timeline *timeline, co
             when.to = spreads ? CLAMP(when.to, when.from, whole.to) : when.from;
         }
 
-        double added = spread(chart, line->values, when,
+        /* A single column is the line's amount. With many lines, reaching it would be most of the work. */
+        double added = spread(chart, chart->columns.count > 1 ? line->values : &(double){0}, when,
                               (double)profile_single_value(profile, i, timeline->type), &column);
 
         line->amount += added;
         line->quantum += added * added;
     }
+    if (chart->columns.count > 1)
+        return;
+    *chart->total.values = chart->total.amount;
+    array_each (line, &chart->lines)
+        *line->values = line->amount;
 }
 
 /* Samples with times are single, and may differ in size; the large ones then make most of the noise. */

@@ -176,13 +176,6 @@ char *text_expand_tabs(const char *text, size_t stop)
     return text_take(&out);
 }
 
-bool text_ends_with(const char *text, const char *suffix)
-{
-    size_t length = strlen(text), wanted = strlen(suffix);
-
-    return length >= wanted && text_equal(text + length - wanted, suffix);
-}
-
 char *text_trim(char *text)
 {
     size_t length = strlen(text);

@@ -53,7 +53,13 @@ static inline bool text_starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
-bool text_ends_with(const char *text, const char *suffix);
+static inline bool text_ends_with(const char *text, const char *suffix)
+{
+    size_t length = strlen(text), wanted = strlen(suffix);
+
+    return length >= wanted && memcmp(text + length - wanted, suffix, wanted) == 0;
+}
+
 /* Cuts white space off both ends, in place. */
 char *text_trim(char *text);
 /* Cuts a line's ending off in place, and skips a byte-order mark. */

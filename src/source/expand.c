@@ -33,7 +33,7 @@ string_list expand_glob(const char *name)
     string_list files = {0};
     glob_t found = {0};
 
-    if (stat(name, &status) != 0 && strpbrk(name, "*?[~") && glob(name, GLOB_TILDE, NULL, &found) == 0)
+    if (strpbrk(name, "*?[~") && stat(name, &status) != 0 && glob(name, GLOB_TILDE, NULL, &found) == 0)
         for (size_t i = 0; i < found.gl_pathc; i++)
             array_push(&files, xstrdup(found.gl_pathv[i]));
     globfree(&found);

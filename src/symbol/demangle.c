@@ -152,7 +152,7 @@ char *demangle(const char *name, const char *file, enum demangling level)
             text = cpp_name_drop_groups(whole, "<");
             free(whole);
         }
-    } else if (level < DEMANGLE_FULL) {
+    } else if (level < DEMANGLE_FULL && strpbrk(name, ":<")) { /* which spares most of Go's names the rest */
         text = finish_rust(name);
         if (!text && cpp_name_is_certain(name, file))
             text = cpp_name_drop_groups(name, level == DEMANGLE_SIMPLE ? "<(" : "(");

@@ -41,8 +41,8 @@ struct finding lookup_address(struct renaming *renaming, const struct open_binar
     return (struct finding){.first = first, .count = (uint32_t)renaming->lines.count - first};
 }
 
-struct finding lookup_adapt_to_perf(struct renaming *renaming, const struct location *location, struct finding found,
-                                  bool inlines)
+struct finding lookup_adapt_to_perf(struct renaming *renaming, const struct location *location,
+                                    struct finding found, bool inlines)
 {
     const struct profile *profile = renaming->builder.profile;
 

@@ -19,6 +19,7 @@ void lookup_add_name(struct renaming *renaming, const char *text);
  * The name that perf gave stays, so that it is the same in a profile whose binary is gone. Without `inlines`
  * so does the number of frames, unless perf itself has listed inlined calls.
  */
-struct finding lookup_adapt_to_perf(struct renaming *renaming, const struct location *location, struct finding found, bool inlines);
+struct finding lookup_adapt_to_perf(struct renaming *renaming, const struct location *location,
+                                    struct finding found, bool inlines);
 
 #endif

@@ -21,7 +21,8 @@ struct recorded_binary {
     bool is_unproven;    /* it is at the recorded path, and nothing more speaks for it */
 };
 
-void matching_init(struct matching *matching, const struct profile *profile, const char *program, bool is_forced);
+void matching_init(struct matching *matching, const struct profile *profile, const char *program,
+                   bool is_forced);
 /* The error says what is wanted, and leaves nothing to close. */
 bool matching_open(struct matching *matching, uint32_t mapping, const index_list *locations,
                    struct recorded_binary *out, struct error *err);

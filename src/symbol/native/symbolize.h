@@ -30,7 +30,7 @@ struct symbolizer {
     const struct progress *progress;
     ARRAY(struct open_binary) binaries;
     struct interner wanted;            /* for each binary that would have given names, why it did not */
-    struct interner told; /* warnings, which many profiles may share */
+    struct interner told;              /* warnings, which many profiles may share */
     bool has_inlined, has_not_inlined; /* the program of some recording of perf */
 };
 
