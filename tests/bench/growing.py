@@ -19,7 +19,8 @@ from timing import run
 NOON = 1_767_268_800
 SECOND = 10**9
 TICK = 10_000_000
-LIBRARY = ["regexp.MustCompile", "runtime.mallocgc", "encoding/json.Marshal", "runtime.growslice", "sort.Slice"]
+LIBRARY = ["regexp.MustCompile", "runtime.mallocgc", "encoding/json.Marshal", "runtime.growslice",
+           "sort.Slice"]
 
 
 def save(path: Path, content: str | bytes) -> list[str]:
@@ -191,7 +192,7 @@ def pprof(samples: Iterable[tuple[list[str], int]], start: int = 0, counts: str 
 
 
 def service(size: int, seed: int, factor: int = 1) -> list[tuple[list[str], int]]:
-    """Each function wastes time in a library. Every seventh costs `factor` times as much, the first far more."""
+    """Each function wastes time in a library. Every seventh costs `factor` times that, the first more."""
     rng = random.Random(seed)
     return [([LIBRARY[i % len(LIBRARY)], f"main.work{i}", f"main.handle{i // 4}", "main.serve", "main.main"],
              (rng.randint(20, 24) if i else 4 * size) * (1 if i % 7 else factor)) for i in range(size)]
@@ -262,13 +263,13 @@ def goroutine(number: int, function: int, holds: int, awaits: int | None) -> str
     def address(mutex: int) -> str:
         return hex(0xC000000000 + 64 * mutex)
 
-    state, wait = "chan receive", ""
+    state, wait, second = "chan receive", "", holds
     if awaits is not None:
-        state = "sync.Mutex.Lock"
+        state, second = "sync.Mutex.Lock", awaits
         wait = (f"internal/sync.(*Mutex).lockSlow({address(awaits)})\n\tinternal/sync/mutex.go:149 +0x15d\n"
                 "sync.(*Mutex).Lock(...)\n\tsync/mutex.go:46\n")
     return (f"goroutine {number + 1} [{state}, 5 minutes]:\n{wait}"
-            f"main.(*Store).move{function}({address(holds)}, {address(holds if awaits is None else awaits)})\n"
+            f"main.(*Store).move{function}({address(holds)}, {address(second)})\n"
             f"\tmain.go:{7 * function + (5 if awaits is None else 6)} +0x9e\n\n")
 
 
