@@ -196,10 +196,7 @@ static void a_quoted_name_matches_itself_alone(void **state)
 
 static void a_pattern_sees_stray_bytes(void **state)
 {
-    static const char *const sources[] = {"^a.b$",
-                                          "^a\xff"
-                                          "b$",
-                                          "^a\\x{10feff}b$"};
+    static const char *const sources[] = {"^a.b$", "^a\377b$", "^a\\x{10feff}b$"};
     struct error err;
 
     for (size_t i = 0; i < COUNT_OF(sources); i++) {
