@@ -59,9 +59,9 @@ static bool parse_bucket(const char *line, size_t *length, int64_t *count)
 {
     const char *at = strpbrk(line, "])");
 
-    if ((*line != '[' && *line != '(') || !at++)
+    if ((*line != '[' && *line != '(') || !at)
         return false;
-    *length = (size_t)(at - line);
+    *length = (size_t)(++at - line);
     return take_number(&at, count) && take_text(&at, "|");
 }
 
