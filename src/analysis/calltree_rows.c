@@ -205,7 +205,6 @@ void unfolding_free(struct unfolding *unfolding)
 {
     intern_free(&unfolding->keys);
     array_free(&unfolding->shown);
-    *unfolding = (struct unfolding){0};
 }
 
 uint32_t tree_row_branch_count(const struct calltree *tree, struct tree_row row)

@@ -128,8 +128,8 @@ uint64_t system_secret(void)
     uint64_t secret;
 
 #ifdef HAVE_GETAUXVAL
-    memcpy(&secret, (const void *)getauxval(AT_RANDOM),
-           sizeof secret); /* NOLINT(performance-no-int-to-ptr) */
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    memcpy(&secret, (const void *)getauxval(AT_RANDOM), sizeof secret);
 #else
     arc4random_buf(&secret, sizeof secret);
 #endif

@@ -123,7 +123,8 @@ static uint32_t part_of_row(struct sorter *sorter, const struct row *row)
 
     for (uint32_t i = 0; i < stack.depth; i++)
         claim = stronger(claim, claim_of_location(sorter, stack.locations[i]));
-    return stack.depth ? claim.name : intern_string(&sorter->names, PART_NO_STACK);
+    return claim.name < intern_count(&sorter->names) ? claim.name
+                                                     : intern_string(&sorter->names, PART_NO_STACK);
 }
 
 static uint32_t location_of_name(struct sorter *sorter, uint32_t name)

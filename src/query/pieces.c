@@ -153,7 +153,7 @@ bool pieces_join(const struct profile *whole, piece_list *pieces, unsigned manne
     }
     for (size_t input = 0; input < whole->inputs.count; input++)
         firsts[input + 1] += firsts[input];
-    for (size_t i = 0, count = profile_count_singles(whole); ok && i < count; i++) {
+    for (size_t i = 0, count = profile_count_singles(whole); ok && pieces->items && i < count; i++) {
         uint32_t input = whole->samples.items[profile_sample_of(whole, i)].input;
 
         share_out(&joining, i, firsts[input], firsts[input + 1]);

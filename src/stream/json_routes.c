@@ -31,8 +31,10 @@ struct json_place *json_place_member(const struct json_place *place, const char 
 static struct json_place *enter_member(json_places *places, struct json_place *place, const char *key,
                                        size_t length)
 {
+    if (*key == '*' && !place->any_member)
+        place->any_member = add_place(places);
     if (*key == '*')
-        return place->any_member = place->any_member ? place->any_member : add_place(places);
+        return place->any_member;
 
     struct json_place *member = find_named(place, key, length);
 

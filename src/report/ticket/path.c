@@ -86,7 +86,7 @@ static bool descend(const struct evidence *evidence, const struct tally *whole, 
     }
 
     uint32_t best = heaviest(evidence, &steps),
-             name = best == NONE ? NONE : *(const uint32_t *)intern_item(&steps.stacks, best);
+             name = intern_count(&steps.stacks) ? *(const uint32_t *)intern_item(&steps.stacks, best) : NONE;
 
     if (name != NONE) {
         array_push(path, name);
@@ -106,6 +106,7 @@ static void print_path(const struct evidence *evidence, const struct result *wal
     index_list path = {0};
     string_list lines = {0};
 
+    array_reserve(&path, depth + MOST_CALLEES);
     for (size_t i = 0; i < depth; i++) {
         array_push(&path, names[i]);
         if (i + 1 == depth)
