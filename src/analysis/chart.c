@@ -40,8 +40,10 @@ size_t chart_column_at(const struct chart *chart, int64_t time)
 
     while (high - low > 1) {
         size_t middle = (low + high) / 2;
+        bool is_past = chart->columns.items[middle].from > time;
 
-        *(chart->columns.items[middle].from <= time ? &low : &high) = middle;
+        low = is_past ? low : middle;
+        high = is_past ? middle : high;
     }
     return low;
 }
