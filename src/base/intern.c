@@ -130,10 +130,31 @@ uint32_t intern_find(const struct interner *set, const void *item, size_t size)
     return set->slot_count ? probe(set, hash_bytes(set->seed, item, size), item, size)->number - 1 : NONE;
 }
 
-void intern_prefetch(const struct interner *set, const void *item, size_t size)
+/* A slot leads to an item's bounds, and those to its bytes. Each of the three waits is for all items at once.
+ */
+void intern_prefetch(const struct interner *set, const struct intern_hints *hints)
 {
-    if (set->slot_count)
-        __builtin_prefetch(&set->slots[hash_bytes(set->seed, item, size) & (set->slot_count - 1)]);
+    uint32_t hashes[INTERN_HINTS], known[INTERN_HINTS];
+    size_t count = set->slot_count ? hints->count : 0, known_count = 0, mask = set->slot_count - 1;
+
+    for (size_t i = 0; i < count; i++) {
+        hashes[i] = hash_bytes(set->seed, hints->items[i].item, hints->items[i].size);
+        __builtin_prefetch(&set->slots[hashes[i] & mask]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        size_t at = hashes[i] & mask;
+
+        while (set->slots[at].number && set->slots[at].hash != hashes[i])
+            at = (at + 1) & mask;
+        if (!set->slots[at].number)
+            continue;
+        known[known_count] = set->slots[at].number - 1;
+        __builtin_prefetch(&set->ends.items[known[known_count++]]);
+    }
+    for (size_t i = 0; i < known_count; i++) { /* even a short item may lie in two cache lines */
+        __builtin_prefetch(intern_item(set, known[i]));
+        __builtin_prefetch(set->bytes.items + set->ends.items[known[i]]);
+    }
 }
 
 void intern_free(struct interner *set)

@@ -18,12 +18,22 @@ struct interner {
     uint64_t seed;
 };
 
+#define INTERN_HINTS 16
+
+struct intern_hints {
+    struct intern_hint {
+        const void *item;
+        size_t size;
+    } items[INTERN_HINTS];
+    size_t count;
+};
+
 uint32_t intern(struct interner *set, const void *item, size_t size);
 /* NONE if the set lacks the item. */
 uint32_t intern_find(const struct interner *set, const void *item, size_t size);
 void intern_free(struct interner *set);
-/* Hints that the item will soon be sought. In a large set, most of a search is the wait for memory. */
-void intern_prefetch(const struct interner *set, const void *item, size_t size);
+/* Hints that the items will soon be sought. In a large set, most of a search is the wait for memory. */
+void intern_prefetch(const struct interner *set, const struct intern_hints *hints);
 /* Spares the set the growing, up to `count` items. */
 void intern_expect(struct interner *set, size_t count);
 /* Adds what has been made in intern_space without looking for its like; nor will a later search find it. */

@@ -99,10 +99,10 @@ static void sort_labels(struct label *labels, size_t count)
         labels[i].unused = 0;
 }
 
-void builder_prefetch_labels(const struct builder *builder, struct label *labels, size_t count)
+struct intern_hint builder_hint_labels(struct label *labels, size_t count)
 {
     sort_labels(labels, count);
-    intern_prefetch(&builder->profile->label_sets, labels, count * sizeof *labels);
+    return (struct intern_hint){labels, count * sizeof *labels};
 }
 
 uint32_t builder_labels(struct builder *builder, struct label *labels, size_t count)

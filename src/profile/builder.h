@@ -30,8 +30,8 @@ void builder_relink_stacks(struct builder *builder, uint32_t (*relink)(void *con
                            void *context);
 /* Reorders `labels`. */
 uint32_t builder_labels(struct builder *builder, struct label *labels, size_t count);
-/* Sorts them likewise, and hints that builder_labels will soon be called with them. */
-void builder_prefetch_labels(const struct builder *builder, struct label *labels, size_t count);
+/* Sorts them likewise, and gives what builder_labels will seek in the profile's label sets. */
+struct intern_hint builder_hint_labels(struct label *labels, size_t count);
 uint32_t builder_input(struct builder *builder, struct input input);
 
 /* All types come before the first sample, which then brings one value for each. */

@@ -8,7 +8,7 @@
 /* Label filters compare numbers as doubles. */
 #define MAX_EXACT_DIGITS 15
 
-#define AT_ONCE 16
+#define AT_ONCE INTERN_HINTS
 
 #define LAYER_LABEL "layer"
 
@@ -60,12 +60,29 @@ static struct label make_label(struct builder *builder, uint32_t key, const char
     return (struct label){.key = key, .text = builder_string(builder, text)};
 }
 
-static void prefetch_texts(const struct log *log, const struct request *request, const char *strings)
+static void prefetch_texts(const struct log *log, const struct request *requests, size_t count,
+                           const char *strings)
 {
-    for (size_t i = STATUS_LABEL + 1; i < REQUEST_LABELS; i++)
-        if (request->labels[i] != NONE)
-            intern_prefetch(&log->builder->profile->strings, strings + request->labels[i],
-                            strlen(strings + request->labels[i]) + 1);
+    for (size_t label = STATUS_LABEL + 1; label < REQUEST_LABELS; label++) {
+        struct intern_hints hints = {0};
+
+        for (size_t i = 0; i < count; i++) {
+            uint32_t text = requests[i].labels[label];
+
+            if (text != NONE)
+                hints.items[hints.count++] = (struct intern_hint){strings + text, strlen(strings + text) + 1};
+        }
+        intern_prefetch(&log->builder->profile->strings, &hints);
+    }
+}
+
+static void prefetch_labels(const struct log *log, struct labels *labels, size_t count)
+{
+    struct intern_hints hints = {.count = count};
+
+    for (size_t i = 0; i < count; i++)
+        hints.items[i] = builder_hint_labels(labels[i].items, labels[i].count);
+    intern_prefetch(&log->builder->profile->label_sets, &hints);
 }
 
 /* Those of text come first, which spares the builder the sorting. */
@@ -86,7 +103,6 @@ static void make_labels(struct log *log, const struct request *request, const ch
     }
     for (size_t i = 0; i < numbers; i++)
         labels->items[labels->count++] = numeric[i];
-    builder_prefetch_labels(log->builder, labels->items, labels->count);
 }
 
 static void add_event(struct log *log, const struct request *request, const char *strings)
@@ -113,12 +129,12 @@ static void add_requests(struct log *log, const struct request *requests, size_t
     struct labels labels[AT_ONCE];
     size_t first = log->events.count;
 
-    for (size_t i = 0; i < count; i++)
-        prefetch_texts(log, &requests[i], strings);
+    prefetch_texts(log, requests, count, strings);
     for (size_t i = 0; i < count; i++) {
         add_event(log, &requests[i], strings);
         make_labels(log, &requests[i], strings, &labels[i]);
     }
+    prefetch_labels(log, labels, count);
     for (size_t i = 0; i < count; i++)
         log->events.items[first + i].labels = builder_labels(log->builder, labels[i].items, labels[i].count);
 }
