@@ -15,7 +15,8 @@ from bench import print_table
 from usage import Usage, usage_of, usage_of_screen
 
 FACTOR = 10
-MOST_GROWTH = 15
+# Linear work takes up to 18 times as long once its tables outgrow the cache. Quadratic work takes 100 times.
+MOST_GROWTH = 20
 TRIES = 3
 TOO_STEEP = "TOO STEEP"
 GROWTH_COLUMNS = ["input", "size", "work", "CPU", "at 10x", "growth", "memory", "at 10x", "growth", "verdict"]
