@@ -53,6 +53,14 @@ see 'again to quit'
 press C-c
 expect_exit 0
 
+start "Ctrl-C and the keys after it arrive together, as over a slow link"
+press junk
+see '^ \(pprof\) junk$'
+press C-c peek
+see '^ \(pprof\) peek$'
+press C-u C-d
+expect_exit 0
+
 for signal in TERM:143 HUP:129; do
     start "SIG${signal%:*}"
     press Down

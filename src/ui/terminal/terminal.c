@@ -304,15 +304,21 @@ static bool wait_for_input(int milliseconds)
     return !(input.revents & (POLLHUP | POLLERR | POLLNVAL));
 }
 
+/* The terminal drops its queue at Ctrl-C, so what waits there was typed after it. */
+static int next_code(void)
+{
+    return signals_pending(SIGINT) ? ERR : getch();
+}
+
 enum terminal_event terminal_read(struct key *key, int milliseconds)
 {
-    int code = getch();
+    int code = next_code();
 
     *key = (struct key){0};
     if (code == ERR && !wait_for_input(milliseconds))
         return TERMINAL_GONE;
     if (code == ERR)
-        code = getch();
+        code = next_code();
     if (code != ERR && code != KEY_RESIZE) {
         key->code = translate(code, key);
         return TERMINAL_KEY;
