@@ -130,8 +130,7 @@ uint32_t intern_find(const struct interner *set, const void *item, size_t size)
     return set->slot_count ? probe(set, hash_bytes(set->seed, item, size), item, size)->number - 1 : NONE;
 }
 
-/* A slot leads to an item's bounds, and those to its bytes. Each of the three waits is for all items at once.
- */
+/* A slot leads to an item's bounds, and those to its bytes. The items share each of the three waits. */
 void intern_prefetch(const struct interner *set, const struct intern_hints *hints)
 {
     uint32_t hashes[INTERN_HINTS], known[INTERN_HINTS];

@@ -8,8 +8,6 @@
 /* Label filters compare numbers as doubles. */
 #define MAX_EXACT_DIGITS 15
 
-#define AT_ONCE INTERN_HINTS
-
 #define LAYER_LABEL "layer"
 
 static const char *const layer_names[LAYER_COUNT] = {
@@ -122,11 +120,10 @@ static void add_event(struct log *log, const struct request *request, const char
                                             request->outcome == STATUS_FAILED, request->layer});
 }
 
-/* Paths and ids make the tables too large for the cache, so each step is taken for several requests at once.
- */
+/* Paths and ids make the tables too large for the cache, so several requests take each step together. */
 static void add_requests(struct log *log, const struct request *requests, size_t count, const char *strings)
 {
-    struct labels labels[AT_ONCE];
+    struct labels labels[INTERN_HINTS];
     size_t first = log->events.count;
 
     prefetch_texts(log, requests, count, strings);
@@ -143,8 +140,8 @@ static void add_part(void *context, const struct log_part *part)
 {
     struct log *log = context;
 
-    for (size_t i = 0; i < part->requests.count; i += AT_ONCE)
-        add_requests(log, part->requests.items + i, MIN(AT_ONCE, part->requests.count - i),
+    for (size_t i = 0; i < part->requests.count; i += INTERN_HINTS)
+        add_requests(log, part->requests.items + i, MIN(INTERN_HINTS, part->requests.count - i),
                      part->strings.items);
     for (size_t i = 0; i < REMARK_COUNT; i++) {
         size_t before = log->tallies[i].count;
